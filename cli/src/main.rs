@@ -1,0 +1,3 @@
+//! `cargo heal`: runs healing tests, reports their heals and patches their locators.
+
+fn main() {}

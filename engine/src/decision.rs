@@ -1,0 +1,171 @@
+//! What the engine is asked, and what it answers.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{intent::Intent, screen::NodeId};
+
+/// How sure the engine must be before it heals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Profile {
+    /// Heals at a confidence of 0.50.
+    Aggressive,
+    /// Heals at 0.75.
+    #[default]
+    Balanced,
+    /// Heals at 0.90.
+    Conservative,
+}
+
+impl Profile {
+    /// Every profile, the boldest first.
+    pub const ALL: [Self; 3] = [Self::Aggressive, Self::Balanced, Self::Conservative];
+
+    /// The least confidence at which it heals.
+    pub fn floor(self) -> f32 {
+        match self {
+            Self::Aggressive => 0.50,
+            Self::Balanced => 0.75,
+            Self::Conservative => 0.90,
+        }
+    }
+
+    /// Its name in settings and reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Aggressive => "aggressive",
+            Self::Balanced => "balanced",
+            Self::Conservative => "conservative",
+        }
+    }
+}
+
+/// The part of a screen that a lookup searches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scope {
+    /// The whole document, without its shadow trees.
+    #[default]
+    Document,
+    /// The descendants of this element, without their shadow trees.
+    Element(NodeId),
+    /// The shadow tree of this host, without the shadow trees inside it.
+    Shadow(NodeId),
+}
+
+/// What, besides the screens, bears on a decision.
+#[derive(Clone, Copy, Debug)]
+pub struct Terms<'a> {
+    /// Where on the new screen the successor must be.
+    pub scope: Scope,
+    /// What the test wants with the element.
+    pub intent: &'a Intent,
+    /// How sure the engine must be.
+    pub profile: Profile,
+}
+
+/// The answer about one element.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decision {
+    /// The successor on the new screen, or why there is none.
+    pub outcome: Result<NodeId, Decline>,
+    /// Up to five candidates in scope, best first. A successor is the first.
+    pub candidates: Vec<Candidate>,
+}
+
+/// A node of the new screen that was weighed as the successor.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    /// The node.
+    pub node: NodeId,
+    /// The probability that it is the successor.
+    pub confidence: f32,
+    /// The breakdown of that confidence.
+    pub signals: Vec<Signal>,
+    /// The other node of the old screen whose successor it is.
+    pub owner: Option<NodeId>,
+    /// Whether a rule forbids it whatever its confidence (its meaning changed, say), so that
+    /// neither a model nor a reviewer may pick it.
+    pub barred: bool,
+}
+
+/// One kind of evidence about a candidate.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Signal {
+    /// Such as `name` or `geometry`.
+    pub name: String,
+    /// How strongly it is present, from 0 to 1.
+    pub score: f32,
+    /// What it adds to the log-odds of the confidence. Evidence against is negative.
+    pub effect: f32,
+}
+
+/// A refusal to heal.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Decline {
+    /// The named reason.
+    pub reason: Reason,
+    /// The evidence, as a clause that follows the reason and a colon.
+    pub detail: String,
+}
+
+impl Decline {
+    /// A decline for `reason`, explained by `detail`.
+    pub fn new(reason: Reason, detail: impl Into<String>) -> Self {
+        Self { reason, detail: detail.into() }
+    }
+}
+
+impl fmt::Display for Decline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.reason, self.detail)
+    }
+}
+
+/// Why a lookup was not healed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    /// The element is gone, and what resembles it is accounted for.
+    Removed,
+    /// Several candidates fit equally.
+    Ambiguous,
+    /// The best candidate is below the profile's floor.
+    LowConfidence,
+    /// The screen, layer or context is not the recorded one.
+    OtherScreen,
+    /// The control in its place does another job.
+    MeaningChanged,
+    /// The successor does not suit the action.
+    NotActionable,
+    /// There is nothing to compare with.
+    NoBaseline,
+    /// A reviewer rejected this heal.
+    Rejected,
+    /// A limit was passed, or the screen could not be captured.
+    Limit,
+}
+
+impl Reason {
+    /// Whether the engine merely lacks evidence, so that a model or a reviewer may choose.
+    pub fn is_doubt(self) -> bool {
+        matches!(self, Self::Ambiguous | Self::LowConfidence | Self::NoBaseline)
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Removed => "removed",
+            Self::Ambiguous => "ambiguous",
+            Self::LowConfidence => "low confidence",
+            Self::OtherScreen => "other screen",
+            Self::MeaningChanged => "meaning changed",
+            Self::NotActionable => "not actionable",
+            Self::NoBaseline => "no baseline",
+            Self::Rejected => "rejected by a reviewer",
+            Self::Limit => "limit passed",
+        })
+    }
+}

@@ -1,0 +1,54 @@
+//! Locators as data.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The variants of fantoccini's `Locator`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// A CSS selector.
+    Css,
+    /// An element's id.
+    Id,
+    /// A link's whole text.
+    LinkText,
+    /// An XPath 1.0 expression.
+    #[serde(rename = "xpath")]
+    XPath,
+}
+
+impl Kind {
+    /// The variant's name in Rust source.
+    pub fn variant(self) -> &'static str {
+        match self {
+            Self::Css => "Css",
+            Self::Id => "Id",
+            Self::LinkText => "LinkText",
+            Self::XPath => "XPath",
+        }
+    }
+}
+
+/// An owned locator. It displays as in source, such as `Css("#pay")`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Locator {
+    /// How the value is read.
+    pub kind: Kind,
+    /// The selector, id, text or expression.
+    pub value: String,
+}
+
+impl Locator {
+    /// A locator of this kind and value.
+    pub fn new(kind: Kind, value: impl Into<String>) -> Self {
+        Self { kind, value: value.into() }
+    }
+}
+
+impl fmt::Display for Locator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}({:?})", self.kind.variant(), self.value)
+    }
+}

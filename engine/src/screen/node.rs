@@ -1,0 +1,96 @@
+//! One element of a screen.
+
+use serde::{Deserialize, Serialize};
+
+/// The attributes that applications add for tests, most common first.
+pub const TEST_ID_ATTRS: [&str; 5] = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
+
+/// One element. Its strings hold no control characters, and white space in them is collapsed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Node {
+    /// Its place among its parent's elements, from 1. Elements that were not captured count too.
+    pub position: u32,
+    /// The element's local name, or a native control's class.
+    pub tag: String,
+    /// The ARIA role, explicit or implied. Native readers map their control types to these.
+    pub role: String,
+    /// The accessible name.
+    pub name: String,
+    /// The text directly inside it, without that of its child elements. Never a field's contents.
+    pub text: String,
+    /// Attributes under their own names. Keys that start with `~` are derived, and no locator can
+    /// use them: `~icon` names the picture that the element draws.
+    pub attrs: Vec<(String, String)>,
+    /// Its box, from the document's top left corner.
+    pub rect: Rect,
+    /// Its state.
+    pub flags: Flags,
+}
+
+impl Node {
+    /// The value of an attribute.
+    pub fn attr(&self, key: &str) -> Option<&str> {
+        self.attrs.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+
+    /// Whether it is rendered.
+    pub fn is_shown(&self) -> bool {
+        !self.flags.has(Flags::HIDDEN)
+    }
+}
+
+/// A box in CSS pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rect {
+    /// The left edge.
+    pub x: i32,
+    /// The top edge.
+    pub y: i32,
+    /// The width.
+    pub width: i32,
+    /// The height.
+    pub height: i32,
+}
+
+/// A set of states.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Flags(u8);
+
+impl Flags {
+    /// Not rendered: `display: none` or `visibility: hidden`, its own or inherited.
+    pub const HIDDEN: Self = Self(1);
+    /// Rendered, but nobody sees it: transparent, clipped away, or placed outside the page.
+    pub const UNSEEN: Self = Self(2);
+    /// Disabled or inert.
+    pub const DISABLED: Self = Self(4);
+    /// Takes typed text.
+    pub const EDITABLE: Self = Self(8);
+    /// The root of a dialog, alert or sheet.
+    pub const LAYER: Self = Self(16);
+    /// A child of its parent's shadow root.
+    pub const SHADOW_CHILD: Self = Self(32);
+    /// Shows the pointing hand where its parent does not.
+    pub const POINTER: Self = Self(64);
+
+    /// Each flag's letter in the stored format.
+    pub(super) const LETTERS: [(u8, Self); 7] = [
+        (b'h', Self::HIDDEN),
+        (b'u', Self::UNSEEN),
+        (b'd', Self::DISABLED),
+        (b'e', Self::EDITABLE),
+        (b'l', Self::LAYER),
+        (b's', Self::SHADOW_CHILD),
+        (b'p', Self::POINTER),
+    ];
+
+    /// Whether any of `flags` is set.
+    pub const fn has(self, flags: Self) -> bool {
+        self.0 & flags.0 != 0
+    }
+
+    /// These flags and `flags`.
+    #[must_use]
+    pub const fn with(self, flags: Self) -> Self {
+        Self(self.0 | flags.0)
+    }
+}

@@ -1,0 +1,1 @@
+//! The attributes of `healing-locator`. Use them through that crate.

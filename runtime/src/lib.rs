@@ -1,0 +1,15 @@
+//! Self-healing element lookups for fantoccini browser tests.
+
+mod log;
+mod store;
+
+/// What `cargo-heal` shares with the runtime. It may change in any release.
+#[doc(hidden)]
+pub mod __tool {
+    pub mod log {
+        pub use crate::log::*;
+    }
+    pub mod store {
+        pub use crate::store::*;
+    }
+}

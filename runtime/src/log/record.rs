@@ -1,0 +1,181 @@
+//! The records of the run log. Text from a page or a locator is blanked before it gets here.
+
+use healing_locator_engine::{
+    decision::{Decline, Profile, Signal},
+    intent::Intent,
+    locator::Locator,
+    portrait::Portrait,
+    screen::{NodeId, Rect},
+};
+use serde::{Deserialize, Serialize};
+
+use crate::store::LookupId;
+
+/// The version of the run log that this release writes.
+pub const LOG_VERSION: u32 = 1;
+
+/// One line of a `.jsonl` file in a run's folder. Each process has its own file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "record", rename_all = "snake_case")]
+pub enum Record {
+    /// The first line of every file.
+    Process(Process),
+    /// Every site of the binary. One of its processes writes this.
+    Sites { sites: Vec<SiteInfo> },
+    /// The real locator worked. Written once for each site, lookup and test.
+    Found { test: String, site: Position, lookup: LookupId },
+    /// A lookup missed and a heal was tried.
+    Attempt(Box<Attempt>),
+    /// The test acted on the element that an attempt of this file gave it.
+    Acted { attempt: u32, succeeded: bool },
+    /// The lookup after a heal landed on another screen than it used to.
+    Strayed { attempt: u32, detail: String },
+    /// A test under one of our attributes ended.
+    Verdict { test: String, passed: bool },
+    /// Something that was also printed as a warning.
+    Warning { message: String },
+}
+
+/// A test process.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Process {
+    /// [`LOG_VERSION`] of the release that wrote the file.
+    pub version: u32,
+    /// The package whose tests run. Its folder holds their baselines.
+    pub package: String,
+    /// The test binary's crate name, such as `checkout` for `tests/checkout.rs`.
+    pub binary: String,
+    /// When it first logged, in milliseconds since 1970.
+    pub started: u64,
+    /// Which of nextest's tries at the test this is, from 1.
+    pub tries: u32,
+}
+
+/// Where a lookup's method name stands in the source.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Position {
+    /// As `file!()` gives it, with forward slashes: from the workspace's root for its members.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+}
+
+/// A lookup in the source.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SiteInfo {
+    #[serde(flatten)]
+    pub position: Position,
+    /// The package that holds the source.
+    pub package: String,
+    /// The module path, the `impl` block's type if any, and the function: `shop::Cart::open`.
+    pub function: String,
+    /// The fantoccini method, such as `find` or `for_element`.
+    pub method: String,
+    /// The locator, where the call spells it out.
+    pub literal: Option<Locator>,
+    /// Whether the source alone shows a lookup. If not, it may be another type's method.
+    pub evident: bool,
+    /// False for a check for absence, a `forever()` wait and an opt-out. These keep no baseline.
+    pub heals: bool,
+}
+
+/// One try at healing one miss.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attempt {
+    /// Its number within its file.
+    pub id: u32,
+    /// The test's name as the runner prints it.
+    pub test: String,
+    pub site: SiteInfo,
+    /// The lookup, with the old locator.
+    pub lookup: LookupId,
+    pub intent: Intent,
+    pub profile: Profile,
+    pub outcome: Outcome,
+    /// Whether the heal came from the cache. The evidence is then that of the first heal.
+    pub cached: bool,
+    pub evidence: Evidence,
+}
+
+/// How an attempt ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "status", rename_all = "snake_case")]
+pub enum Outcome {
+    /// The test went on with what `locator` finds.
+    Healed { locator: Locator },
+    /// `locator` finds the successor, but the miss stood. `why` says so, as a clause: the mode is
+    /// `suggest`, the list is not opted in, or there is no baseline.
+    Suggested { locator: Locator, why: String },
+    /// The miss stood.
+    Declined(Decline),
+}
+
+/// What an attempt saw.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Evidence {
+    /// The element of the baseline. `None` marks an attempt without one.
+    pub old: Option<Portrait>,
+    /// Best first. For a heal or a suggestion, the first is the successor.
+    pub candidates: Vec<Contender>,
+    /// The id in the store of the baseline's screen.
+    pub baseline_screen: Option<String>,
+    /// The screen that showed, kept so that the baseline can follow a patch.
+    pub capture: Option<CaptureFile>,
+    pub screenshot: Option<Screenshot>,
+    /// What each model answered. If any did and the outcome is a heal, the models chose it.
+    pub models: Vec<ModelAnswer>,
+}
+
+/// A candidate of an attempt.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contender {
+    pub element: Portrait,
+    pub confidence: f32,
+    pub signals: Vec<Signal>,
+    /// The old element whose successor it already is, in words.
+    pub taken_by: Option<String>,
+    /// A locator checked on the live page. Only a successor has one, and after a decline in doubt
+    /// each candidate that a reviewer may pick.
+    pub locator: Option<Locator>,
+}
+
+/// A screen in the run's folder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CaptureFile {
+    /// A bare file name.
+    pub file: String,
+    /// The successor, or the members of a list.
+    pub nodes: Vec<NodeId>,
+    /// The element or shadow host that was searched.
+    pub scope: Option<NodeId>,
+}
+
+/// A PNG of the viewport in the run's folder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Screenshot {
+    /// A bare file name.
+    pub file: String,
+    /// The part of the document that it shows, in the coordinates of the portraits' boxes. `None`
+    /// where that is unknown, as in a frame of another origin.
+    pub view: Option<Rect>,
+}
+
+/// One model's answer to one question.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ModelAnswer {
+    pub model: String,
+    pub prompt_version: String,
+    /// Its choice among those it was shown, from 1.
+    pub candidate: Option<usize>,
+    /// Its reason, or what went wrong.
+    pub reason: String,
+    /// Whether it gave no usable reply.
+    pub failed: bool,
+    pub input_tokens: Option<u64>,
+    pub output_tokens: Option<u64>,
+    pub milliseconds: u64,
+}

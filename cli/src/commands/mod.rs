@@ -1,0 +1,17 @@
+//! One file a command. Each has `Args` and `run`; an `Err` is the user's to mend, so it names the cure.
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::exit::Exit;
+
+#[derive(Subcommand)]
+pub enum Command {
+    // Name(name::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Exit> {
+        match self {}
+    }
+}

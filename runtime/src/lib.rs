@@ -1,6 +1,7 @@
 //! Self-healing element lookups for fantoccini browser tests.
 
 mod log;
+mod model;
 mod store;
 
 /// What `cargo-heal` shares with the runtime. It may change in any release.
@@ -8,6 +9,9 @@ mod store;
 pub mod __tool {
     pub mod log {
         pub use crate::log::*;
+    }
+    pub mod model {
+        pub use crate::model::*;
     }
     pub mod store {
         pub use crate::store::*;

@@ -1,7 +1,17 @@
-//! Locators as data.
+//! Locators as data: writing one for an element, and reading what one asks for.
+
+mod features;
+mod fragility;
+pub(crate) mod outline;
+mod propose;
+pub(crate) mod search;
+mod selector;
+mod stable;
 
 use std::fmt;
 
+pub use fragility::{Fragility, fragility};
+pub use propose::{propose, propose_list};
 use serde::{Deserialize, Serialize};
 
 /// The variants of fantoccini's `Locator`.

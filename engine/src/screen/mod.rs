@@ -5,6 +5,7 @@ mod text;
 
 use std::{fmt, ops::Range};
 
+pub(crate) use node::COLLAPSED_ATTR;
 pub use node::{Flags, Node, Rect, TEST_ID_ATTRS};
 pub use text::{FORMAT_VERSION, FormatError};
 

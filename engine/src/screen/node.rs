@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 /// The attributes that applications add for tests, most common first.
 pub const TEST_ID_ATTRS: [&str; 5] = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 
+/// On a native node, the keys of the attributes whose white space the reader collapsed.
+pub(crate) const COLLAPSED_ATTR: &str = "~collapsed";
+
 /// One element. Its strings hold no control characters, and white space in them is collapsed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {

@@ -1,0 +1,221 @@
+//! What an element can be found by, and what each way costs.
+
+use super::{
+    selector::{Step, Tag, Test},
+    stable,
+};
+use crate::screen::{COLLAPSED_ATTR, Flags, NodeId, Platform, Screen, TEST_ID_ATTRS};
+
+/// How likely a locator is to break again. The cheapest is proposed first.
+pub(super) mod cost {
+    pub const TEST_ID: u32 = 0;
+    pub const NAME: u32 = 10;
+    pub const LABEL: u32 = 20;
+    pub const ID: u32 = 30;
+    pub const TEXT: u32 = 40;
+    /// A placeholder, a tooltip, a link's target or a `data-` attribute.
+    pub const HINT: u32 = 50;
+    /// An anchor that is known by a text inside it.
+    pub const ROW_TEXT: u32 = 55;
+    pub const CLASS: u32 = 60;
+    /// A role, a type, or a tag that says what the element is for.
+    pub const ROLE: u32 = 70;
+    /// Added for an anchor, whose own cost counts by half.
+    pub const ANCHORED: u32 = 25;
+    /// From here on a locator is too weak to be worth keeping the user's kind for.
+    pub const WEAK: u32 = 200;
+    /// Text with digits is often the very data that the test reads.
+    pub const CHANGING_TEXT: u32 = WEAK;
+    pub const TAG: u32 = WEAK + 10;
+    pub const POSITION: u32 = 1000;
+}
+
+const MOST_CLASSES: usize = 3;
+const MOST_DATA_ATTRS: usize = 3;
+const TELLING_TAGS: [&str; 13] =
+    ["h1", "main", "nav", "header", "footer", "aside", "dialog", "form", "table", "thead", "tbody", "tfoot", "body"];
+
+/// One way to describe an element.
+#[derive(Clone, Debug)]
+pub(super) struct Feature<'a> {
+    pub cost: u32,
+    pub step: Step<'a>,
+}
+
+/// The ways to describe a node, cheapest first.
+pub(super) fn features(screen: &Screen, id: NodeId) -> Vec<Feature<'_>> {
+    let mut list = Features { screen, id, tag: Tag::of(screen, id), found: Vec::new() };
+    if screen.info.platform == Platform::Web {
+        list.add_names();
+        list.add_label();
+        list.add_classes();
+        list.add_role();
+    } else {
+        list.add_native();
+    }
+    list.add_text();
+    list.found.sort_by_key(|feature| feature.cost);
+    list.found
+}
+
+/// The step that finds a node by the text directly inside it.
+pub(super) fn by_own_text(screen: &Screen, id: NodeId) -> Option<Step<'_>> {
+    let node = screen.node(id);
+    let text = Some(node.text.as_str()).filter(|text| stable::is_exact(text))?;
+    let test = if screen.info.platform != Platform::Web {
+        native_attr(screen, id, ["text", "label", "name"].into_iter().find(|key| node.attr(key) == Some(text))?)?
+    } else if worded(screen, id).nth(1).is_some() {
+        Test::OwnText(text)
+    } else {
+        Test::Text(text)
+    };
+    Some(Step::new(Tag::of(screen, id), test))
+}
+
+/// The nodes of a subtree that have text of their own.
+pub(super) fn worded(screen: &Screen, id: NodeId) -> impl Iterator<Item = NodeId> {
+    screen.subtree(id).filter(|&inner| !screen.node(inner).text.is_empty())
+}
+
+fn native_attr<'a>(screen: &'a Screen, id: NodeId, key: &'a str) -> Option<Test<'a>> {
+    let node = screen.node(id);
+    let value = node.attr(key).filter(|value| stable::is_exact(value))?;
+    let collapsed = node.attr(COLLAPSED_ATTR).is_some_and(|keys| keys.split(' ').any(|other| other == key));
+    Some(if collapsed { Test::CollapsedAttr(key, value) } else { Test::Attr(key, value) })
+}
+
+fn text_cost(text: &str, usual: u32) -> u32 {
+    if text.contains(|c: char| c.is_ascii_digit()) { cost::CHANGING_TEXT } else { usual }
+}
+
+struct Features<'a> {
+    screen: &'a Screen,
+    id: NodeId,
+    tag: Option<Tag<'a>>,
+    found: Vec<Feature<'a>>,
+}
+
+impl<'a> Features<'a> {
+    fn add(&mut self, cost: u32, tests: Vec<Test<'a>>) {
+        self.found.push(Feature { cost, step: Step { tag: self.tag, tests } });
+    }
+
+    /// Adds a test that should outlive a change of tag, and the same with the tag for when it is not enough.
+    fn add_on_any_tag(&mut self, cost: u32, test: Test<'a>) {
+        self.found.push(Feature { cost, step: Step::new(None, test.clone()) });
+        self.add(cost + 1, vec![test]);
+    }
+
+    fn attr(&self, key: &'a str, stable: fn(&str) -> bool) -> Option<Test<'a>> {
+        self.screen.node(self.id).attr(key).filter(|value| stable(value)).map(|value| Test::Attr(key, value))
+    }
+
+    fn add_names(&mut self) {
+        let node = self.screen.node(self.id);
+        for (key, cost) in TEST_ID_ATTRS.map(|key| (key, cost::TEST_ID)).into_iter().chain([("id", cost::ID)]) {
+            if let Some(test) = self.attr(key, stable::is_stable_name) {
+                self.add_on_any_tag(cost, test);
+            }
+        }
+        if let Some(name) = self.attr("name", stable::is_stable_name) {
+            let choice = node.tag == "button" || matches!(node.attr("type"), Some("radio" | "checkbox"));
+            if let Some(value) = self.attr("value", stable::is_stable_name).filter(|_| choice) {
+                self.add(cost::NAME + 1, vec![name.clone(), value]);
+            }
+            self.add(cost::NAME, vec![name]);
+        }
+        for (key, cost) in
+            [("aria-label", cost::LABEL), ("alt", cost::LABEL), ("placeholder", cost::HINT), ("title", cost::HINT)]
+        {
+            if let Some(test @ Test::Attr(_, text)) = self.attr(key, stable::is_exact) {
+                self.add(text_cost(text, cost), vec![test]);
+            }
+        }
+        let targets = ["href", "action", "for"].map(|key| self.attr(key, stable::is_stable_target));
+        let data = node
+            .attrs
+            .iter()
+            .filter(|(key, value)| stable::is_identifying_data(key, value) && !TEST_ID_ATTRS.contains(&key.as_str()));
+        let data = data.take(MOST_DATA_ATTRS).map(|(key, value)| Test::Attr(key, value));
+        for test in targets.into_iter().flatten().chain(data) {
+            self.add(cost::HINT, vec![test]);
+        }
+    }
+
+    /// A field's `<label for>`, which serves even where the id that joins them is generated.
+    fn add_label(&mut self) {
+        let node = self.screen.node(self.id);
+        let Some(id) = node.attr("id").filter(|_| matches!(node.tag.as_str(), "input" | "select" | "textarea")) else {
+            return;
+        };
+        let label = self.screen.nodes().iter().position(|other| other.tag == "label" && other.attr("for") == Some(id));
+        if let Some(Feature { step, .. }) = label.and_then(|label| by_text(self.screen, label)) {
+            self.add(cost::LABEL, vec![Test::LabelledBy(Box::new(step))]);
+        }
+    }
+
+    fn add_text(&mut self) {
+        self.found.extend(by_text(self.screen, self.id));
+    }
+
+    fn add_classes(&mut self) {
+        let all = self.screen.node(self.id).attr("class").unwrap_or_default();
+        // A cut list may end in half a class.
+        let whole = all.split(' ').filter(|class| !class.ends_with('…'));
+        let tests: Vec<_> =
+            whole.filter(|class| stable::is_stable_class(class)).take(MOST_CLASSES).map(Test::Class).collect();
+        for test in &tests {
+            self.add_on_any_tag(cost::CLASS, test.clone());
+        }
+        if tests.len() > 1 {
+            self.add(cost::CLASS + 5, tests);
+        }
+    }
+
+    fn add_role(&mut self) {
+        for key in ["role", "type"] {
+            if let Some(test) = self.attr(key, stable::is_exact) {
+                self.add(cost::ROLE, vec![test]);
+            }
+        }
+        let telling = self.tag.is_some_and(|tag| TELLING_TAGS.contains(&tag.name));
+        self.add(if telling { cost::ROLE } else { cost::TAG }, Vec::new());
+    }
+
+    fn add_native(&mut self) {
+        let node = self.screen.node(self.id);
+        for (key, cost) in [
+            ("resource-id", cost::TEST_ID),
+            ("name", cost::NAME),
+            ("content-desc", cost::LABEL),
+            ("label", cost::LABEL),
+            ("id", cost::ID),
+            ("hint", cost::HINT),
+            ("placeholderValue", cost::HINT),
+        ] {
+            let Some((test, value)) = native_attr(self.screen, self.id, key).zip(node.attr(key)) else { continue };
+            // XCUITest repeats the label as the name of a control that has no identifier.
+            let shown = value == node.text || matches!(key, "content-desc" | "label");
+            if shown || stable::is_stable_name(value) {
+                self.add(if shown { text_cost(value, cost) } else { cost }, vec![test]);
+            }
+        }
+        self.add(if node.flags.has(Flags::LAYER) { cost::ROLE } else { cost::TAG }, Vec::new());
+    }
+}
+
+/// The way to find a node by its text, wherever inside it that stands.
+fn by_text(screen: &Screen, id: NodeId) -> Option<Feature<'_>> {
+    let mut inner = worded(screen, id);
+    let (first, alone) = (inner.next()?, inner.next().is_none());
+    let step = by_own_text(screen, first)?;
+    let cost = text_cost(&screen.node(first).text, cost::TEXT);
+    let tag = Tag::of(screen, id);
+    Some(if first == id {
+        Feature { cost, step }
+    } else if alone && screen.info.platform == Platform::Web {
+        Feature { cost, step: Step { tag, ..step } }
+    } else {
+        Feature { cost: cost.max(cost::ROW_TEXT), step: Step::new(tag, Test::Holds(Box::new(step), None)) }
+    })
+}

@@ -1,0 +1,181 @@
+//! A locator as structure, and its spelling in CSS and in XPath.
+
+use crate::{
+    decision::Scope,
+    screen::{NodeId, Platform, Screen},
+};
+
+/// An element's name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Tag<'a> {
+    pub name: &'a str,
+    /// In the SVG or MathML namespace, where XPath's plain name test finds nothing.
+    foreign: bool,
+}
+
+impl<'a> Tag<'a> {
+    /// The node's tag, unless it would need escaping.
+    pub fn of(screen: &'a Screen, id: NodeId) -> Option<Self> {
+        let name = screen.node(id).tag.as_str();
+        if screen.info.platform != Platform::Web {
+            return name.split('.').all(is_identifier).then_some(Self { name, foreign: false });
+        }
+        let mut outer = screen.ancestors(id).map(|ancestor| screen.node(ancestor).tag.as_str());
+        let opens = |tag: &str| matches!(tag, "svg" | "math");
+        let foreign = opens(name) || outer.find(|&tag| opens(tag) || tag == "foreignObject").is_some_and(opens);
+        is_identifier(name).then_some(Self { name, foreign })
+    }
+}
+
+/// One condition on an element.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Test<'a> {
+    Attr(&'a str, &'a str),
+    /// An attribute whose white space was collapsed when the screen was read.
+    CollapsedAttr(&'a str, &'a str),
+    Class(&'a str),
+    /// All the text inside it.
+    Text(&'a str),
+    /// One of its own text nodes, for mixed content.
+    OwnText(&'a str),
+    /// A `<label for>` that passes this step points at it.
+    LabelledBy(Box<Step<'a>>),
+    /// It has such a descendant, exactly so many levels down if that is given.
+    Holds(Box<Step<'a>>, Option<usize>),
+}
+
+/// Conditions on one element.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Step<'a> {
+    pub tag: Option<Tag<'a>>,
+    pub tests: Vec<Test<'a>>,
+}
+
+/// The way from a scope to the wanted elements.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Selector<'a> {
+    Anywhere(Step<'a>),
+    /// The second, at any depth inside the first.
+    Inside(Step<'a>, Step<'a>),
+    /// From an anchor or else the scope, down through these nodes by position, and then to those
+    /// children that pass a step, if there is one.
+    Path(Option<Step<'a>>, Vec<NodeId>, Option<Step<'a>>),
+}
+
+impl Selector<'_> {
+    /// Its CSS, unless it rests on text.
+    pub fn css(&self, screen: &Screen, scope: Scope) -> Option<String> {
+        match self {
+            Self::Anywhere(step) => step.css(),
+            Self::Inside(anchor, step) => Some(format!("{} {}", anchor.css()?, step.css()?)),
+            Self::Path(anchor, nodes, children) => {
+                let mut parts = Vec::new();
+                match (anchor, scope) {
+                    (Some(anchor), _) => parts.push(anchor.css()?),
+                    (None, Scope::Element(_)) => parts.push(":scope".into()),
+                    (None, Scope::Shadow(_)) => parts.push(":host".into()),
+                    (None, Scope::Document) => {}
+                }
+                parts.extend(nodes.iter().map(|&id| css_position(screen, id)));
+                if let Some(step) = children {
+                    parts.push(step.css()?);
+                }
+                Some(parts.join(" > "))
+            }
+        }
+    }
+
+    /// Its XPath, except in a shadow tree, which XPath cannot search.
+    pub fn xpath(&self, screen: &Screen, scope: Scope) -> Option<String> {
+        let start = match scope {
+            Scope::Document => "",
+            Scope::Element(_) => ".",
+            Scope::Shadow(_) => return None,
+        };
+        Some(match self {
+            Self::Anywhere(step) => format!("{start}//{}", step.xpath()),
+            Self::Inside(anchor, step) => format!("{start}//{}//{}", anchor.xpath(), step.xpath()),
+            Self::Path(anchor, nodes, children) => {
+                let mut path = String::from(start);
+                path.extend(anchor.iter().map(|anchor| format!("//{}", anchor.xpath())));
+                path.extend(nodes.iter().map(|&id| format!("/*[{}]", screen.node(id).position)));
+                path.extend(children.iter().map(|step| format!("/{}", step.xpath())));
+                path
+            }
+        })
+    }
+}
+
+impl<'a> Step<'a> {
+    pub fn new(tag: Option<Tag<'a>>, test: Test<'a>) -> Self {
+        Self { tag, tests: vec![test] }
+    }
+
+    pub fn css(&self) -> Option<String> {
+        let mut css = String::from(self.tag.map_or("", |tag| tag.name));
+        for test in &self.tests {
+            css += &match *test {
+                Test::Attr("id", id) if is_identifier(id) => format!("#{id}"),
+                Test::Attr(key, value) => format!("[{key}={}]", css_string(value)),
+                Test::Class(class) if is_identifier(class) => format!(".{class}"),
+                Test::Class(class) => format!("[class~={}]", css_string(class)),
+                _ => return None,
+            };
+        }
+        Some(if css.is_empty() { "*".into() } else { css })
+    }
+
+    fn xpath(&self) -> String {
+        let mut xpath = match self.tag {
+            None => "*".into(),
+            Some(Tag { name, foreign: false }) => name.into(),
+            Some(Tag { name, foreign: true }) => format!("*[local-name()='{name}']"),
+        };
+        xpath.extend(self.tests.iter().map(|test| format!("[{}]", test.predicate())));
+        xpath
+    }
+}
+
+impl Test<'_> {
+    fn predicate(&self) -> String {
+        match self {
+            Self::Attr(key, value) => format!("@{key}={}", xpath_string(value)),
+            Self::CollapsedAttr(key, value) => format!("normalize-space(@{key})={}", xpath_string(value)),
+            Self::Class(class) => {
+                format!("contains(concat(' ', normalize-space(@class), ' '), {})", xpath_string(&format!(" {class} ")))
+            }
+            Self::Text(text) => format!("normalize-space()={}", xpath_string(text)),
+            Self::OwnText(text) => format!("text()[normalize-space()={}]", xpath_string(text)),
+            Self::LabelledBy(label) => format!("@id=//{}/@for", label.xpath()),
+            Self::Holds(step, None) => format!(".//{}", step.xpath()),
+            Self::Holds(step, Some(levels)) => "*/".repeat(levels.saturating_sub(1)) + &step.xpath(),
+        }
+    }
+}
+
+/// Whether a name can stand unescaped in both CSS and XPath.
+pub(super) fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_')
+}
+
+fn css_position(screen: &Screen, id: NodeId) -> String {
+    let node = screen.node(id);
+    match screen.depth(id) {
+        0 => ":root".into(),
+        _ => format!("{}:nth-child({})", if is_identifier(&node.tag) { &node.tag } else { "*" }, node.position),
+    }
+}
+
+fn css_string(value: &str) -> String {
+    format!("'{}'", value.replace('\\', "\\\\").replace('\'', "\\'"))
+}
+
+/// XPath 1.0 has no escapes, so a value with both kinds of quote is put together from pieces.
+fn xpath_string(value: &str) -> String {
+    match (value.contains('\''), value.contains('"')) {
+        (false, _) => format!("'{value}'"),
+        (true, false) => format!("\"{value}\""),
+        (true, true) => format!("concat('{}')", value.replace('\'', "', \"'\", '")),
+    }
+}

@@ -1,0 +1,5 @@
+//! A language model as a guarded last resort.
+
+mod config;
+
+pub use config::{ModelConfig, Provider};

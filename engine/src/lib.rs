@@ -8,8 +8,11 @@ pub mod decision;
 pub mod generated;
 pub mod intent;
 pub mod locator;
+pub mod matching;
+pub mod meaning;
 pub mod portrait;
 pub mod screen;
+mod table;
 
 /// A short digest of `text` that is the same on every platform and in every release.
 pub fn digest(text: &str) -> String {

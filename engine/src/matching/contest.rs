@@ -1,0 +1,155 @@
+//! Turns scores into probabilities, by letting pairs compete on both screens.
+//!
+//! A candidate's odds are divided by the claims that other old elements have on it, and a claim
+//! counts for less where its maker has somewhere else to go. So a neighbour that is the successor
+//! of its old self has next to no chance, and two twins have half a chance each.
+
+use super::{
+    Matching, candidates,
+    signals::{Evidence, SIGNAL_COUNT, Weights},
+    view::{NONE, View},
+};
+use crate::screen::{NodeId, Rect};
+
+/// How many candidates are followed up, and how many claims on each.
+const FINALISTS: usize = 5;
+const CLAIMS: usize = 3;
+/// A pair with a lower score changes no probability that matters.
+const NEGLIGIBLE: f32 = -4.0;
+
+type Scores = [f32; SIGNAL_COUNT];
+
+/// A candidate, with the claims on it.
+pub(super) struct Entrant {
+    pub node: NodeId,
+    pub evidence: Evidence,
+    pub score: f32,
+    pub claims: Vec<Claim>,
+    /// The log-odds that remain after the claims.
+    pub standing: f32,
+    pub probability: f32,
+}
+
+/// Another old element's interest in a candidate.
+#[derive(Clone, Debug)]
+pub struct Claim {
+    /// The old element.
+    pub by: NodeId,
+    /// The signals of that pair.
+    pub scores: Scores,
+    /// The signals of the other pairs that the old element could be in.
+    pub elsewhere: Vec<Scores>,
+}
+
+/// The log-odds that signals add up to.
+pub fn weigh(scores: &Scores, weights: &Weights) -> f32 {
+    Evidence { scores: *scores, bar: None }.total(weights)
+}
+
+/// The logarithm of 1 plus the odds of each of `log_odds`.
+pub fn log_one_plus(log_odds: impl Iterator<Item = f32>) -> f32 {
+    log_odds.map(|each| f64::from(each).exp()).sum::<f64>().ln_1p() as f32
+}
+
+impl Claim {
+    /// The log-odds of the claim, given where else its maker could go.
+    pub fn strength(&self, weights: &Weights) -> f32 {
+        weigh(&self.scores, weights) - log_one_plus(self.elsewhere.iter().map(|scores| weigh(scores, weights)))
+    }
+}
+
+/// Whether one node wraps the other so closely that they are one thing to a user.
+pub(super) fn are_one(view: &View<'_>, a: NodeId, b: NodeId) -> bool {
+    let near = |a: i32, b: i32| a.abs_diff(b) <= 4;
+    let same_box =
+        |a: Rect, b: Rect| near(a.x, b.x) && near(a.y, b.y) && near(a.width, b.width) && near(a.height, b.height);
+    a == b || (view.are_kin(a, b) && same_box(view.nodes[a].rect, view.nodes[b].rect))
+}
+
+impl Matching<'_> {
+    pub(super) fn evidence(&self, old: NodeId, new: NodeId) -> Evidence {
+        let mut evidence = self.resemblance(old, new);
+        self.add_row(old, new, &mut evidence);
+        self.add_place(old, new, &mut evidence);
+        evidence
+    }
+
+    /// The candidates for an old node that `allowed` lets through, best first.
+    pub(super) fn contest(&self, target: NodeId, allowed: &dyn Fn(NodeId) -> bool) -> Vec<Entrant> {
+        let mut entrants: Vec<_> = candidates::all(&self.old, target, &self.new)
+            .into_iter()
+            .filter(|&new| self.new.view.spots[new].shown && allowed(new))
+            .map(|node| {
+                let evidence = self.evidence(target, node);
+                let score = evidence.total(&self.weights);
+                Entrant { node, evidence, score, claims: Vec::new(), standing: score, probability: 0.0 }
+            })
+            .collect();
+        // A barred candidate is kept only to be named in the reason.
+        let rank = |entrant: &Entrant, value: f32| if entrant.evidence.bar.is_some() { value - 100.0 } else { value };
+        entrants.sort_by(|a, b| rank(b, b.score).total_cmp(&rank(a, a.score)));
+        let open = entrants.iter().take_while(|entrant| entrant.evidence.bar.is_none()).count();
+        let finalists: Vec<_> = entrants.iter().take(open.min(FINALISTS)).map(|entrant| entrant.node).collect();
+        let mut place = 0;
+        entrants.retain(|entrant| {
+            place += 1;
+            let is_free = self.new.partners[entrant.node] == NONE && self.new.view.is_unit(entrant.node);
+            place <= finalists.len() || is_free || self.old.partners[target] == entrant.node
+        });
+        for (place, entrant) in entrants.iter_mut().enumerate() {
+            if entrant.evidence.bar.is_none() && (place == 0 || entrant.score > NEGLIGIBLE) {
+                entrant.claims = self.claims(target, entrant.node, &finalists);
+                entrant.standing -= log_one_plus(entrant.claims.iter().map(|claim| claim.strength(&self.weights)));
+            }
+        }
+        entrants.sort_by(|a, b| rank(b, b.standing).total_cmp(&rank(a, a.standing)));
+        let open = entrants.iter().take_while(|entrant| entrant.evidence.bar.is_none()).count();
+        let all = log_one_plus(entrants[..open].iter().map(|entrant| entrant.standing));
+        for entrant in &mut entrants[..open] {
+            entrant.probability = (entrant.standing - all).exp();
+        }
+        entrants
+    }
+
+    fn claims(&self, target: NodeId, new: NodeId, finalists: &[NodeId]) -> Vec<Claim> {
+        let view = &self.old.view;
+        let are_units = view.is_unit(target) && self.new.view.is_unit(new);
+        let mut rivals: Vec<_> = candidates::all(&self.new, new, &self.old)
+            .into_iter()
+            .filter(|&old| old != target && view.spots[old].shown && (!are_units || view.is_unit(old)))
+            .map(|old| (old, self.evidence(old, new)))
+            .filter(|(_, evidence)| evidence.bar.is_none())
+            .map(|(old, evidence)| (old, evidence.total(&self.weights), evidence))
+            .filter(|(_, score, _)| *score > NEGLIGIBLE)
+            .collect();
+        rivals.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let owner = self.new.partners[new];
+        let mut claims: Vec<_> = (rivals.into_iter().enumerate())
+            .filter(|(place, rival)| *place < CLAIMS || rival.0 == owner)
+            .map(|(_, (by, _, evidence))| Claim {
+                by,
+                scores: evidence.scores,
+                elsewhere: self.elsewhere(target, by, new, finalists),
+            })
+            .collect();
+        claims.sort_by(|a, b| b.strength(&self.weights).total_cmp(&a.strength(&self.weights)));
+        claims
+    }
+
+    /// The pairs that are open to a rival if the target takes `taken`.
+    fn elsewhere(&self, target: NodeId, rival: NodeId, taken: NodeId, finalists: &[NodeId]) -> Vec<Scores> {
+        let is_unit = self.old.view.is_unit(rival);
+        let mut others =
+            if is_unit { vec![self.old.partners[rival]] } else { candidates::all(&self.old, rival, &self.new) };
+        let is_vacant = |new: NodeId| self.new.partners[new] == NONE || self.new.partners[new] == target;
+        others.extend(finalists.iter().take(2).filter(|&&new| is_vacant(new)));
+        others.sort_unstable();
+        others.dedup();
+        let open = others.into_iter().filter(|&new| new != NONE && new != taken && self.new.view.spots[new].shown);
+        let pairs = open.map(|new| self.evidence(rival, new));
+        pairs
+            .filter(|pair| pair.bar.is_none() && pair.total(&self.weights) > NEGLIGIBLE)
+            .map(|pair| pair.scores)
+            .collect()
+    }
+}

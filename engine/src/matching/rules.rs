@@ -1,0 +1,181 @@
+//! The findings that stop a heal however well the candidate scores.
+
+use super::{
+    Matching,
+    contest::Entrant,
+    kind::Kind,
+    row::is_repeated,
+    side::Side,
+    signals::{Bar, Sign},
+    view::NONE,
+};
+use crate::{
+    decision::{Decline, Reason, Scope},
+    intent::Action,
+    meaning::Source,
+    portrait::Portrait,
+    screen::{Flags, NodeId, Screen},
+};
+
+/// How far, in units, twins are counted on each side of an element.
+const TWIN_REACH: usize = 20_000;
+
+/// Whether a lookup in `scope` can find the node.
+pub(super) fn in_scope(screen: &Screen, scope: Scope, id: NodeId) -> bool {
+    let shadow =
+        std::iter::once(id).chain(screen.ancestors(id)).find(|&n| screen.node(n).flags.has(Flags::SHADOW_CHILD));
+    match scope {
+        Scope::Document => shadow.is_none(),
+        Scope::Shadow(host) => shadow.is_some_and(|top| screen.parent(top) == Some(host)),
+        Scope::Element(root) => {
+            id != root && screen.subtree(root).contains(&id) && shadow.is_none_or(|top| top <= root)
+        }
+    }
+}
+
+impl Side<'_> {
+    pub(super) fn portrait(&self, id: NodeId) -> Portrait {
+        Portrait::of(self.view.screen, id)
+    }
+
+    /// How many elements around this one cannot be told from it: the same look, in the same row,
+    /// with nothing that is found only once between them.
+    fn run_of_twins(&self, id: NodeId) -> usize {
+        let view = &self.view;
+        let unit = view.whole(id);
+        let spot = &view.spots[unit];
+        if !view.is_unit(unit) {
+            let alike =
+                |&other: &NodeId| view.spots[other].content == spot.content && view.spots[other].shape == spot.shape;
+            return view.screen.parent(unit).map_or(1, |parent| view.screen.children(parent).filter(alike).count());
+        }
+        let home = self.row(unit).map_or(0, |row| row.root);
+        let marks = |id: NodeId| (self.facts(id).link.wording, self.facts(id).field);
+        let count = |units: &mut dyn Iterator<Item = &NodeId>| {
+            let run = units.take(TWIN_REACH).take_while(|&&other| view.holds(home, other) && view.has_twin(other));
+            run.filter(|&&other| view.spots[other].look == spot.look && marks(other) == marks(unit)).count()
+        };
+        1 + count(&mut view.units[..spot.rank].iter().rev()) + count(&mut view.units[spot.rank + 1..].iter())
+    }
+}
+
+impl Matching<'_> {
+    /// Why a barred candidate is not the successor.
+    pub(super) fn explain(&self, target: NodeId, new: NodeId, bar: Bar) -> Decline {
+        let (was, is) = (self.old.portrait(target), self.new.portrait(new));
+        let changed = |how: &str| Decline::new(Reason::MeaningChanged, format!("{is} stands where {was} was, {how}"));
+        match bar {
+            Bar::Kind => Decline::new(Reason::Removed, format!("{is} is another kind of element than {was}")),
+            Bar::Opposite => changed("and does the opposite"),
+            Bar::Destructive => changed("and only one of them is destructive"),
+            Bar::Number => changed("with another number"),
+            Bar::Row(key) => {
+                let key = self.old.view.label(key);
+                Decline::new(Reason::Removed, format!("{was} belonged to {key:?}, and {is} belongs to something else"))
+            }
+        }
+    }
+
+    pub(super) fn twins_changed(&self, target: NodeId, best: &Entrant) -> Option<Decline> {
+        let (was, is) = (self.old.run_of_twins(target), self.new.run_of_twins(best.node));
+        let ids = self.old.facts(target).ids;
+        let shares_id = |other: NodeId| other != NONE && self.old.facts(other).ids == ids;
+        let twins = self.old.view.spots[target].twins;
+        let is_identified = best.evidence.get(Sign::Id) > 0.0 && !shares_id(twins.0) && !shares_id(twins.1);
+        (was != is && !is_identified).then(|| {
+            let detail = format!(
+                "nothing tells {} from its twins, and there were {was} and are {is}",
+                self.old.portrait(target)
+            );
+            Decline::new(Reason::Ambiguous, detail)
+        })
+    }
+
+    /// An item of a series, such as a cell that names its row, is gone when its words are.
+    pub(super) fn item_changed(&self, target: NodeId, best: &Entrant) -> Option<Decline> {
+        let (view, unit) = (&self.old.view, self.old.view.whole(target));
+        let (a, b) = (self.old.facts(target).labels.first()?, self.new.facts(best.node).labels.first()?);
+        let has_label = self.old.row(target).is_some_and(|row| row.texts[0] < unit);
+        let changed = a.overlap(b).swapped || a.numbers_differ(b) || (a.counters != b.counters && a.letters == 0);
+        if !changed || has_label || !matches!(view.spots[unit].kind, Kind::Text | Kind::Heading | Kind::Container) {
+            return None;
+        }
+        let is_item = |id: NodeId| {
+            let is_first = view.spots[id].rank == view.spots[unit].rank;
+            let listed = matches!(view.nodes[id].role.as_str(), "row" | "listitem" | "article");
+            let classes = &self.old.facts(id).classes;
+            let same_class = |other: NodeId| other != id && self.old.facts(other).classes == *classes;
+            let series = || !classes.is_empty() && view.screen.children(view.spots[id].parent).take(3).any(same_class);
+            is_first && (listed || (is_repeated(view, id) && series()))
+        };
+        std::iter::once(unit).chain(view.screen.ancestors(unit)).take(4).any(is_item).then(|| {
+            let (was, is) = (self.old.portrait(target), self.new.portrait(best.node));
+            Decline::new(Reason::Removed, format!("{was} was one of a series, and {is} is another"))
+        })
+    }
+
+    /// A named element whose candidate has nothing of its name, meaning or behaviour.
+    pub(super) fn nothing_in_common(&self, target: NodeId, best: &Entrant) -> Option<Decline> {
+        let signal = |sign| best.evidence.get(sign);
+        let (a, b) = (self.old.facts(target), self.new.facts(best.node));
+        let acts_alike = signal(Sign::Link) == 1.0 || signal(Sign::Field) > 0.0 || signal(Sign::Icon) >= 0.5;
+        let hinted = signal(Sign::Hint) > 0.0 && signal(Sign::Id) == 0.0;
+        let is_control = self.old.view.spots[target].kind.is_control();
+        let unrelated = if signal(Sign::Swapped) > 0.0 {
+            is_control && signal(Sign::Name) < 0.6 && signal(Sign::Data) < 0.6
+        } else if signal(Sign::NameLost) > 0.0 {
+            let is_input = self.old.view.spots[target].kind.is_input();
+            is_control
+                && !is_input
+                && !hinted
+                && (a.is_named() || b.has_picture() || a.has_picture())
+                && signal(Sign::Id) == 0.0
+        } else {
+            is_control && signal(Sign::OtherName) > 0.0 && !hinted
+        };
+        (unrelated && !acts_alike).then(|| {
+            let (was, is) = (self.old.portrait(target), self.new.portrait(best.node));
+            let reason = if signal(Sign::OtherLink) > 0.5 { Reason::MeaningChanged } else { Reason::LowConfidence };
+            Decline::new(
+                reason,
+                format!("nothing in the name, meaning or behaviour of {is} shows that it does the job of {was}"),
+            )
+        })
+    }
+
+    pub(super) fn not_actionable(&self, new: NodeId, action: Action) -> Option<Decline> {
+        let node = &self.new.view.nodes[new];
+        let state = match action {
+            _ if !node.is_shown() => "is hidden",
+            Action::Click | Action::Type | Action::Select if node.flags.has(Flags::DISABLED) => "is disabled",
+            Action::Type if !node.flags.has(Flags::EDITABLE) && node.tag != "select" => "takes no text",
+            Action::Select if self.new.view.spots[new].kind != Kind::Choice => "is not a list to choose from",
+            _ => return None,
+        };
+        Some(Decline::new(Reason::NotActionable, format!("{} {state}", self.new.portrait(new))))
+    }
+
+    /// The words of `context` must be in the title, route or headings, or name the node's section.
+    pub(super) fn out_of_context(&self, new: NodeId, context: &str) -> Option<Decline> {
+        let (view, vocabulary) = (&self.new.view, self.new.vocabulary);
+        let info = &view.screen.info;
+        let mut said =
+            vec![vocabulary.phrase(&info.title, Source::Label), vocabulary.phrase(&info.route, Source::Code)];
+        let portrait = self.new.portrait(new);
+        said.push(vocabulary.phrase(&portrait.section, Source::Label));
+        let headings = view.units.iter().filter(|&&unit| view.spots[unit].kind == Kind::Heading);
+        said.extend(headings.map(|&unit| vocabulary.phrase(&view.label(unit), Source::Label)));
+        for ancestor in view.screen.ancestors(new).map(|ancestor| &view.nodes[ancestor]) {
+            said.push(vocabulary.phrase(&ancestor.name, Source::Label));
+            said.push(vocabulary.phrase(ancestor.attr("id").unwrap_or_default(), Source::Code));
+        }
+        let wanted = vocabulary.phrase(context, Source::Label);
+        let borne_out =
+            wanted.words.iter().all(|word| word.is_filler || said.iter().any(|phrase| phrase.has(word.sense)));
+        (!borne_out).then(|| {
+            let detail =
+                format!("the title, headings, route and section of {portrait} do not bear out the context {context:?}");
+            Decline::new(Reason::OtherScreen, detail)
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! The kinds of evidence about a pair of elements.
+
+use super::weights::FITTED;
+
+macro_rules! signals {
+    ($($variant:ident $name:literal $prior:literal $about:literal)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) enum Sign {
+            $(#[doc = $about] $variant),*
+        }
+
+        /// Every signal, in the order of [`Weights`].
+        pub const SIGNALS: &[SignalKind] = &[$(SignalKind { name: $name, prior: $prior, about: $about }),*];
+    };
+}
+
+/// One kind of evidence.
+#[derive(Clone, Copy, Debug)]
+pub struct SignalKind {
+    /// Its name in reports.
+    pub name: &'static str,
+    /// The weight that it has before any fit. A fit keeps its sign.
+    pub prior: f32,
+    /// When it is present.
+    pub about: &'static str,
+}
+
+signals! {
+    Base "base" -7.0 "Always: any two elements are unlikely to be one."
+    Name "name" 4.0 "Their labels share words or synonyms."
+    NamePart "name contained" 2.0 "One label is within the other."
+    SameName "same name" 1.0 "A label is spelled the same."
+    OnlyName "only one so named" 1.0 "Their labels agree, and neither has a twin."
+    OtherName "other name" -4.0 "Both are named controls or headings, with no word in common."
+    Swapped "words swapped" -1.5 "Each label has a word that the other lacks."
+    OtherText "other text" -1.0 "Two texts have no word in common."
+    NameLost "name lost" -1.0 "One has a label and the other none."
+    Hint "name hinted" 2.0 "The label or icon of one is in the icon, id, class or link of the other."
+    Icon "icon" 3.0 "Their icons have the same drawing or name."
+    OtherIcon "other icon" -2.0 "Both have named icons, and no name in common."
+    Id "id" 2.5 "They have the same id or test id."
+    Class "class" 1.5 "They share classes."
+    Data "data" 1.0 "Their `data-` values share words."
+    Link "link" 3.0 "They lead to the same place."
+    OtherLink "other link" -1.5 "They lead to different places."
+    Field "field" 3.0 "A form sends them under the same name."
+    OtherField "other field" -1.5 "A form sends them under different names, or their `type` differs."
+    Type "type" 1.0 "They have the same role and tag."
+    OtherType "other type" -3.0 "They are different kinds of element."
+    Look "same look" 1.0 "All that shows of them is the same."
+    Shape "shape" 0.7 "They have the same tags inside."
+    Sight "visibility" -2.0 "One can be seen and the other cannot."
+    Layer "other layer" -3.0 "One is in a dialog and the other is not."
+    Children "children" 6.0 "What was inside one is inside the other."
+    OtherChildren "other children" -3.0 "What is inside them does not correspond."
+    Parent "parent" 2.5 "What shared a parent with one shares a parent with the other."
+    Path "tag path" 1.0 "Their ancestors have the same tags."
+    Neighbours "neighbours" 2.0 "The elements before and after them correspond."
+    Slot "slot" 2.0 "They fill the same gap between corresponding neighbours."
+    Sibling "sibling position" 0.7 "They have the same place among their siblings."
+    Geometry "geometry" 1.5 "They are in the same place, on the screen or beside a neighbour."
+    Size "size" 1.0 "They have the same size."
+    Row "row" 2.5 "Their rows or cards hold the same data."
+    OtherRow "other row" -3.0 "The data of the old row or card is not around the new element."
+}
+
+/// How many signals there are.
+pub const SIGNAL_COUNT: usize = SIGNALS.len();
+
+/// What each signal adds to the log-odds of a pair when it is fully present.
+pub type Weights = [f32; SIGNAL_COUNT];
+
+/// The weights that the engine uses.
+pub const WEIGHTS: Weights = FITTED;
+
+/// How strongly each signal is present in a pair, from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Evidence {
+    pub scores: [f32; SIGNAL_COUNT],
+    pub bar: Option<Bar>,
+}
+
+/// A finding that forbids a pair, whatever speaks for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bar {
+    Kind,
+    Opposite,
+    Destructive,
+    Number,
+    /// This unit of the old screen named the row, and the new row lacks it.
+    Row(usize),
+}
+
+impl Evidence {
+    pub const BLANK: Self = Self { scores: [0.0; SIGNAL_COUNT], bar: None };
+
+    #[inline(always)]
+    pub fn set(&mut self, sign: Sign, score: f32) {
+        self.scores[sign as usize] = score;
+    }
+
+    #[inline(always)]
+    pub fn flag(&mut self, sign: Sign, present: bool) {
+        self.scores[sign as usize] = if present { 1.0 } else { 0.0 };
+    }
+
+    #[inline(always)]
+    pub fn get(&self, sign: Sign) -> f32 {
+        self.scores[sign as usize]
+    }
+
+    /// The log-odds of the pair, if no other element competed and nothing barred it.
+    pub fn total(&self, weights: &Weights) -> f32 {
+        let (mut total, mut at) = (0.0, 0);
+        while at < SIGNAL_COUNT {
+            total += self.scores[at] * weights[at];
+            at += 1;
+        }
+        total
+    }
+}

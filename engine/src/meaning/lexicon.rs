@@ -1,0 +1,131 @@
+//! What the words of user interfaces mean. Entries are separated by commas.
+
+/// Wordings for one job. The first names the group.
+pub(super) const SYNONYMS: &[&str] = &[
+    "next, continue, proceed, forward, go on, next step, weiter, suivant, continuer, siguiente, continuar, 次へ, 続ける, 下一步, 继续",
+    "back, previous, prev, go back, zurück, précédent, retour, anterior, atrás, 戻る, 上一步, 返回",
+    "login, log in, sign in, signin, log on, logon, sign on",
+    "logout, log out, sign out, signout, log off, sign off",
+    "register, sign up, signup, create account, create an account, registration",
+    "delete, remove, erase, löschen, entfernen, supprimer, eliminar, borrar, 削除, 删除",
+    "save, apply, update, speichern, enregistrer, guardar, 保存",
+    "submit, send",
+    "confirm, ok, okay, yes, got it",
+    "accept, agree, approve, allow",
+    "reject, decline, deny, refuse",
+    "finish, done, complete",
+    "cancel, abort, never mind, abbrechen, annuler, cancelar, キャンセル, 取消",
+    "close, dismiss",
+    "edit, modify, change",
+    "add, new, create",
+    "search, find, look up, lookup",
+    "settings, preferences, options, configuration, config",
+    "cart, basket, bag, trolley",
+    "checkout, check out",
+    "buy, purchase, place order, place your order",
+    "help, support",
+    "home, homepage, home page",
+    "show, view, display, reveal",
+    "choose, select, pick",
+    "refresh, reload",
+    "retry, try again",
+    "clear, reset",
+    "run, execute",
+    "start, begin, get started",
+    "duplicate, clone",
+    "quit, exit",
+    "email, e mail, email address, e mail address",
+    "phone, telephone, tel, phone number",
+    "username, user name",
+    "postcode, post code, postal code, zip code, zipcode",
+    "surname, last name, family name",
+    "forename, first name, given name",
+    "quantity, qty",
+    "shipping, delivery",
+    "coupon, voucher, promo code, discount code",
+    "image, picture, photo",
+    "documentation, docs",
+    "information, info",
+    "navigation, nav",
+    "forgot, forgotten",
+];
+
+/// What a picture stands for, and the names and glyphs under which icon sets draw it.
+pub(super) const PICTURES: &[&str] = &[
+    "delete, trash, bin, 🗑",
+    "edit, pencil, pen, ✎, ✏",
+    "close, times, x, xmark, cross, ×, ✕, ✖, ✗",
+    "add, plus, +",
+    "search, magnifier, magnify, magnifying, 🔍, 🔎",
+    "settings, gear, cog, ⚙",
+    "menu, bars, hamburger, burger, ☰",
+    "more, ellipsis, dots, kebab, ⋮, ⋯",
+    "back, left, ←, ‹, «, <, ◀",
+    "next, right, →, ›, », >, ▶",
+    "save, floppy, 💾",
+    "refresh, sync, ↻, ⟳",
+    "confirm, check, tick, ✓, ✔",
+    "home, house, 🏠",
+    "email, envelope, mail, ✉",
+    "cart, 🛒",
+    "help, question, ?",
+    "notification, bell, 🔔",
+    "print, printer",
+    "copy, clipboard",
+    "cut, scissors",
+    "run, play",
+    "user, person",
+];
+
+/// Jobs, and the jobs that undo or oppose them. At most 64.
+pub(super) const OPPOSITES: &[(&str, &str)] = &[
+    ("next", "back"),
+    ("login", "logout"),
+    ("login", "register"),
+    ("save, submit, confirm, next, accept, finish, buy", "cancel, reject, discard"),
+    ("save, submit", "clear"),
+    ("open", "close"),
+    ("show", "hide"),
+    ("expand", "collapse"),
+    ("enable, activate", "disable, deactivate"),
+    ("on", "off"),
+    ("start, run, play, resume", "stop, pause"),
+    ("up, above", "down, below"),
+    ("left", "right"),
+    ("first", "last"),
+    ("before", "after"),
+    ("more", "less, fewer"),
+    ("increase, increment", "decrease, decrement"),
+    ("in", "out"),
+    ("import", "export"),
+    ("upload", "download"),
+    ("undo", "redo"),
+    ("minimize, minimise, min, minimum", "maximize, maximise, max, maximum"),
+    ("ascending, asc", "descending, desc"),
+    ("newer, newest", "older, oldest"),
+    ("buy", "sell"),
+    ("deposit", "withdraw"),
+    ("join", "leave"),
+    ("include", "exclude"),
+    ("public", "private"),
+    ("all", "none, selected"),
+    ("confirm", "no"),
+];
+
+/// Jobs that lose something.
+pub(super) const DESTRUCTIVE: &str = "delete, discard, destroy, purge, wipe, revoke, terminate, deactivate";
+
+/// Words that turn a phrase round.
+pub(super) const NEGATIONS: &str = "not, dont, never, without";
+
+/// Words that say little on their own.
+pub(super) const FILLERS: &str = "a, an, the, to, of, for, in, on, at, by, with, and, or, this, that, it, is, are, \
+    my, your, our, me, you, now, here, please, click, button, btn, link, icon, from, as";
+
+/// Words in the names of icons that say how they are drawn, not what they show.
+pub(super) const ICON_STYLES: &str = "icon, icons, glyphicon, fa, fas, far, fab, fal, fw, bi, mdi, ion, ti, svg, \
+    png, gif, jpg, img, o, alt, solid, regular, outline, outlined, fill, filled, sm, lg, xs, material";
+
+/// Words by which a heading says that the page failed or wants a login.
+pub(super) const DEAD_ENDS: &str =
+    "error, 400, 401, 403, 404, 500, 502, 503, 504, forbidden, unavailable, denied, wrong, oops, expired, login";

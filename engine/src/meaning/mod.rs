@@ -1,0 +1,184 @@
+//! What labels mean: which words are synonyms, which are opposites, and which are destructive.
+
+mod lexicon;
+mod phrase;
+mod words;
+
+pub(crate) use phrase::{Conflict, Overlap, Phrase, Source};
+use words::{Form, Token, split};
+
+use crate::table::{Table, mix};
+
+/// The built-in word meanings, with a project's own synonyms.
+#[derive(Clone, Debug)]
+pub struct Vocabulary {
+    /// By the hash of a word, or of a run of words.
+    entries: Table<Entry>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Entry {
+    /// The hash that all its synonyms share; 0 where it has none.
+    sense: u64,
+    /// The sense that it has as the name of a picture.
+    pictured: u64,
+    /// One bit for each pair of opposites on whose first, or second, side it stands.
+    sides: (u64, u64),
+    marks: u8,
+}
+
+const STARTS_RUN: u8 = 1;
+const FILLER: u8 = 2;
+const DESTRUCTIVE: u8 = 4;
+const NEGATION: u8 = 8;
+const ICON_STYLE: u8 = 16;
+const DEAD_END: u8 = 32;
+
+impl Default for Vocabulary {
+    fn default() -> Self {
+        Self::new(&[])
+    }
+}
+
+impl Vocabulary {
+    /// The built-in meanings and `synonyms`: groups of wordings that name one job.
+    pub fn new(synonyms: &[Vec<String>]) -> Self {
+        let mut this = Self { entries: Table::with_capacity(500) };
+        let mut grouped = Vec::new();
+        for group in lexicon::SYNONYMS {
+            let keys = this.keys(group.split(','));
+            keys.iter().for_each(|&key| this.entries.entry(key).sense = keys[0]);
+            grouped.extend(keys);
+        }
+        for group in synonyms {
+            // A wording that already has synonyms brings them all into the group.
+            let keys = this.keys(group.iter().map(String::as_str));
+            let senses: Vec<_> = keys.iter().map(|&key| this.sense(key)).collect();
+            grouped.extend(keys);
+            for &key in &grouped {
+                if senses.contains(&this.sense(key)) {
+                    this.entries.entry(key).sense = senses[0];
+                }
+            }
+        }
+        for group in lexicon::PICTURES {
+            let keys = this.keys(group.split(','));
+            let sense = this.sense(keys[0]);
+            keys.iter().for_each(|&key| this.entries.entry(key).pictured = sense);
+        }
+        for (bit, (first, second)) in lexicon::OPPOSITES.iter().enumerate() {
+            this.mark(first, |entry| entry.sides.0 |= 1 << bit);
+            this.mark(second, |entry| entry.sides.1 |= 1 << bit);
+        }
+        for (list, mark) in [
+            (lexicon::FILLERS, FILLER),
+            (lexicon::DESTRUCTIVE, DESTRUCTIVE),
+            (lexicon::NEGATIONS, NEGATION),
+            (lexicon::ICON_STYLES, ICON_STYLE),
+            (lexicon::DEAD_ENDS, DEAD_END),
+        ] {
+            this.mark(list, |entry| entry.marks |= mark);
+        }
+        this
+    }
+
+    /// The key of each wording. Its beginnings are noted, so that a reader knows to look on.
+    fn keys<'a>(&mut self, wordings: impl Iterator<Item = &'a str>) -> Vec<u64> {
+        let (mut keys, mut tokens) = (Vec::new(), Vec::new());
+        for wording in wordings {
+            tokens.clear();
+            split(wording, false, &mut tokens);
+            if tokens.len() > 1 {
+                tokens.retain(|token| token.form != Form::Symbol);
+            }
+            let Some((first, rest)) = tokens.split_first() else { continue };
+            let mut key = first.hash;
+            for token in rest {
+                self.entries.entry(key).marks |= STARTS_RUN;
+                key = mix(key, token.hash);
+            }
+            keys.push(key);
+        }
+        keys
+    }
+
+    fn mark(&mut self, list: &str, change: impl Fn(&mut Entry)) {
+        for key in self.keys(list.split(',')) {
+            let sense = self.sense(key);
+            change(self.entries.entry(sense));
+        }
+    }
+
+    fn sense(&self, key: u64) -> u64 {
+        match self.entries.get(key).sense {
+            0 => key,
+            sense => sense,
+        }
+    }
+
+    /// The sense of the longest known run of words that starts at `at`, and where that run ends.
+    fn read(&self, tokens: &[Token], at: usize, picture: bool) -> (u64, usize) {
+        let mut key = tokens[at].hash;
+        let mut entry = self.entries.get(key);
+        let own = if entry.sense == 0 { key } else { entry.sense };
+        let mut found = (if picture && entry.pictured != 0 { entry.pictured } else { own }, at + 1);
+        let mut next = at + 1;
+        while entry.marks & STARTS_RUN != 0 && next < tokens.len() {
+            next += 1;
+            if !matches!(tokens[next - 1].form, Form::Symbol) {
+                key = mix(key, tokens[next - 1].hash);
+                entry = self.entries.get(key);
+                if entry.sense != 0 {
+                    found = (entry.sense, next);
+                }
+            }
+        }
+        found
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn label(vocabulary: &Vocabulary, text: &str) -> Phrase {
+        vocabulary.phrase(text, Source::Label)
+    }
+
+    #[test]
+    fn case_accents_ellipses_and_counters_leave_the_wording() {
+        let vocabulary = Vocabulary::default();
+        for (old, new) in
+            [("Résumé", "RESUME…"), ("Inbox (3)", "Inbox (12)"), ("Straße", "STRASSE"), ("设置", "设置...")]
+        {
+            assert_eq!(label(&vocabulary, old).wording, label(&vocabulary, new).wording, "{old}");
+        }
+    }
+
+    #[test]
+    fn synonyms_overlap_fully() {
+        let own = [vec!["Onwards".into(), "Continue".into()], vec!["送出".into(), "提交订单".into()]];
+        let vocabulary = Vocabulary::new(&own);
+        for (old, new) in [("Sign in", "Log-in"), ("Continue", "Next"), ("Next", "Onwards"), ("送出", "提交订单")]
+        {
+            let (old, new) = (label(&vocabulary, old), label(&vocabulary, new));
+            assert_eq!((old.overlap(&new).dice(), old.conflict(&new)), (1.0, None));
+        }
+    }
+
+    #[test]
+    fn conflicts_are_named() {
+        let vocabulary = Vocabulary::default();
+        for (old, new, conflict) in [
+            ("Continue", "Back", Conflict::Opposite),
+            ("Sign in", "Sign out", Conflict::Opposite),
+            ("Follow Ada", "Unfollow Ada", Conflict::Opposite),
+            ("Save", "Don’t save", Conflict::Opposite),
+            ("Save", "Delete", Conflict::Destructive),
+            ("Track 1", "Track 2", Conflict::Number),
+            ("90%", "95%", Conflict::Number),
+        ] {
+            assert_eq!(label(&vocabulary, old).conflict(&label(&vocabulary, new)), Some(conflict), "{old}");
+        }
+    }
+}

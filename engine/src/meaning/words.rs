@@ -1,0 +1,153 @@
+//! Splits text into words, without regard to case, accents, punctuation or inflection.
+
+use unicode_normalization::char::decompose_compatible;
+
+use crate::table::hash_bytes;
+
+/// Words past this many add nothing to telling two labels apart.
+const MOST_WORDS: usize = 32;
+
+/// One word, number or symbol.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token {
+    pub hash: u64,
+    pub form: Form,
+    /// For a word such as "unlock", the hash of "lock"; else 0.
+    pub undoes: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Word,
+    Number,
+    /// A number in brackets, such as the 3 of "Inbox (3)".
+    Counter,
+    Symbol,
+}
+
+struct Splitter<'a> {
+    tokens: &'a mut Vec<Token>,
+    word: [u8; 32],
+    length: usize,
+    digits: bool,
+    bracketed: bool,
+}
+
+/// Appends the tokens of `text`. In an `identifier`, a capital letter starts a word too.
+pub(crate) fn split(text: &str, identifier: bool, tokens: &mut Vec<Token>) {
+    let most = tokens.len() + MOST_WORDS;
+    let mut splitter = Splitter { tokens, word: [0; 32], length: 0, digits: false, bracketed: false };
+    let bytes = text.as_bytes();
+    let (mut at, length) = (0, bytes.len());
+    while at < length {
+        let byte = bytes[at];
+        match byte {
+            b'a'..=b'z' => splitter.push(byte, false),
+            b'A'..=b'Z' => {
+                if identifier && at > 0 && bytes[at - 1] >= b'a' {
+                    splitter.end_word();
+                }
+                splitter.push(byte + 32, false);
+            }
+            b'0'..=b'9' => splitter.push(byte, true),
+            b'\'' => {}
+            0x80.. => {
+                let Some(letter) = text[at..].chars().next() else { break };
+                splitter.push_foreign(letter);
+                at += letter.len_utf8() - 1;
+            }
+            _ => {
+                splitter.end_word();
+                match byte {
+                    b'(' | b'[' => splitter.bracketed = true,
+                    b')' | b']' => splitter.bracketed = false,
+                    b'+' | b'-' | b'<' | b'>' | b'?' | b'*' | b'=' | b'/' => splitter.alone(&[byte], Form::Symbol),
+                    _ => {}
+                }
+                if splitter.tokens.len() >= most {
+                    return;
+                }
+            }
+        }
+        at += 1;
+    }
+    splitter.end_word();
+    splitter.tokens.truncate(most);
+}
+
+impl Splitter<'_> {
+    #[inline(always)]
+    fn push(&mut self, byte: u8, digit: bool) {
+        if digit != self.digits {
+            self.end_word();
+            self.digits = digit;
+        }
+        if self.length < 32 {
+            self.word[self.length] = byte;
+            self.length += 1;
+        }
+    }
+
+    fn push_foreign(&mut self, letter: char) {
+        let mut buffer = [0; 4];
+        if is_unspaced(letter) {
+            return self.alone(letter.encode_utf8(&mut buffer).as_bytes(), Form::Word);
+        }
+        decompose_compatible(letter, |part| match part {
+            '\u{300}'..='\u{36f}' | '’' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{fe0f}' => {}
+            '0'..='9' => self.push(part as u8, true),
+            'ß' => b"ss".iter().for_each(|&byte| self.push(byte, false)),
+            _ if part.is_alphanumeric() => {
+                for lower in part.to_lowercase() {
+                    let lower = if lower == 'ς' { 'σ' } else { lower };
+                    lower.encode_utf8(&mut buffer).bytes().for_each(|byte| self.push(byte, false));
+                }
+            }
+            _ if part.is_ascii() => {
+                self.end_word();
+                self.bracketed = part == '(' || (self.bracketed && part != ')');
+            }
+            _ => self.alone(part.encode_utf8(&mut buffer).as_bytes(), Form::Symbol),
+        });
+    }
+
+    fn alone(&mut self, bytes: &[u8], form: Form) {
+        self.end_word();
+        self.tokens.push(Token { hash: hash_bytes(bytes), form, undoes: 0 });
+    }
+
+    fn end_word(&mut self) {
+        if self.length == 0 {
+            return;
+        }
+        let word = self.word.split_at(self.length).0;
+        self.length = 0;
+        self.tokens.push(if self.digits {
+            Token { hash: hash_bytes(word), form: if self.bracketed { Form::Counter } else { Form::Number }, undoes: 0 }
+        } else {
+            let undoes = match word {
+                [b'u', b'n', rest @ ..] | [b'd', b'i', b's', rest @ ..] | [b'd', b'e', rest @ ..] if rest.len() > 2 => {
+                    hash_bytes(stem(rest))
+                }
+                _ => 0,
+            };
+            Token { hash: hash_bytes(stem(word)), form: Form::Word, undoes }
+        });
+    }
+}
+
+/// Scripts that put no space between words. Each of their characters counts as one.
+fn is_unspaced(letter: char) -> bool {
+    matches!(letter, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{30ff}'
+        | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{20000}'..='\u{2ffff}')
+}
+
+/// Drops the English plural, so that "copy" meets "copies" and "box" meets "boxes".
+fn stem(word: &[u8]) -> &[u8] {
+    match word {
+        [.., b's', b's'] | [_] | [_, _] | [_, _, _] | b"news" => word,
+        [stem @ .., b'i', b'e', b's'] | [stem @ .., b'e', b's'] if stem.len() > 2 => stem,
+        [stem @ .., b's' | b'e' | b'y'] => stem,
+        _ => word,
+    }
+}

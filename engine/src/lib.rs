@@ -11,6 +11,7 @@ pub mod locator;
 pub mod matching;
 pub mod meaning;
 pub mod portrait;
+pub mod readers;
 pub mod screen;
 mod table;
 

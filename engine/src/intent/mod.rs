@@ -1,6 +1,12 @@
 //! What a test wants with an element.
 
+mod rank;
+mod sought;
+mod surroundings;
+
+pub use rank::rank;
 use serde::{Deserialize, Serialize};
+pub use sought::ElementKind;
 
 /// How the test uses the element.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,0 +1,105 @@
+//! Reads the page source of Appium's UiAutomator2 and XCUITest drivers.
+
+mod control;
+mod xml;
+
+use std::fmt;
+
+use control::{IOS_PREFIX, Setting};
+
+use crate::screen::{Flags, Platform, Screen, ScreenBuilder, ScreenInfo, TreeError};
+
+/// The longest page source that is read, in bytes.
+pub const MAX_BYTES: usize = 32 << 20;
+/// A clickable layout with more nodes than this is not named after its texts.
+const LARGEST_CONTROL: usize = 16;
+const NAME_LIMIT: usize = 120;
+
+/// Why a text is no Appium screen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ReadError {
+    /// It is longer than [`MAX_BYTES`].
+    TooLarge,
+    /// It has a document type, which could define entities.
+    Doctype,
+    /// It is not well-formed, in this way.
+    Malformed(String),
+    /// It is XML of another kind.
+    NotAPageSource,
+    /// Its elements pass a limit.
+    Tree(TreeError),
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLarge => write!(f, "the page source is larger than {} MB", MAX_BYTES >> 20),
+            Self::Doctype => f.write_str("the XML has a DOCTYPE, whose entities are never expanded: remove it"),
+            Self::Malformed(problem) => write!(f, "the XML is malformed ({problem}): save the page source again"),
+            Self::NotAPageSource => {
+                f.write_str("the XML is no Appium page source, whose root is `<hierarchy>` or `<AppiumAUT>`")
+            }
+            Self::Tree(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for ReadError {}
+
+/// The screen of a page source. Its root is the XML's, so that each address is a valid XPath.
+/// Nothing that was typed into a field is kept.
+pub fn read(source: &str) -> Result<Screen, ReadError> {
+    if source.len() > MAX_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    let mut builder = ScreenBuilder::default();
+    let mut settings: Vec<Setting> = Vec::new();
+    let mut platform = None;
+    let mut skipped_from = usize::MAX;
+    xml::walk(source.trim_start_matches('\u{feff}').trim_start(), |element| {
+        if element.tag.starts_with(IOS_PREFIX) {
+            platform = Some(Platform::Ios);
+        } else if element.tag.starts_with("android") || matches!(element.tag, "hierarchy" | "AppiumAUT") {
+            platform = platform.or(Some(Platform::Android));
+        }
+        if element.depth > skipped_from {
+            return Ok(());
+        }
+        // The keyboard comes and goes, and its suggestions repeat what was typed.
+        let keyboard = element.tag == "XCUIElementTypeKeyboard" || element.attr("name") == "SystemInputAssistantView";
+        skipped_from = if keyboard { element.depth } else { usize::MAX };
+        settings.truncate(element.depth);
+        let (node, inner) = control::node(element, settings.last().copied().unwrap_or_default());
+        settings.push(inner);
+        builder.push(element.depth, node).map(drop).map_err(ReadError::Tree)
+    })?;
+    let info = ScreenInfo { platform: platform.ok_or(ReadError::NotAPageSource)?, ..ScreenInfo::default() };
+    let mut screen = builder.finish(info).map_err(ReadError::Tree)?;
+    name_from_content(&mut screen);
+    let sized = screen.nodes().iter().map(|node| node.rect).find(|rect| rect.width > 0 && rect.height > 0);
+    screen.info.viewport = sized.map_or((0, 0), |rect| (rect.width.unsigned_abs(), rect.height.unsigned_abs()));
+    screen.info.title = title(&screen);
+    Ok(screen)
+}
+
+/// Compose and React Native draw a button as a clickable layout around a text.
+fn name_from_content(screen: &mut Screen) {
+    for id in 0..screen.nodes().len() {
+        let node = screen.node(id);
+        if node.role == "button" && node.name.is_empty() && screen.subtree(id).len() <= LARGEST_CONTROL {
+            screen.nodes_mut()[id].name = screen.text_within(id, NAME_LIMIT);
+        }
+    }
+}
+
+/// The first heading that is not in an alert or sheet.
+fn title(screen: &Screen) -> String {
+    let mut id = 0;
+    while let Some(node) = screen.nodes().get(id) {
+        if node.role == "heading" && node.is_shown() {
+            return node.name.clone();
+        }
+        id = if node.flags.has(Flags::LAYER) { screen.subtree(id).end } else { id + 1 };
+    }
+    String::new()
+}

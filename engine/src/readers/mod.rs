@@ -1,0 +1,3 @@
+//! Readers of screens that other tools wrote.
+
+pub mod appium;

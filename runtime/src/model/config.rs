@@ -1,5 +1,7 @@
 //! One `[[llm]]` table of `heal.toml`.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Deserializer, de::Error};
 
 /// The API that a server speaks.
@@ -32,6 +34,13 @@ pub struct ModelConfig {
     /// How many questions one run may ask.
     #[serde(default = "default_max_calls")]
     pub max_calls: usize,
+}
+
+impl ModelConfig {
+    /// How long one question may take: `timeout_ms`, up to an hour.
+    pub fn timeout(&self) -> Duration {
+        Duration::from_millis(self.timeout_ms).min(Duration::from_secs(3600))
+    }
 }
 
 fn default_timeout_ms() -> u64 {

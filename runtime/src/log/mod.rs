@@ -1,5 +1,10 @@
 //! The run log: what each test process met, under `heal/runs/<run>/` in cargo's target folder.
 
 mod record;
+mod run;
+mod writer;
 
 pub use record::*;
+pub use run::{RUN_DIR_VAR, RUNS, heal_dir};
+pub(crate) use run::{own_heal_dir, run_dir};
+pub(crate) use writer::Log;

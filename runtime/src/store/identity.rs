@@ -19,10 +19,15 @@ pub struct LookupId {
 }
 
 impl LookupId {
-    /// A short name for files and for references between occurrences.
+    /// A name for files.
     pub fn digest(&self) -> String {
         let part = |locator: &Locator| format!("{}\n{}", locator.kind.variant(), locator.value);
         let within = self.within.as_ref().map(part).unwrap_or_default();
         digest(&format!("{}\n{}\n{within}\n{}", self.function, part(&self.locator), self.list))
+    }
+
+    /// What the test's next occurrence refers to it by. Renaming its function does not change it.
+    pub(crate) fn mark(&self) -> String {
+        digest(&self.locator.value)[..6].to_owned()
     }
 }

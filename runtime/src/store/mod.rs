@@ -1,7 +1,121 @@
 //! The baselines and review decisions in a package's `heal-baselines` folder.
+//!
+//! Each test has its own file and each screen is named by its content, so branches that add tests
+//! never touch the same file.
 
+mod error;
 mod identity;
+mod occurrence;
 mod review;
+mod screens;
+mod shape;
+mod share;
+mod test_files;
+mod upkeep;
 
+use std::{
+    fs::{self, File, TryLockError},
+    io,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use serde::{Deserialize, de::DeserializeOwned};
+
+use crate::files::{UNFINISHED, entries, read_text, write_atomically};
+pub use error::{Fault, StoreError};
 pub use identity::LookupId;
+pub use occurrence::{Baseline, Datum, Occurrence, Recorded, TestBaselines, TestId};
 pub use review::Review;
+pub use upkeep::Pruned;
+
+/// The store's folder within a package.
+pub const FOLDER: &str = "heal-baselines";
+/// The version of test and review files that this release writes.
+pub const FORMAT_VERSION: u32 = 1;
+
+const TESTS: &str = "tests";
+const SCREENS: &str = "screens";
+const REVIEWS: &str = "reviews";
+const LOCK_TIME: Duration = Duration::from_secs(60);
+
+/// One package's store.
+#[derive(Clone, Debug)]
+pub struct Store {
+    dir: PathBuf,
+}
+
+impl Store {
+    /// The store of the package in this folder. Nothing is created until something is saved.
+    pub fn at(package_dir: &Path) -> Self {
+        Self { dir: package_dir.join(FOLDER) }
+    }
+
+    /// Its folder.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// Keeps other writers out until the result is dropped or this process dies. Readers need no
+    /// lock, as every file is replaced in one step.
+    fn lock(&self) -> Result<File, StoreError> {
+        let lock = || {
+            fs::create_dir_all(&self.dir)?;
+            // Windows cannot open a folder as a file.
+            let file = File::open(&self.dir).or_else(|_| {
+                let name = healing_locator_engine::digest(&self.dir.to_string_lossy());
+                File::create(std::env::temp_dir().join(format!("heal-{name}.lock")))
+            })?;
+            let deadline = Instant::now() + LOCK_TIME;
+            // Where the file system has no locks, a lost race costs one duplicate screen.
+            while let Err(TryLockError::WouldBlock) = file.try_lock() {
+                if Instant::now() > deadline {
+                    return Err(io::Error::other("another process keeps it locked"));
+                }
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            Ok(file)
+        };
+        lock().map_err(|error| self.unwritable(error))
+    }
+
+    /// Writes a file under the lock, and clears away what a killed writer left beside it.
+    fn write(&self, path: &Path, text: &str) -> Result<(), StoreError> {
+        for leftover in path.parent().map(|dir| files_in(dir, UNFINISHED)).unwrap_or_default() {
+            let _ = fs::remove_file(leftover);
+        }
+        write_atomically(path, text.as_bytes()).map_err(|error| self.unwritable(error))
+    }
+
+    fn unwritable(&self, error: io::Error) -> StoreError {
+        StoreError::new(&self.dir, Fault::Unwritable(error))
+    }
+}
+
+fn files_in(dir: &Path, extension: &str) -> Vec<PathBuf> {
+    let mut paths = entries(dir);
+    paths.retain(|path| path.extension().is_some_and(|own| own == extension));
+    paths
+}
+
+fn read(path: &Path) -> Result<String, StoreError> {
+    read_text(path).map_err(|error| StoreError::new(path, Fault::Unreadable(error)))
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+/// Reads a test or review file. Its version is looked at first, as a newer one may have any shape.
+fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, StoreError> {
+    let text = read(path)?;
+    let damaged = |error| StoreError::damaged(path, &text, error);
+    match serde_json::from_str::<Versioned>(&text).map_err(damaged)?.version {
+        FORMAT_VERSION => serde_json::from_str(&text).map_err(damaged),
+        newer => Err(StoreError::new(path, Fault::Newer(newer))),
+    }
+}
+
+#[cfg(test)]
+mod tests;

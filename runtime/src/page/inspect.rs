@@ -1,0 +1,112 @@
+//! Checks proposed locators on the live page.
+
+use std::collections::HashMap;
+
+use fantoccini::{Client, elements::Element};
+use healing_locator_engine::{
+    intent::Action,
+    locator::Locator,
+    screen::{Flags, NodeId, Screen},
+};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{ELEMENT_KEY, PageError, Pulse, Searched, run};
+
+const SCRIPT: &str = concat!(
+    include_str!("dom.js"),
+    include_str!("describe.js"),
+    include_str!("state.js"),
+    include_str!("inspect.js"),
+    "return inspect(arguments[0]);"
+);
+
+/// Locators, best first, of which one should find just the expected elements.
+#[derive(Serialize)]
+pub(crate) struct Claim {
+    locators: Vec<Locator>,
+    paths: Option<Vec<Vec<Step>>>,
+}
+
+#[derive(Serialize)]
+struct Step {
+    position: u32,
+    shadow: bool,
+}
+
+impl Claim {
+    /// That a locator finds these nodes of a screen just captured, and nothing else.
+    pub fn to_nodes(locators: Vec<Locator>, screen: &Screen, nodes: &[NodeId]) -> Self {
+        let step = |id| {
+            let node = screen.node(id);
+            Step { position: node.position, shadow: node.flags.has(Flags::SHADOW_CHILD) }
+        };
+        let path = |&id| screen.lineage(id).into_iter().skip(1).map(step).collect();
+        Self { locators, paths: Some(nodes.iter().map(path).collect()) }
+    }
+
+    /// That the locator finds exactly one element.
+    pub fn to_one(locator: Locator) -> Self {
+        Self { locators: vec![locator], paths: None }
+    }
+}
+
+/// A claim that held.
+#[derive(Clone)]
+pub(crate) struct Finding {
+    pub locator: Locator,
+    pub elements: Vec<Element>,
+    /// Why the element does not suit the action.
+    pub obstacle: Option<String>,
+    /// Stays the same while the locator finds the same control on the same screen.
+    pub identity: u32,
+}
+
+pub(crate) struct Inspection {
+    /// Whether the test's own locator finds something by now.
+    pub real: bool,
+    /// One for each claim.
+    pub findings: Vec<Option<Finding>>,
+    pub pulse: Pulse,
+}
+
+#[derive(Deserialize)]
+struct Reply {
+    real: bool,
+    findings: Vec<Option<FindingReply>>,
+    pulse: Pulse,
+}
+
+#[derive(Deserialize)]
+struct FindingReply {
+    index: usize,
+    elements: Vec<HashMap<String, String>>,
+    obstacle: String,
+    identity: u32,
+}
+
+pub(crate) async fn inspect(
+    client: &Client,
+    searched: &Searched,
+    real: &Locator,
+    claims: &[Claim],
+    action: Action,
+) -> Result<Inspection, PageError> {
+    let request = json!({ "scope": searched.to_json(), "real": real, "claims": claims, "action": action });
+    let reply: Reply = run(client, SCRIPT, request).await?;
+    let element = |mut reference: HashMap<String, String>| {
+        Some(Element::from_element_id(client.clone(), reference.remove(ELEMENT_KEY)?.into()))
+    };
+    let finding = |claim: &Claim, reply: FindingReply| {
+        let elements: Vec<_> = reply.elements.into_iter().map(element).collect::<Option<_>>()?;
+        (!elements.is_empty()).then_some(Finding {
+            locator: claim.locators.get(reply.index)?.clone(),
+            elements,
+            obstacle: (!reply.obstacle.is_empty()).then(|| reply.obstacle.escape_debug().to_string()),
+            identity: reply.identity,
+        })
+    };
+    let mut replies = reply.findings.into_iter();
+    let findings = claims.iter().map(|claim| finding(claim, replies.next()??)).collect();
+    Ok(Inspection { real: reply.real, findings, pulse: reply.pulse })
+}

@@ -1,0 +1,94 @@
+//! Reads the live page. Each call is one script, and none changes the page.
+
+mod capture;
+mod inspect;
+
+use std::fmt;
+
+use fantoccini::{Client, error::CmdError};
+use healing_locator_engine::screen::TreeError;
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+
+pub(crate) use capture::{Capture, Mark, capture_in};
+pub use capture::{capture, capture_marking};
+pub(crate) use inspect::{Claim, Finding, Inspection, inspect};
+
+const ELEMENT_KEY: &str = "element-6066-11e4-a52e-4f735466cecf";
+const SHADOW_KEY: &str = "shadow-6066-11e4-a52e-4f735466cecf";
+
+/// What a lookup searches, by WebDriver's id for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Searched {
+    Document,
+    Element(String),
+    Shadow(String),
+}
+
+impl Searched {
+    fn to_json(&self) -> Value {
+        match self {
+            Self::Document => Value::Null,
+            Self::Element(id) => json!({ ELEMENT_KEY: id }),
+            Self::Shadow(id) => json!({ SHADOW_KEY: id }),
+        }
+    }
+}
+
+/// Whether the page is at rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(crate) struct Pulse {
+    /// It is loading, animating, or says that it is busy.
+    pub busy: bool,
+    /// Changes when its content does.
+    pub content: u32,
+}
+
+/// Why the page could not be read.
+#[derive(Debug)]
+pub enum PageError {
+    /// It is too large or too deep.
+    Limit(TreeError),
+    /// The driver refused the script, or the script threw.
+    Driver(CmdError),
+    /// The script's result made no sense.
+    Garbled(String),
+    /// The element is of a kind that screens leave out.
+    Unrendered,
+}
+
+impl fmt::Display for PageError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const CURE: &str = "The page may replace JavaScript's built-ins; mark its lookups #[healing_locator(off)]";
+        match self {
+            Self::Limit(error) => {
+                write!(f, "{error}. Test a smaller page, or mark its lookups #[healing_locator(off)]")
+            }
+            Self::Driver(error) if error.is_unexpected_alert_open() => {
+                f.write_str("an alert is open. Accept or dismiss it before the lookup")
+            }
+            Self::Driver(CmdError::Standard(error)) if error.message.contains("is not a valid selector") => {
+                f.write_str("a selector under [blank] in heal.toml is not valid CSS. Correct it")
+            }
+            Self::Driver(CmdError::Standard(error)) => {
+                let message: String = error.message.lines().next().unwrap_or_default().chars().take(200).collect();
+                write!(f, "the capture script failed with {message:?}. {CURE}")
+            }
+            Self::Driver(error) => write!(f, "{error}. Check that the browser is still running"),
+            Self::Unrendered => f.write_str("screens leave out hidden inputs and elements that are never rendered"),
+            Self::Garbled(why) => write!(f, "the capture script's result is garbled ({why}). {CURE}"),
+        }
+    }
+}
+
+impl std::error::Error for PageError {}
+
+pub(crate) async fn pulse(client: &Client) -> Result<Pulse, PageError> {
+    run(client, concat!(include_str!("dom.js"), include_str!("state.js"), "return pulse();"), Value::Null).await
+}
+
+async fn run<T: DeserializeOwned>(client: &Client, script: &str, request: Value) -> Result<T, PageError> {
+    let reply = client.execute(script, vec![request]).await.map_err(PageError::Driver)?;
+    // serde's message could quote the page.
+    serde_json::from_value(reply).map_err(|_| PageError::Garbled("it has the wrong shape".into()))
+}

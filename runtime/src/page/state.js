@@ -1,0 +1,50 @@
+/* global dom, collapse */
+/* exported hash, routeOf, pulse, outlineOf */
+
+/**
+ * FNV-1a, for comparing page text without sending or storing it.
+ * @param {string} text
+ * @returns {number}
+ */
+function hash(text) {
+  let value = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) value = Math.imul(value ^ text.charCodeAt(i), 0x01000193);
+  return value >>> 0;
+}
+
+/**
+ * The path, and the fragment where a router uses it. A saved file has no route.
+ * @returns {string}
+ */
+function routeOf() {
+  if (!/^https?:$/.test(location.protocol)) return "";
+  const fragment = /^#!?\/[^?&=]*/.exec(location.hash);
+  return collapse(location.pathname.replace(/;[^/]*/g, "") + (fragment ? fragment[0] : ""));
+}
+
+/**
+ * The title, the route and the main headings, without their numbers.
+ * @returns {string}
+ */
+function outlineOf() {
+  let outline = `${dom.title(document)}\n${routeOf()}`;
+  for (const heading of dom.all(document, "h1, h2, legend, [role=heading]")) {
+    if (outline.length > 2000) break;
+    if (heading.checkVisibility()) outline += `\n${collapse(dom.text(heading))}`;
+  }
+  return outline.replace(/\d+/g, "0");
+}
+
+/**
+ * Whether the page says that it is loading, and a number that changes when its content does.
+ * @returns {{busy: boolean, content: number}}
+ */
+function pulse() {
+  let busy = document.readyState !== "complete";
+  for (const sign of dom.all(document, "[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])")) {
+    busy ||= Element.prototype.checkVisibility.call(sign);
+  }
+  for (const animation of Document.prototype.getAnimations.call(document)) busy ||= animation.playState === "running";
+  const text = dom.text(dom.html(document)) || "";
+  return { busy, content: hash(`${location.href} ${dom.all(document, "*").length} ${text.slice(-2e6)}`) };
+}

@@ -173,10 +173,10 @@ impl<'a> Features<'a> {
     }
 
     fn add_role(&mut self) {
-        for key in ["role", "type"] {
-            if let Some(test) = self.attr(key, stable::is_exact) {
-                self.add(cost::ROLE, vec![test]);
-            }
+        let node = self.screen.node(self.id);
+        let given = matches!(node.tag.as_str(), "div" | "span") && stable::is_exact(&node.role);
+        for test in given.then_some(Test::Role(&node.role)).into_iter().chain(self.attr("type", stable::is_exact)) {
+            self.add(cost::ROLE, vec![test]);
         }
         let telling = self.tag.is_some_and(|tag| TELLING_TAGS.contains(&tag.name));
         self.add(if telling { cost::ROLE } else { cost::TAG }, Vec::new());

@@ -69,9 +69,9 @@ pub fn propose_list(screen: &Screen, members: &[NodeId], scope: Scope, preferred
 fn fits_a_list(test: &Test<'_>) -> bool {
     match test {
         Test::Attr(key, _) => {
-            matches!(*key, "role" | "type" | "name" | "resource-id") || crate::screen::TEST_ID_ATTRS.contains(key)
+            matches!(*key, "type" | "name" | "resource-id") || crate::screen::TEST_ID_ATTRS.contains(key)
         }
-        Test::Class(_) => true,
+        Test::Class(_) | Test::Role(_) => true,
         _ => false,
     }
 }

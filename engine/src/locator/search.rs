@@ -115,6 +115,7 @@ impl<'a> Search<'a> {
                 let all = nodes[id].attr("class");
                 all.is_some_and(|all| all.len() >= class.len() && all.split(' ').any(|one| one == *class))
             }),
+            Test::Role(role) => keep(&|id| nodes[id].role == *role),
             Test::Text(text) => keep(&|id| self.reads(id, text)),
             Test::OwnText(text) => keep(&|id| nodes[id].text == *text),
             Test::LabelledBy(label) => {

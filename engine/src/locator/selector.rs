@@ -34,6 +34,8 @@ pub(super) enum Test<'a> {
     /// An attribute whose white space was collapsed when the screen was read.
     CollapsedAttr(&'a str, &'a str),
     Class(&'a str),
+    /// A `role` attribute. Screens keep only the role that results, so an implied one matches too.
+    Role(&'a str),
     /// All the text inside it.
     Text(&'a str),
     /// One of its own text nodes, for mixed content.
@@ -117,6 +119,7 @@ impl<'a> Step<'a> {
             css += &match *test {
                 Test::Attr("id", id) if is_identifier(id) => format!("#{id}"),
                 Test::Attr(key, value) => format!("[{key}={}]", css_string(value)),
+                Test::Role(role) => format!("[role={}]", css_string(role)),
                 Test::Class(class) if is_identifier(class) => format!(".{class}"),
                 Test::Class(class) => format!("[class~={}]", css_string(class)),
                 _ => return None,
@@ -141,6 +144,7 @@ impl Test<'_> {
         match self {
             Self::Attr(key, value) => format!("@{key}={}", xpath_string(value)),
             Self::CollapsedAttr(key, value) => format!("normalize-space(@{key})={}", xpath_string(value)),
+            Self::Role(role) => format!("@role={}", xpath_string(role)),
             Self::Class(class) => {
                 format!("contains(concat(' ', normalize-space(@class), ' '), {})", xpath_string(&format!(" {class} ")))
             }

@@ -71,6 +71,8 @@ fn a_control_in_a_row_is_anchored_on_the_rows_data() {
 fn a_hidden_twin_counts() {
     let html = "<nav hidden=''><button class='go'>Go</button></nav><main><button x='' class='go'>Go</button></main>";
     assert_best(html, Css, Css, "main .go");
+    let dialog = "<button class='go'/><div role='dialog'><button x='' class='go'/></div>";
+    assert_best(dialog, Css, Css, "div[role='dialog'] .go");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `cargo heal`: runs healing tests, reports their heals and patches their locators.
 
 mod commands;
+mod eval;
 mod exit;
 mod workspace;
 

@@ -12,7 +12,7 @@ mod store;
 /// What `cargo-heal` shares with the runtime. It may change in any release.
 #[doc(hidden)]
 pub mod __tool {
-    pub use crate::files::read_text;
+    pub use crate::files::{read_text, write_atomically};
 
     pub mod cache {
         pub use crate::cache::*;

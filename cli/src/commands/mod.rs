@@ -1,5 +1,7 @@
 //! One file a command. Each has `Args` and `run`; an `Err` is the user's to mend, so it names the cure.
 
+mod eval;
+
 use anyhow::Result;
 use clap::Subcommand;
 
@@ -7,11 +9,13 @@ use crate::exit::Exit;
 
 #[derive(Subcommand)]
 pub enum Command {
-    // Name(name::Args),
+    Eval(eval::Args),
 }
 
 impl Command {
     pub fn run(self) -> Result<Exit> {
-        match self {}
+        match self {
+            Self::Eval(args) => eval::run(args),
+        }
     }
 }

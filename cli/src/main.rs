@@ -1,8 +1,16 @@
 //! `cargo heal`: runs healing tests, reports their heals and patches their locators.
 
+mod apply;
 mod commands;
 mod eval;
 mod exit;
+mod patch;
+mod report;
+mod run;
+mod runner;
+mod source;
+mod terminal;
+mod upkeep;
 mod workspace;
 
 use std::{env, ffi::OsString, io, panic, process::ExitCode};

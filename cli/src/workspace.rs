@@ -3,10 +3,12 @@
 use std::{
     env,
     path::{Path, PathBuf},
+    process::Command,
 };
 
 use anyhow::{Result, anyhow};
 use cargo_metadata::{MetadataCommand, Target};
+use healing_locator::__tool::{log, store::Store};
 
 /// The workspace around the current folder.
 pub struct Workspace {
@@ -25,6 +27,40 @@ pub struct Package {
     pub targets: Vec<Target>,
     /// Whether it depends on `healing-locator` directly.
     pub heals: bool,
+    /// Whether a plain `cargo test` in the current folder covers it.
+    pub is_default: bool,
+    dependencies: Vec<String>,
+}
+
+impl Package {
+    /// Its baselines and reviews.
+    pub fn store(&self) -> Store {
+        Store::at(&self.dir)
+    }
+
+    /// The arguments with which cargo tests only the targets that have this crate name.
+    pub fn select_binary(&self, binary: &str) -> Option<Vec<String>> {
+        let named = self.targets.iter().filter(|target| target.name.replace('-', "_") == binary);
+        let selections = named.map(|target| match () {
+            () if target.is_test() => format!("--test={}", target.name),
+            () if target.is_bin() => format!("--bin={}", target.name),
+            () if target.is_example() => format!("--example={}", target.name),
+            () if target.is_bench() => format!("--bench={}", target.name),
+            () => "--lib".into(),
+        });
+        let manifest = format!("--manifest-path={}", self.dir.join("Cargo.toml").display());
+        let arguments: Vec<_> = [manifest, format!("--package={}", self.name)].into_iter().chain(selections).collect();
+        (arguments.len() > 2).then_some(arguments)
+    }
+
+    /// Whether one of its dependencies has this crate name.
+    pub fn names_crate(&self, name: &str) -> bool {
+        self.dependencies.iter().any(|dependency| dependency.replace('-', "_") == name)
+    }
+
+    fn depends_on(&self, other: &Self) -> bool {
+        self.dependencies.contains(&other.name)
+    }
 }
 
 impl Workspace {
@@ -46,10 +82,13 @@ impl Workspace {
             ),
             other => anyhow!("cannot run cargo: {other}\nInstall Rust, or put cargo on PATH."),
         })?;
+        let defaults = metadata.workspace_default_members;
         let packages = metadata.packages.into_iter().map(|package| Package {
             name: package.name.to_string(),
             dir: package.manifest_path.parent().map(PathBuf::from).unwrap_or_default(),
             heals: package.dependencies.iter().any(|dependency| dependency.name == "healing-locator"),
+            is_default: defaults.is_available() && defaults.contains(&package.id),
+            dependencies: package.dependencies.into_iter().map(|dependency| dependency.name).collect(),
             targets: package.targets,
         });
         Ok(Self {
@@ -57,6 +96,48 @@ impl Workspace {
             target_dir: metadata.target_directory.into(),
             packages: packages.collect(),
         })
+    }
+
+    /// A stand-in for reading merged runs where nothing is checked out.
+    pub fn absent() -> Self {
+        Self { root: PathBuf::from("."), target_dir: PathBuf::from("target"), packages: Vec::new() }
+    }
+
+    /// The folder of run logs, cached heals and screenshots.
+    pub fn heal_dir(&self) -> PathBuf {
+        log::heal_dir(&self.target_dir)
+    }
+
+    /// The members that depend on `healing-locator`, directly or through other members.
+    pub fn healing_packages(&self) -> Vec<&Package> {
+        let (mut found, mut others): (Vec<_>, Vec<_>) = self.packages.iter().partition(|package| package.heals);
+        while let Some(next) = others.iter().position(|other| found.iter().any(|known| other.depends_on(known))) {
+            found.push(others.remove(next));
+        }
+        found
+    }
+
+    /// Those members, and the members whose constants they can name.
+    pub fn packages_around_heals(&self) -> impl Iterator<Item = &Package> {
+        let healing = self.healing_packages();
+        self.packages.iter().filter(move |package| {
+            healing.iter().any(|healer| healer.name == package.name || healer.depends_on(package))
+        })
+    }
+
+    /// A `git` command that runs in the root.
+    pub fn git(&self) -> Command {
+        let mut git = Command::new("git");
+        git.current_dir(&self.root);
+        git
+    }
+
+    /// The root's path within its git repository, such as `e2e/`. Diffs and CI services need it.
+    pub fn repository_prefix(&self) -> String {
+        let output = self.git().args(["rev-parse", "--show-prefix"]).output();
+        output
+            .map(|output| String::from_utf8_lossy(&output.stdout).trim_end_matches(['\r', '\n']).into())
+            .unwrap_or_default()
     }
 
     /// The member with this name.

@@ -1,6 +1,14 @@
 //! One file a command. Each has `Args` and `run`; an `Err` is the user's to mend, so it names the cure.
 
+mod apply;
+mod doctor;
 mod eval;
+mod last_run;
+mod locators;
+mod patch;
+mod report;
+mod review;
+mod test;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -9,12 +17,26 @@ use crate::exit::Exit;
 
 #[derive(Subcommand)]
 pub enum Command {
+    Test(test::Args),
+    Report(report::Args),
+    Patch(patch::Args),
+    Review(review::Args),
+    Apply(apply::Args),
+    Locators(locators::Args),
+    Doctor(doctor::Args),
     Eval(eval::Args),
 }
 
 impl Command {
     pub fn run(self) -> Result<Exit> {
         match self {
+            Self::Test(args) => test::run(args),
+            Self::Report(args) => report::run(args),
+            Self::Patch(args) => patch::run(args),
+            Self::Review(args) => review::run(args),
+            Self::Apply(args) => apply::run(args),
+            Self::Locators(args) => locators::run(args),
+            Self::Doctor(args) => doctor::run(args),
             Self::Eval(args) => eval::run(args),
         }
     }

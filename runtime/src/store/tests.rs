@@ -111,7 +111,7 @@ fn a_baseline_follows_its_patched_locator() {
     let store = Store::at(dir.path());
     record(&store, "buys", orders("Orders", "", &[]), &[4]).unwrap();
     let healed = Baseline { screen: orders("Orders", "", &["A-1"]), nodes: vec![7], scope: None };
-    store.follow(&lookup("#x"), &Locator::new(Kind::Css, "#y"), |_, _| Some(healed.clone())).unwrap();
+    store.follow(&lookup("#x"), &Locator::new(Kind::Css, "#y"), |_| true, |_, _| Some(healed.clone())).unwrap();
     let occurrences = store.occurrences(&test_id("buys")).unwrap();
     assert_eq!(occurrences[0].lookup, lookup("#y"));
     assert_eq!(restored(&store, &occurrences[0]), healed);

@@ -14,7 +14,8 @@ pub struct Pruned {
 }
 
 impl Store {
-    /// Moves a lookup's baselines to its patched locator, and tells the lookups made within it.
+    /// Moves a lookup's baselines to its patched locator, in the tests that `in_test` accepts, and
+    /// tells the lookups made within it.
     ///
     /// `healed_on` gives the screen on which an occurrence of that test was healed, to replace its
     /// baseline. Without one the old screen stays, under the new locator.
@@ -22,6 +23,7 @@ impl Store {
         &self,
         lookup: &LookupId,
         patched: &Locator,
+        in_test: impl Fn(&TestId) -> bool,
         mut healed_on: impl FnMut(&TestId, &Occurrence) -> Option<Baseline>,
     ) -> Result<(), StoreError> {
         if !self.dir.is_dir() {
@@ -31,7 +33,7 @@ impl Store {
         let moved = LookupId { locator: patched.clone(), ..lookup.clone() };
         for mut file in self.tests().into_iter().flatten() {
             let former = file.occurrences.clone();
-            if !former.iter().any(|occurrence| occurrence.lookup == *lookup) {
+            if !in_test(&file.test) || !former.iter().any(|occurrence| occurrence.lookup == *lookup) {
                 continue;
             }
             for occurrence in &mut file.occurrences {

@@ -1,0 +1,117 @@
+//! Carries suggestions into the source, and their baselines after them.
+
+pub mod auto;
+pub mod branch;
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+use healing_locator::__tool::{
+    cache::Cache,
+    store::{Baseline, LookupId, Occurrence, TestId},
+};
+use healing_locator_engine::{locator::Locator, screen::Screen};
+
+use crate::{
+    patch::{self, Edit, Rewrite},
+    report::{Entry, Report},
+    run::Miss,
+    terminal::{self, printable},
+};
+
+/// A suggestion that is to be applied.
+pub struct Accepted<'a> {
+    pub entry: &'a Entry,
+    pub locator: &'a Locator,
+    pub edits: Vec<Edit>,
+}
+
+impl<'a> Accepted<'a> {
+    /// The entry's own suggestion, if it has a safe edit.
+    pub fn of(entry: &'a Entry) -> Option<Self> {
+        let edits = entry.patch.edits().to_vec();
+        Some(Self { entry, locator: entry.new_locator().filter(|_| !edits.is_empty())?, edits })
+    }
+
+    fn summary(&self, report: &Report) -> String {
+        let edit = &self.edits[self.edits.len() - 1];
+        let file = &report.source.files[edit.file].path;
+        printable(&format!("{file}:{}: {} → {}", edit.line, self.entry.old_locator(), self.locator))
+    }
+}
+
+pub fn rewrites<'a>(report: &'a Report, accepted: &[Accepted]) -> Result<Vec<Rewrite<'a>>> {
+    patch::rewrites(&report.source, accepted.iter().flat_map(|one| &one.edits))
+}
+
+/// Patches the source and finishes.
+pub fn apply(report: &Report, accepted: &[Accepted]) -> Result<()> {
+    patch::write(&rewrites(report, accepted)?)?;
+    finish(report, accepted)
+}
+
+/// Once the source is patched for good: moves the baselines, and says what was done.
+fn finish(report: &Report, accepted: &[Accepted]) -> Result<()> {
+    let followed = accepted.iter().try_for_each(|one| follow(report, one, accepted));
+    terminal::print(&String::from_iter(accepted.iter().map(|one| format!("patched {}\n", one.summary(report)))))?;
+    followed
+        .context("the source is patched, but a baseline did not follow; `cargo heal test --refresh` records it anew")
+}
+
+/// A line for each suggestion that has no patch, with the reason.
+pub fn unpatched(report: &Report) -> String {
+    let line = |entry: &Entry| {
+        let new = entry.new_locator().filter(|_| matches!(entry.patch, patch::Patch::Manual(_)));
+        let new = new.map(|new| format!(" → {new}")).unwrap_or_default();
+        let reason = entry.obstacle()?;
+        Some(printable(&format!("not patched {}: {}{new}: {reason}", entry.site(), entry.old_locator())) + "\n")
+    };
+    report.entries.iter().filter_map(line).collect()
+}
+
+fn follow(report: &Report, accepted: &Accepted, all: &[Accepted]) -> Result<()> {
+    let misses = &accepted.entry.misses;
+    let lookups: BTreeSet<&LookupId> = misses.iter().map(|miss| &miss.attempt.lookup).collect();
+    for lookup in lookups {
+        // The lookup that this one is made within may have followed its own patch already.
+        let is_parent = |entry: &Entry| lookup.within.as_ref() == Some(entry.old_locator());
+        let patched_now = all.iter().filter(|other| is_parent(other.entry)).map(|other| other.locator);
+        let patched_before = report.entries.iter().filter(|entry| is_parent(entry)).filter_map(Entry::new_locator);
+        let parents: BTreeSet<_> =
+            patched_now.chain(patched_before).cloned().map(Some).chain([lookup.within.clone()]).collect();
+        for package in report.workspace.healing_packages() {
+            let is_test = |own: &crate::run::TestId, stored: &TestId| {
+                (&own.package, &own.binary, &own.name) == (&package.name, &stored.binary, &stored.name)
+            };
+            // Through a helper, another test may have the same lookup from a literal that stays.
+            let keeps =
+                |test: &TestId| report.run.hits.iter().any(|hit| hit.lookup == *lookup && is_test(&hit.test, test));
+            let healed_on = |test: &TestId, occurrence: &Occurrence| {
+                let screen = &occurrence.found.as_ref()?.screen;
+                let own = misses.iter().filter(|miss| miss.attempt.lookup == *lookup && is_test(&miss.test, test));
+                own.filter(|miss| miss.attempt.evidence.baseline_screen.as_ref() == Some(screen)).find_map(capture)
+            };
+            if !misses
+                .iter()
+                .any(|miss| miss.test.package == package.name || miss.attempt.site.package != miss.test.package)
+            {
+                continue;
+            }
+            for within in &parents {
+                let stored = LookupId { within: within.clone(), ..lookup.clone() };
+                package.store().follow(&stored, accepted.locator, |test| !keeps(test), healed_on)?;
+            }
+        }
+        Cache::at(&report.workspace.heal_dir()).evict(lookup);
+    }
+    Ok(())
+}
+
+/// The screen on which a miss found its successor.
+fn capture(miss: &Miss) -> Option<Baseline> {
+    let capture = miss.new_locator().and(miss.attempt.evidence.capture.as_ref())?;
+    let screen = Screen::from_text(&String::from_utf8(miss.attachment(&capture.file)?).ok()?).ok()?;
+    let fits =
+        !capture.nodes.is_empty() && capture.nodes.iter().chain(&capture.scope).all(|&id| id < screen.nodes().len());
+    fits.then(|| Baseline { screen, nodes: capture.nodes.clone(), scope: capture.scope })
+}

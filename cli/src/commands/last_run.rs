@@ -1,0 +1,47 @@
+//! The arguments with which several commands choose a run.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::{
+    report::Report,
+    run::{self, Run},
+    workspace::Workspace,
+};
+
+#[derive(clap::Args)]
+pub struct RunChoice {
+    /// Use these shards instead of the last run: copies of `target/heal`, or folders that hold such copies
+    #[arg(long, value_name = "DIR", num_args = 1..)]
+    merge: Vec<PathBuf>,
+    /// The Cargo.toml of the workspace [default: the one around the current folder]
+    #[arg(long, value_name = "PATH")]
+    manifest_path: Option<PathBuf>,
+}
+
+impl RunChoice {
+    pub fn report(&self) -> Result<Report> {
+        let workspace = match Workspace::of_manifest(self.manifest_path.as_deref()) {
+            Err(_) if !self.merge.is_empty() && self.manifest_path.is_none() => Workspace::absent(),
+            found => found?,
+        };
+        let folders = if self.merge.is_empty() {
+            let heal_dir = workspace.heal_dir();
+            let missing =
+                || format!("there is no run in {}. Run the tests first: `cargo heal test`.", heal_dir.display());
+            vec![run::last_run(&heal_dir).with_context(missing)?]
+        } else {
+            run::shard_runs(&self.merge)?
+        };
+        let run = Run::read(&folders, &workspace.root)?;
+        Ok(Report::new(workspace, run))
+    }
+
+    /// The report, for a command that will not show it. Its warnings go to standard error.
+    pub fn report_and_warn(&self) -> Result<Report> {
+        let report = self.report()?;
+        report.run.warnings.iter().for_each(|warning| eprintln!("warning: {}", crate::terminal::printable(warning)));
+        Ok(report)
+    }
+}

@@ -1,0 +1,33 @@
+//! `cargo heal patch`
+
+use anyhow::Result;
+
+use super::last_run::RunChoice;
+use crate::{
+    apply::{self, Accepted},
+    exit::Exit,
+    patch::git_diff,
+    terminal,
+};
+
+/// Prints the suggested edits as a diff, and changes nothing
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  cargo heal patch
+  cargo heal patch > heals.diff && git apply heals.diff")]
+pub struct Args {
+    #[command(flatten)]
+    run: RunChoice,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let report = args.run.report_and_warn()?;
+    let suggestions: Vec<_> = report.entries.iter().filter_map(Accepted::of).collect();
+    terminal::print(&git_diff(&apply::rewrites(&report, &suggestions)?, &report.workspace.repository_prefix()))?;
+    eprint!("{}", apply::unpatched(&report));
+    if suggestions.is_empty() {
+        eprintln!("Nothing to patch.");
+    }
+    Ok(Exit::Success)
+}

@@ -1,0 +1,186 @@
+//! An entry in words, which every format for people shares.
+
+use healing_locator::__tool::log::{Contender, ModelAnswer, Outcome};
+use healing_locator_engine::decision::Reason;
+
+use super::{
+    Entry,
+    changes::{self, Change},
+};
+use crate::{
+    patch::Patch,
+    run::Miss,
+    terminal::{counted, printable},
+};
+
+const NAMED_TESTS: usize = 8;
+
+impl Entry {
+    /// The decline's reason, or how far the heal was borne out.
+    pub fn verdict(&self) -> String {
+        match (self.decline(), self.confirmation().filter(|_| self.is_healed())) {
+            (Some(decline), _) => decline.reason.to_string(),
+            (None, Some(confirmation)) => confirmation.name().into(),
+            (None, None) => "suggestion".into(),
+        }
+    }
+
+    /// Why the lookup failed.
+    pub fn detail(&self) -> Option<&str> {
+        match &self.lead().attempt.outcome {
+            Outcome::Healed { .. } => None,
+            Outcome::Suggested { why, .. } => Some(why),
+            Outcome::Declined(decline) => Some(&decline.detail),
+        }
+    }
+
+    /// Such as `Css("#a") → Css("#b")`.
+    pub fn locators(&self) -> String {
+        let new = self.lead().new_locator().map(|new| format!(" → {new}")).unwrap_or_default();
+        printable(&format!("{}{new}", self.old_locator()))
+    }
+
+    /// Such as `healed (confirmed): Css("#a") → Css("#b")`.
+    pub fn headline(&self) -> String {
+        format!("{} ({}): {}", self.status(), self.verdict(), self.locators())
+    }
+
+    /// Such as `tests/shop.rs:12:31`.
+    pub fn site(&self) -> String {
+        printable(&format!("{}:{}:{}", self.position.file, self.position.line, self.position.column))
+    }
+
+    /// From the old element to the successor or the refused candidate.
+    pub fn changes(&self) -> Vec<Change> {
+        let pair = self.evidence().old.as_ref().zip(self.best());
+        pair.map(|(old, best)| changes::between(old, &best.element)).unwrap_or_default()
+    }
+
+    /// What the successor, or the candidate that was refused, is called.
+    pub fn best_label(&self) -> &'static str {
+        if self.decline().is_some() { "refused" } else { "successor" }
+    }
+
+    /// Labelled lines, each safe to print.
+    pub fn facts(&self) -> Vec<(&'static str, String)> {
+        let (evidence, mut facts) = (self.evidence(), Vec::new());
+        facts.extend(self.detail().map(|detail| ("why", detail.into())));
+        facts.push(("tests", self.test_list()));
+        facts.extend(self.other_sites.iter().map(|site| ("also at", format!("{}:{}", site.file, site.line))));
+        facts.extend(self.lead().attempt.intent.purpose.clone().map(|purpose| ("intent", purpose)));
+        facts
+            .push(("was", evidence.old.as_ref().map_or("unknown: there is no baseline".into(), |old| old.to_string())));
+        facts.extend(self.best().map(|best| (self.best_label(), describe(best))));
+        facts.extend(self.best().map(|_| ("runner-up", self.runner_up().map_or("none".into(), describe))));
+        let changes: Vec<_> = self.changes().iter().map(Change::to_string).collect();
+        facts.push((if self.decline().is_some() { "differs" } else { "changed" }, changes.join(", ")));
+        let signals = self.best().into_iter().flat_map(|best| &best.signals);
+        let signals: Vec<_> = signals.map(|s| format!("{} {:.2} ({:+.1})", s.name, s.score, s.effect)).collect();
+        facts.push(("signals", signals.join(", ")));
+        let chose = if self.was_chosen_by_model() { "chosen by" } else { "model" };
+        facts.extend(evidence.models.iter().map(|answer| (chose, describe_answer(answer))));
+        facts.extend(self.obstacle().map(|reason| ("no patch", reason.into())));
+        facts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| (label, printable(&text))).collect()
+    }
+
+    /// The facts and the next step, a line each.
+    pub fn description(&self) -> String {
+        let lines = self.facts().into_iter().chain([("next", self.next_step().into())]);
+        lines.map(|(label, text)| format!("{label}: {text}")).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Why a suggestion has no patch.
+    pub fn obstacle(&self) -> Option<&str> {
+        match &self.patch {
+            Patch::Manual(reason) | Patch::Withheld(reason) => Some(reason),
+            _ => None,
+        }
+    }
+
+    /// What the reader should do. It never holds text from a page.
+    pub fn next_step(&self) -> &'static str {
+        match (&self.patch, self.decline()) {
+            (Patch::None, Some(_)) if !self.choices().is_empty() => {
+                "pick the right candidate with `cargo heal review`, or edit the locator"
+            }
+            (_, Some(decline)) => advice(decline.reason),
+            (Patch::Applied, _) => "the source has the new locator; run the tests again",
+            (Patch::Withheld(_), _) => "this heal is not suggested; find the right element and edit the locator",
+            (Patch::Manual(_) | Patch::None, _) => "if the successor is the right element, edit the locator by hand",
+            (Patch::Ready(_), _) if self.lacks_baseline() || self.was_chosen_by_model() => {
+                "check this one closely in `cargo heal review`"
+            }
+            (Patch::Ready(_), _) => "patch it with `cargo heal review` or `cargo heal apply`",
+        }
+    }
+
+    fn test_list(&self) -> String {
+        let tests = self.by_test();
+        let binaries_differ = tests.keys().any(|test| test.binary != self.lead().test.binary);
+        let name = |miss: &Miss| {
+            let binary = if binaries_differ { format!("{}::", miss.test.binary) } else { String::new() };
+            format!("{binary}{} ({})", miss.test.name, describe_test(miss))
+        };
+        let mut misses: Vec<_> = tests.values().map(|(miss, _)| *miss).collect();
+        misses.sort_by_key(|miss| miss.passed);
+        let mut list = misses.iter().take(NAMED_TESTS).map(|miss| name(miss)).collect::<Vec<_>>().join(", ");
+        if tests.len() > NAMED_TESTS {
+            list += &format!(" and {} more", tests.len() - NAMED_TESTS);
+        }
+        if self.misses.len() > 1 {
+            list += &format!("; met {} times in {}", self.misses.len(), counted(tests.len(), "test"));
+        }
+        list
+    }
+}
+
+/// How a test fared after its miss.
+pub fn describe_test(miss: &Miss) -> String {
+    let ending = match miss.passed {
+        Some(true) => "passed",
+        Some(false) => "failed",
+        None => "verdict unknown",
+    };
+    miss.confirmation.map_or(ending.into(), |confirmation| format!("{ending}, {}", confirmation.name()))
+}
+
+pub fn describe(candidate: &Contender) -> String {
+    let owner = candidate.taken_by.as_ref().map(|owner| format!(", already the successor of {owner}"));
+    format!("{}, confidence {}{}", candidate.element, confidence(candidate.confidence), owner.unwrap_or_default())
+}
+
+/// Rounded down, so that nothing just under a threshold seems to reach it.
+pub fn confidence(value: f32) -> String {
+    format!("{:.2}", (value * 100.0 + 1e-4).floor() / 100.0)
+}
+
+pub fn describe_answer(answer: &ModelAnswer) -> String {
+    let choice = match answer.candidate {
+        _ if answer.failed => "failed".into(),
+        Some(number) => format!("chose candidate {number}"),
+        None => "chose none".into(),
+    };
+    let tokens =
+        answer.input_tokens.zip(answer.output_tokens).map(|(read, written)| format!("{read}+{written} tokens, "));
+    let (model, prompt, tokens) = (&answer.model, &answer.prompt_version, tokens.unwrap_or_default());
+    format!("{model} {choice}: {:?} (prompt {prompt}, {tokens}{} ms)", answer.reason, answer.milliseconds)
+}
+
+fn advice(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Removed => "if the element was removed on purpose, change the test; if not, the test has found a bug",
+        Reason::Ambiguous | Reason::LowConfidence => {
+            "find the right element and edit the locator; a test id would last"
+        }
+        Reason::OtherScreen => {
+            "find out why the test arrived on this screen: look at the step before, and at the server"
+        }
+        Reason::MeaningChanged => "check whether the flow was meant to change; if so, change the test",
+        Reason::NotActionable => "find out why the element cannot be used here; if that is right, change the test",
+        Reason::NoBaseline => {
+            "check the locator; to record a baseline, run the test against a release where it passes, and commit `heal-baselines`"
+        }
+        Reason::Rejected => "edit the locator by hand; to allow the heal, delete its file in `heal-baselines/reviews`",
+        Reason::Limit => "edit the locator by hand; `cargo heal doctor` checks the setup",
+    }
+}

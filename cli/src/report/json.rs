@@ -1,0 +1,94 @@
+//! The report as JSON. `docs/reports.md` is its schema: within a version, fields are only ever added.
+
+use healing_locator::__tool::log::{Contender, Position};
+use healing_locator_engine::portrait::Portrait;
+use serde_json::{Value, json};
+
+use super::{Entry, Report};
+use crate::{patch::Patch, run::Confirmation, terminal::json_text};
+
+const VERSION: u32 = 1;
+
+pub fn render(report: &Report) -> String {
+    let entries: Vec<_> = report.entries.iter().map(|one| entry(report, one)).collect();
+    json_text(&json!({ "version": VERSION, "entries": entries, "warnings": report.run.warnings }))
+}
+
+fn entry(report: &Report, entry: &Entry) -> Value {
+    let by_test = entry.by_test();
+    let mut tests: Vec<_> = by_test.keys().map(|test| &test.name).collect();
+    tests.sort();
+    tests.dedup();
+    let results = by_test.iter().map(|(test, (miss, count))| {
+        json!({
+            "package": test.package, "binary": test.binary, "test": test.name, "count": count,
+            "status": miss.status(), "passed": miss.passed, "confirmation": miss.confirmation.map(Confirmation::name),
+        })
+    });
+    let signals = entry.best().into_iter().flat_map(|best| &best.signals);
+    let signals = signals.map(|s| json!({ "name": s.name, "score": number(s.score), "effect": number(s.effect) }));
+    let models = entry.evidence().models.iter().map(|answer| {
+        json!({
+            "model": answer.model, "prompt_version": answer.prompt_version, "candidate": answer.candidate,
+            "reason": answer.reason, "failed": answer.failed, "input_tokens": answer.input_tokens,
+            "output_tokens": answer.output_tokens, "milliseconds": answer.milliseconds,
+        })
+    });
+    let site = |site: &Position| json!({ "file": site.file, "line": site.line, "column": site.column });
+    json!({
+        "status": entry.status(),
+        "file": entry.position.file,
+        "line": entry.position.line,
+        "column": entry.position.column,
+        "function": entry.lead().attempt.site.function,
+        "other_sites": Vec::from_iter(entry.other_sites.iter().map(site)),
+        "tests": tests,
+        "count": entry.misses.len(),
+        "results": Vec::from_iter(results),
+        "old_locator": entry.old_locator(),
+        "new_locator": entry.new_locator(),
+        "reason": entry.decline().map(|decline| decline.reason),
+        "detail": entry.detail(),
+        "next_step": entry.next_step(),
+        "confirmation": entry.confirmation().map(Confirmation::name),
+        "confidence": entry.lead().confidence().map(number),
+        "signals": Vec::from_iter(signals),
+        "old_element": entry.evidence().old.as_ref().map(element),
+        "candidate": entry.best().map(candidate),
+        "runner_up": entry.runner_up().map(candidate),
+        "changes": entry.changes(),
+        "chosen_by_model": entry.was_chosen_by_model(),
+        "models": Vec::from_iter(models),
+        "patch": patch(report, entry),
+    })
+}
+
+fn patch(report: &Report, entry: &Entry) -> Value {
+    let state = match entry.patch {
+        Patch::None => return Value::Null,
+        Patch::Ready(_) => "ready",
+        Patch::Applied => "applied",
+        Patch::Manual(_) => "manual",
+        Patch::Withheld(_) => "withheld",
+    };
+    let edits = entry.patch.edits().iter().map(|edit| {
+        let file = &report.source.files[edit.file];
+        let old = &file.text[edit.bytes.clone()];
+        json!({ "file": file.path, "line": edit.line, "column": edit.column, "old": old, "new": edit.replacement })
+    });
+    json!({ "state": state, "reason": entry.obstacle(), "edits": Vec::from_iter(edits) })
+}
+
+fn candidate(candidate: &Contender) -> Value {
+    let confidence = number(candidate.confidence);
+    json!({ "element": element(&candidate.element), "confidence": confidence, "taken_by": candidate.taken_by })
+}
+
+fn element(element: &Portrait) -> Value {
+    json!({ "tag": element.tag, "role": element.role, "name": element.name, "attributes": element.attrs })
+}
+
+/// Without the digits that widening to `f64` would make up.
+fn number(value: f32) -> f64 {
+    value.to_string().parse().unwrap_or_default()
+}

@@ -1,0 +1,32 @@
+//! The report as JUnit XML: a test case for each broken locator. A decline or a contradicted heal fails.
+
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::{Entry, Report};
+use crate::terminal::printable;
+
+pub fn render(report: &Report) -> Result<String> {
+    let mut suite = TestSuite::new("locators");
+    suite.add_test_cases(report.entries.iter().map(case));
+    if !report.run.warnings.is_empty() {
+        suite.set_system_err(Vec::from_iter(report.run.warnings.iter().map(|warning| printable(warning))).join("\n"));
+    }
+    let mut suites = quick_junit::Report::new("healing-locator");
+    suites.add_test_suite(suite);
+    Ok(suites.to_string()?)
+}
+
+fn case(entry: &Entry) -> TestCase {
+    let mut status = TestCaseStatus::success();
+    if !entry.is_healed() || entry.is_contradicted() {
+        status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+        status.set_type(entry.verdict()).set_message(entry.headline()).set_description(entry.description());
+    }
+    let mut case = TestCase::new(printable(&format!("{} at {}", entry.old_locator(), entry.site())), status);
+    case.set_classname(printable(&entry.lead().attempt.site.function));
+    case.set_system_out(format!("{}\n{}", entry.headline(), entry.description()));
+    case.extra.insert("file".into(), printable(&entry.position.file).into());
+    case.extra.insert("line".into(), entry.position.line.to_string().into());
+    case
+}

@@ -1,0 +1,77 @@
+//! The report for a pull request or a job summary. Text from a page stands only in code spans and
+//! blocks, where it can be no link, image, mention or HTML.
+
+use super::{Entry, Report, facts::confidence};
+use crate::{
+    patch::changed_lines,
+    terminal::{counted, printable},
+};
+
+/// GitHub refuses a comment or a pull request's text of more than 65,536 characters.
+const MOST_BYTES: usize = 60_000;
+const SHOWN_WARNINGS: usize = 5;
+
+pub fn render(report: &Report) -> String {
+    let mut text = format!("## Locator heals\n\n{}.\n", report.summary());
+    for warning in report.run.warnings.iter().take(SHOWN_WARNINGS) {
+        text += &format!("\n**Warning:** {}\n", span(&printable(warning)));
+    }
+    append_entries(text, report, &Vec::from_iter(&report.entries), true)
+}
+
+/// The text of a pull request that holds these patches.
+pub fn pull_request(report: &Report, patched: &[&Entry]) -> String {
+    let text = format!(
+        "The application changed under {}. This patches each to find its element's successor, and moves its baseline along.\n",
+        counted(patched.len(), "locator")
+    );
+    append_entries(text, report, patched, false)
+}
+
+fn append_entries(mut text: String, report: &Report, entries: &[&Entry], with_next_step: bool) -> String {
+    for (index, entry) in entries.iter().enumerate() {
+        let section = section(report, entry, with_next_step);
+        if text.len() + section.len() > MOST_BYTES {
+            return text + &format!("\n…and {} more, which the HTML report shows.\n", entries.len() - index);
+        }
+        text += &section;
+    }
+    text
+}
+
+fn section(report: &Report, entry: &Entry, with_next_step: bool) -> String {
+    let status = if entry.is_healed() { "Healed" } else { "Declined" };
+    let mut notes = vec![span(&entry.site()), counted(entry.by_test().len(), "test")];
+    notes.extend(entry.lead().confidence().map(|value| format!("confidence {}", confidence(value))));
+    notes.extend(entry.was_chosen_by_model().then(|| "**chosen by a model**".into()));
+    notes.extend(entry.lacks_baseline().then(|| "**no baseline**".into()));
+    let mut text =
+        format!("\n### {status} ({}): {}\n\n{}\n", entry.verdict(), span(&entry.locators()), notes.join(" · "));
+    if with_next_step {
+        text += &format!("\n**Next:** {}.\n", entry.next_step());
+    }
+    for lines in changed_lines(&report.source, entry.patch.edits()) {
+        let (old, new) = (printable(lines.old.trim()), printable(lines.new.trim()));
+        text += &block("diff", &format!("@@ {}:{} @@\n- {old}\n+ {new}", printable(lines.file), lines.line));
+    }
+    let facts: Vec<_> = entry.facts().iter().map(|(label, text)| format!("{label}: {text}")).collect();
+    let open = if entry.patch.edits().is_empty() { " open" } else { "" };
+    text + &format!("\n<details{open}><summary>Evidence</summary>\n{}\n</details>\n", block("text", &facts.join("\n")))
+}
+
+fn span(line: &str) -> String {
+    let fence = fence(line, 1);
+    let pad = if fence.len() > 1 { " " } else { "" };
+    format!("{fence}{pad}{line}{pad}{fence}")
+}
+
+fn block(language: &str, lines: &str) -> String {
+    let fence = fence(lines, 3);
+    format!("\n{fence}{language}\n{lines}\n{fence}\n")
+}
+
+/// More backticks than the text has in a row.
+fn fence(text: &str, least: usize) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+    "`".repeat(least.max(longest + 1))
+}

@@ -1,0 +1,126 @@
+//! The report on a run: one entry for each broken locator, and its formats.
+
+mod changes;
+mod entry;
+mod facts;
+pub mod github;
+mod html;
+mod json;
+mod junit;
+pub mod markdown;
+mod sarif;
+pub mod text;
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::Result;
+pub use entry::Entry;
+pub use facts::describe as describe_candidate;
+use healing_locator::__tool::store::Review;
+
+use crate::{
+    patch::{Patch, Tracer},
+    run::{Confirmation, Miss, Run},
+    source::Source,
+    terminal::counted,
+    workspace::Workspace,
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Html,
+    Markdown,
+    Junit,
+    Sarif,
+}
+
+pub struct Report {
+    pub workspace: Workspace,
+    pub run: Run,
+    pub source: Source,
+    /// Declines first.
+    pub entries: Vec<Entry>,
+}
+
+impl Report {
+    pub fn new(workspace: Workspace, mut run: Run) -> Self {
+        let source = if run.misses.is_empty() { Source::default() } else { Source::read(&workspace) };
+        run.warnings.extend(source.faults.iter().cloned());
+        let mut reviews: HashMap<&str, Vec<Review>> = HashMap::new();
+        for package in workspace.healing_packages() {
+            for review in package.store().reviews() {
+                match review {
+                    Ok(review) => reviews.entry(&package.name).or_default().push(review),
+                    Err(error) => drop(run.warnings.insert(error.to_string())),
+                }
+            }
+        }
+        let tracer = Tracer::new(&workspace, &source, &run);
+        let mut entries: Vec<_> = group(&run, &tracer).into_iter().map(|m| Entry::new(m, &tracer, &reviews)).collect();
+        entries.sort_by_key(|entry| (entry.is_healed(), !entry.is_contradicted(), entry.position.clone()));
+        Self { workspace, run, source, entries }
+    }
+
+    pub fn render(&self, format: Format, colour: bool) -> Result<String> {
+        match format {
+            Format::Text => Ok(text::render(self, colour)),
+            Format::Json => Ok(json::render(self)),
+            Format::Html => html::render(self),
+            Format::Markdown => Ok(markdown::render(self)),
+            Format::Junit => junit::render(self),
+            Format::Sarif => Ok(sarif::render(self)),
+        }
+    }
+
+    /// Such as `3 broken locators: 1 declined, 2 healed (2 confirmed)`.
+    pub fn summary(&self) -> String {
+        if self.entries.is_empty() {
+            return "No broken locators".into();
+        }
+        let healed: Vec<_> = self.entries.iter().filter(|entry| entry.is_healed()).collect();
+        let confirmations = [Confirmation::Confirmed, Confirmation::Unconfirmed, Confirmation::Contradicted];
+        let counts = confirmations.into_iter().filter_map(|confirmation| {
+            let count = healed.iter().filter(|entry| entry.confirmation() == Some(confirmation)).count();
+            (count > 0).then(|| format!("{count} {}", confirmation.name()))
+        });
+        let counts =
+            if healed.is_empty() { String::new() } else { format!(" ({})", Vec::from_iter(counts).join(", ")) };
+        let (all, healed) = (self.entries.len(), healed.len());
+        format!("{}: {} declined, {healed} healed{counts}", counted(all, "broken locator"), all - healed)
+    }
+
+    /// The entries that have a safe edit.
+    pub fn patchable(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| matches!(entry.patch, Patch::Ready(_)))
+    }
+}
+
+/// Misses are of one locator if they have one site and value, or go back to one literal.
+fn group(run: &Run, tracer: &Tracer) -> Vec<Vec<Miss>> {
+    let mut by_site: BTreeMap<_, Vec<&Miss>> = BTreeMap::new();
+    for miss in &run.misses {
+        by_site.entry((&miss.attempt.lookup.locator, &miss.attempt.site.position)).or_default().push(miss);
+    }
+    let mut groups: Vec<Vec<Miss>> = Vec::new();
+    let mut group_of = HashMap::new();
+    for ((locator, _), misses) in by_site {
+        let literals: Vec<_> = misses.iter().filter_map(|miss| Some((locator, tracer.literal_behind(miss)?))).collect();
+        let mut members: Vec<_> = misses.into_iter().cloned().collect();
+        let mut joined: Vec<usize> = literals.iter().filter_map(|literal| group_of.get(literal).copied()).collect();
+        joined.sort_unstable();
+        joined.dedup();
+        for &earlier in &joined {
+            members.append(&mut groups[earlier]);
+        }
+        if !joined.is_empty() {
+            group_of.values_mut().filter(|group| joined.contains(group)).for_each(|group| *group = groups.len());
+        }
+        group_of.extend(literals.into_iter().map(|literal| (literal, groups.len())));
+        groups.push(members);
+    }
+    groups.retain(|group| !group.is_empty());
+    groups
+}

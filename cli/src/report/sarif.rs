@@ -1,0 +1,91 @@
+//! The report as SARIF 2.1.0.
+
+use std::collections::BTreeMap;
+
+use healing_locator::__tool::log::Position;
+use serde_json::{Value, json};
+
+use super::{Entry, Report};
+use crate::{
+    patch::Edit,
+    terminal::{json_text, printable},
+};
+
+/// Each rule's id, level and description. An id is an entry's status.
+const RULES: [(&str, &str, &str); 2] = [
+    ("declined", "error", "A locator is broken and was not healed"),
+    ("healed", "warning", "A locator is broken and was healed at run time"),
+];
+
+pub fn render(report: &Report) -> String {
+    let prefix = report.workspace.repository_prefix();
+    let rules = RULES.map(|(id, level, text)| {
+        json!({ "id": id, "shortDescription": { "text": text }, "defaultConfiguration": { "level": level } })
+    });
+    let notes = report
+        .run
+        .warnings
+        .iter()
+        .map(|warning| json!({ "level": "warning", "message": message(&printable(warning)) }));
+    json_text(&json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": { "name": "healing-locator", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
+            "invocations": [{ "executionSuccessful": true, "toolExecutionNotifications": Vec::from_iter(notes) }],
+            "columnKind": "unicodeCodePoints",
+            "results": Vec::from_iter(report.entries.iter().map(|entry| result(report, entry, &prefix))),
+        }],
+    }))
+}
+
+fn result(report: &Report, entry: &Entry, prefix: &str) -> Value {
+    let artifact = |file: &str| json!({ "uri": uri(&format!("{prefix}{file}")) });
+    let location = |site: &Position| {
+        let region = json!({ "startLine": site.line.max(1), "startColumn": site.column.max(1) });
+        json!({ "physicalLocation": { "artifactLocation": artifact(&site.file), "region": region } })
+    };
+    let mut result = json!({
+        "ruleId": entry.status(),
+        "level": if entry.is_healed() && !entry.is_contradicted() { "warning" } else { "error" },
+        "message": message(&format!("{}\n{}", entry.headline(), entry.description())),
+        "locations": [location(&entry.position)],
+        "relatedLocations": Vec::from_iter(entry.other_sites.iter().map(location)),
+    });
+    let mut replacements: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+    for edit in entry.patch.edits() {
+        let file = &report.source.files[edit.file];
+        replacements.entry(&file.path).or_default().push(replacement(edit, &file.text[edit.bytes.clone()]));
+    }
+    if !replacements.is_empty() {
+        let changes =
+            replacements.iter().map(|(file, all)| json!({ "artifactLocation": artifact(file), "replacements": all }));
+        result["fixes"] =
+            json!([{ "description": message(&entry.locators()), "artifactChanges": Vec::from_iter(changes) }]);
+    }
+    result
+}
+
+fn replacement(edit: &Edit, old: &str) -> Value {
+    let more_lines = old.matches('\n').count();
+    let last_line_start = if more_lines == 0 { edit.column as usize } else { 1 };
+    json!({
+        "deletedRegion": {
+            "startLine": edit.line,
+            "startColumn": edit.column,
+            "endLine": edit.line as usize + more_lines,
+            "endColumn": last_line_start + old.rsplit('\n').next().unwrap_or_default().chars().count(),
+        },
+        "insertedContent": { "text": edit.replacement },
+    })
+}
+
+/// Even in a plain message, `[text](target)` is a link and `{0}` a placeholder.
+fn message(text: &str) -> Value {
+    json!({ "text": text.replace("](", "]\\(").replace('{', "{{").replace('}', "}}") })
+}
+
+fn uri(path: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte);
+    path.bytes().map(|byte| if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") }).collect()
+}

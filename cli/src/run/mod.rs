@@ -1,0 +1,193 @@
+//! A run: the logs of its test processes, joined with the verdicts of their tests.
+
+mod folders;
+mod process;
+mod verdicts;
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+pub use folders::{last_run, new_run, shard_runs};
+use healing_locator::__tool::{
+    log::{Attempt, Outcome, Position, Record, SiteInfo},
+    store::LookupId,
+};
+use healing_locator_engine::locator::Locator;
+use process::ProcessLog;
+use serde::{Deserialize, Serialize};
+pub use verdicts::{Verdict, Verdicts};
+
+/// A test, told apart from its namesakes in other binaries.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct TestId {
+    pub package: String,
+    /// The binary's crate name.
+    pub binary: String,
+    pub name: String,
+}
+
+/// Whether the rest of a test bore a heal out. The weightiest comes last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Confirmation {
+    Unconfirmed,
+    Confirmed,
+    Contradicted,
+}
+
+/// An attempt, and how its test went on.
+#[derive(Clone, Debug)]
+pub struct Miss {
+    pub attempt: Attempt,
+    pub test: TestId,
+    pub passed: Option<bool>,
+    /// `None` unless it healed.
+    pub confirmation: Option<Confirmation>,
+    /// What contradicted the heal.
+    pub objection: Option<String>,
+    /// The folder that holds its screenshot and capture.
+    folder: PathBuf,
+}
+
+/// A real locator that worked.
+pub struct Hit {
+    pub test: TestId,
+    pub site: Position,
+    pub lookup: LookupId,
+}
+
+/// One run, or the shards of one.
+#[derive(Default)]
+pub struct Run {
+    pub misses: Vec<Miss>,
+    pub hits: Vec<Hit>,
+    pub sites: BTreeMap<Position, SiteInfo>,
+    /// What the tests warned of, and the records that we skipped.
+    pub warnings: BTreeSet<String>,
+    /// Whether every test is known to have run to its end.
+    pub complete: bool,
+}
+
+impl Confirmation {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Unconfirmed => "unconfirmed",
+            Self::Confirmed => "confirmed",
+            Self::Contradicted => "contradicted",
+        }
+    }
+}
+
+impl Miss {
+    /// A suggestion counts as declined, since the lookup failed.
+    pub fn status(&self) -> &'static str {
+        if self.confirmation.is_some() { "healed" } else { "declined" }
+    }
+
+    /// The locator of the successor, where one was found.
+    pub fn new_locator(&self) -> Option<&Locator> {
+        match &self.attempt.outcome {
+            Outcome::Healed { locator } | Outcome::Suggested { locator, .. } => Some(locator),
+            Outcome::Declined(_) => None,
+        }
+    }
+
+    /// That of the best candidate.
+    pub fn confidence(&self) -> Option<f32> {
+        self.attempt.evidence.candidates.first().map(|best| best.confidence)
+    }
+
+    /// Reads a file that the attempt names. A log may come from anywhere, so it must lie in the run's folder.
+    pub fn attachment(&self, name: &str) -> Option<Vec<u8>> {
+        let path = self.folder.join(Path::new(name).file_name().filter(|bare| *bare == name)?);
+        path.symlink_metadata().ok().filter(fs::Metadata::is_file).and_then(|_| fs::read(path).ok())
+    }
+}
+
+impl Run {
+    /// Reads run folders. `root` is the workspace's.
+    pub fn read(folders: &[PathBuf], root: &Path) -> Result<Self> {
+        let mut run = Self::default();
+        for folder in folders {
+            let verdicts = Verdicts::read(folder).unwrap_or_else(|why| {
+                run.warnings.insert(why);
+                Verdicts::default()
+            });
+            run.complete |= verdicts.complete;
+            let files =
+                folders::logs_in(folder).with_context(|| format!("cannot read the run {}", folder.display()))?;
+            let logs: Vec<_> =
+                files.iter().filter_map(|file| ProcessLog::read(file, root, &mut run.warnings)).collect();
+
+            let verdict_of: HashMap<_, _> = verdicts.tests.iter().map(|verdict| (&verdict.test, verdict)).collect();
+            let mut last_tries: HashMap<_, _> = verdicts.tests.iter().map(|v| (v.test.clone(), v.tries)).collect();
+            for log in &logs {
+                for test in log.tests() {
+                    let last = last_tries.entry(test).or_default();
+                    *last = log.process.tries.max(*last);
+                }
+            }
+            for log in &logs {
+                if log.tests().all(|test| last_tries[&test] <= log.process.tries) {
+                    let passed =
+                        |test: &TestId| verdict_of.get(test).map(|v| v.passed).or(verdicts.passed.then_some(true));
+                    run.add_lookups(log, folder, passed);
+                }
+                run.add_notes(log);
+            }
+        }
+        Ok(run)
+    }
+
+    fn add_notes(&mut self, log: &ProcessLog) {
+        for record in &log.records {
+            match record {
+                Record::Sites { sites } => {
+                    self.sites.extend(sites.iter().map(|site| (site.position.clone(), site.clone())))
+                }
+                Record::Attempt(attempt) => {
+                    drop(self.sites.insert(attempt.site.position.clone(), attempt.site.clone()))
+                }
+                Record::Warning { message } => drop(self.warnings.insert(message.clone())),
+                _ => {}
+            }
+        }
+    }
+
+    fn add_lookups(&mut self, log: &ProcessLog, folder: &Path, runner_passed: impl Fn(&TestId) -> Option<bool>) {
+        let (mut verdicts, mut failed_actions, mut strays) = (HashMap::new(), BTreeSet::new(), HashMap::new());
+        for record in &log.records {
+            match record {
+                Record::Verdict { test, passed } => *verdicts.entry(test).or_insert(true) &= passed,
+                Record::Acted { attempt, succeeded: false } => drop(failed_actions.insert(attempt)),
+                Record::Strayed { attempt, detail } => drop(strays.insert(attempt, detail.clone())),
+                Record::Found { test, site, lookup } => {
+                    self.hits.push(Hit { test: log.test(test), site: site.clone(), lookup: lookup.clone() });
+                }
+                _ => {}
+            }
+        }
+        for record in &log.records {
+            let Record::Attempt(attempt) = record else { continue };
+            let test = log.test(&attempt.test);
+            let passed = verdicts.get(&attempt.test).copied().into_iter().chain(runner_passed(&test)).min();
+            let (confirmation, objection) =
+                judge(passed, failed_actions.contains(&attempt.id), strays.remove(&attempt.id));
+            let confirmation = matches!(attempt.outcome, Outcome::Healed { .. }).then_some(confirmation);
+            let (attempt, folder) = ((**attempt).clone(), folder.into());
+            self.misses.push(Miss { attempt, test, passed, confirmation, objection, folder });
+        }
+    }
+}
+
+fn judge(passed: Option<bool>, action_failed: bool, stray: Option<String>) -> (Confirmation, Option<String>) {
+    match (stray, action_failed, passed == Some(true)) {
+        (Some(detail), ..) => (Confirmation::Contradicted, Some(detail)),
+        (None, true, false) => (Confirmation::Contradicted, Some("the test failed as it acted on the element".into())),
+        (None, false, true) => (Confirmation::Confirmed, None),
+        _ => (Confirmation::Unconfirmed, None),
+    }
+}

@@ -1,0 +1,345 @@
+//! Turns statements and expressions into nodes and edges.
+
+use proc_macro2::Span;
+use syn::{
+    Block, Expr, ExprClosure, ExprLit, Lit, Member, Pat, Path, Stmt, UnOp,
+    ext::IdentExt,
+    visit::{self, Visit},
+};
+
+use super::{
+    NodeId, NodeKind,
+    items::{Local, Reader, type_name},
+    link::{FieldUse, Function, Name},
+    names::FunctionId,
+};
+
+/// Whatever `value` does not follow is walked by syn, and its parts count as other uses.
+impl<'ast> Visit<'ast> for Reader {
+    fn visit_expr(&mut self, expression: &'ast Expr) {
+        let node = self.value(expression);
+        self.use_otherwise(node);
+    }
+
+    fn visit_block(&mut self, block: &'ast Block) {
+        let result = self.add(NodeKind::OtherUse, block.brace_token.span.close());
+        self.read_block(block, result);
+    }
+}
+
+impl Reader {
+    /// The node of an expression's value.
+    pub fn value(&mut self, expression: &Expr) -> NodeId {
+        match expression {
+            Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => {
+                // The compiler reads CRLF as LF, in raw strings too.
+                let is_raw = text.token().to_string().starts_with('r');
+                let value = if is_raw { text.value().replace("\r\n", "\n") } else { text.value() };
+                self.add(NodeKind::Literal(value), text.span())
+            }
+            Expr::Paren(inner) => self.value(&inner.expr),
+            Expr::Reference(inner) => self.value(&inner.expr),
+            Expr::Await(inner) => self.value(&inner.base),
+            Expr::Try(inner) => self.value(&inner.expr),
+            Expr::Unary(inner) if matches!(inner.op, UnOp::Deref(_)) => self.value(&inner.expr),
+            Expr::Index(index) if !matches!(*index.index, Expr::Range(_)) => {
+                self.visit_expr(&index.index);
+                self.value(&index.expr)
+            }
+            Expr::Path(path) => self.mention(&path.path),
+            Expr::Call(call) => self.call(call),
+            Expr::MethodCall(call) => self.method_call(call),
+            Expr::Macro(invocation) => self.invocation(&invocation.mac),
+            Expr::Array(array) => self.any_of(&array.elems, array.bracket_token.span.open()),
+            Expr::Field(field) => {
+                self.value(&field.base);
+                let read = self.field(&field.member, self.owner_of(&field.base));
+                let node = read.node;
+                self.links.field_reads.push(read);
+                node
+            }
+            _ => {
+                let node = self.add(NodeKind::Carrier, first_token(expression));
+                let locals = self.here.locals.len();
+                if !self.read_branches(expression, node) {
+                    *self.source.graph.kind_mut(node) = NodeKind::Unknown;
+                    self.read_effects(expression);
+                }
+                // The names of an `if let` outlive their expression, which the `if` around it ends.
+                if !matches!(expression, Expr::Let(_) | Expr::Binary(_)) {
+                    self.here.locals.truncate(locals);
+                }
+                node
+            }
+        }
+    }
+
+    pub fn flow_into(&mut self, expression: &Expr, target: NodeId) {
+        let value = self.value(expression);
+        self.source.graph.connect(value, target);
+    }
+
+    /// A collection stands for each of its elements.
+    pub fn any_of<'a>(&mut self, elements: impl IntoIterator<Item = &'a Expr>, token: Span) -> NodeId {
+        let node = self.add(NodeKind::Carrier, token);
+        elements.into_iter().for_each(|element| self.flow_into(element, node));
+        node
+    }
+
+    pub fn use_otherwise(&mut self, node: NodeId) {
+        if !self.here.in_message {
+            let other_use = self.source.graph.add_beside(NodeKind::OtherUse, node);
+            self.source.graph.connect(node, other_use);
+        }
+    }
+
+    pub fn read_block(&mut self, block: &Block, result: NodeId) {
+        let (scope, locals) = (self.here.scope, self.here.locals.len());
+        let items = block.stmts.iter().filter_map(|statement| match statement {
+            Stmt::Item(item) => Some(item),
+            _ => None,
+        });
+        if items.clone().next().is_some() {
+            self.here.scope = self.names.add_scope(scope, None);
+            self.read_items(items);
+        }
+        for (index, statement) in block.stmts.iter().enumerate() {
+            match statement {
+                Stmt::Local(local) => self.read_let(local),
+                Stmt::Expr(expression, None) if index + 1 == block.stmts.len() => self.flow_into(expression, result),
+                Stmt::Expr(expression, _) => drop(self.value(expression)),
+                Stmt::Macro(invocation) => drop(self.invocation(&invocation.mac)),
+                Stmt::Item(_) => {}
+            }
+        }
+        self.here.scope = scope;
+        self.here.locals.truncate(locals);
+    }
+
+    /// Declares the variables of a pattern that `value` is matched against.
+    pub fn bind(&mut self, pattern: &Pat, value: NodeId, owner: Option<String>) {
+        match pattern {
+            // A capital makes it a constant or a variant.
+            Pat::Ident(name) if !name.ident.to_string().starts_with(char::is_uppercase) => {
+                let node = self.add(NodeKind::Carrier, name.ident.span());
+                self.source.graph.connect(value, node);
+                self.here.locals.push(Local { name: name.ident.unraw().to_string(), node, owner, closure: None });
+            }
+            Pat::Type(typed) => self.bind(&typed.pat, value, type_name(&typed.ty)),
+            Pat::Reference(reference) => self.bind(&reference.pat, value, owner),
+            Pat::Wild(_) => {}
+            Pat::Struct(fields) => {
+                for field in &fields.fields {
+                    let read = self.field(&field.member, self.type_of_path(&fields.path));
+                    self.bind(&field.pat, read.node, None);
+                    self.links.field_reads.push(read);
+                }
+            }
+            Pat::Guard(guarded) => {
+                self.bind(&guarded.pat, value, owner);
+                self.visit_expr(&guarded.guard);
+            }
+            _ => {
+                self.use_otherwise(value);
+                let mut names = BoundNames::default();
+                names.visit_pat(pattern);
+                for name in names.0 {
+                    let node = self.add(NodeKind::Unknown, name.span());
+                    self.here.locals.push(Local { name: name.unraw().to_string(), node, owner: None, closure: None });
+                }
+            }
+        }
+    }
+
+    pub fn local(&self, path: &Path) -> Option<&Local> {
+        let name = path.get_ident()?.unraw();
+        self.here.locals.iter().rfind(|local| name == local.name)
+    }
+
+    pub fn mention(&mut self, path: &Path) -> NodeId {
+        let node = self.add(NodeKind::Carrier, last_token(path));
+        match self.local(path).map(|local| local.node) {
+            Some(local) => self.source.graph.connect(local, node),
+            None => self.links.mentions.push((self.name_of(path), self.here.scope, node)),
+        }
+        node
+    }
+
+    pub fn name_of(&self, path: &Path) -> Name {
+        let mut steps: Vec<_> = path.segments.iter().map(|step| step.ident.unraw().to_string()).collect();
+        match (&mut steps[..], &self.here.owner) {
+            ([first, name], _) if first == "Self" && self.here.in_trait => {
+                return Name::Member { name: name.clone(), owner: None };
+            }
+            ([first, ..], Some(owner)) if first == "Self" => first.clone_from(owner),
+            _ => {}
+        }
+        Name::Path(steps)
+    }
+
+    /// The name of an expression's type, where the source shows it or a constructor suggests it.
+    pub fn owner_of(&self, expression: &Expr) -> Option<String> {
+        match expression {
+            Expr::Path(path) if path.path.is_ident("self") => self.here.owner.clone().filter(|_| !self.here.in_trait),
+            Expr::Path(path) => self.local(&path.path)?.owner.clone(),
+            Expr::Struct(literal) => self.type_of_path(&literal.path),
+            Expr::Reference(inner) => self.owner_of(&inner.expr),
+            Expr::Await(inner) => self.owner_of(&inner.base),
+            Expr::Try(inner) => self.owner_of(&inner.expr),
+            Expr::Call(call) => match &*call.func {
+                Expr::Path(callee) => Some(callee.path.segments.iter().nth_back(1)?.ident.to_string()),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn type_of_path(&self, path: &Path) -> Option<String> {
+        let name = path.segments.last()?.ident.to_string();
+        if name == "Self" { self.here.owner.clone() } else { Some(self.names.real_name(self.here.scope, &name).into()) }
+    }
+
+    fn field(&mut self, member: &Member, owner: Option<String>) -> FieldUse {
+        let (name, token) = match member {
+            Member::Named(name) => (name.unraw().to_string(), name.span()),
+            Member::Unnamed(index) => (index.index.to_string(), index.span),
+        };
+        FieldUse { name, owner, scope: self.here.scope, node: self.add(NodeKind::Carrier, token) }
+    }
+
+    fn write_field(&mut self, member: &Member, owner: Option<String>, value: &Expr) {
+        let write = self.field(member, owner);
+        self.flow_into(value, write.node);
+        self.links.field_writes.push(write);
+    }
+
+    fn read_let(&mut self, statement: &syn::Local) {
+        let annotated = self.here.annotated;
+        self.heed(&statement.attrs);
+        let node = self.add(NodeKind::Carrier, statement.let_token.span);
+        let mut closure = None;
+        if let Some(init) = &statement.init {
+            match &*init.expr {
+                Expr::Closure(body) => closure = Some(self.read_closure(body, || NodeKind::Carrier)),
+                value => self.flow_into(value, node),
+            }
+            init.diverge.iter().for_each(|(_, otherwise)| self.visit_expr(otherwise));
+        }
+        self.here.annotated = annotated;
+        self.bind(&statement.pat, node, statement.init.as_ref().and_then(|init| self.owner_of(&init.expr)));
+        if let Some(local) = self.here.locals.last_mut().filter(|_| closure.is_some()) {
+            local.closure = closure;
+        }
+    }
+
+    fn read_closure(&mut self, closure: &ExprClosure, parameter: fn() -> NodeKind) -> FunctionId {
+        let (locals, token) = (self.here.locals.len(), closure.inputs_begin.span);
+        let parameters = closure.inputs.iter().map(|input| {
+            let node = self.add(parameter(), token);
+            self.bind(input, node, None);
+            node
+        });
+        let parameters = parameters.collect();
+        let result = self.add(NodeKind::Carrier, token);
+        let outer_result = self.here.result.replace(result);
+        self.flow_into(&closure.body, result);
+        self.here.result = outer_result;
+        self.here.locals.truncate(locals);
+        self.links.functions.push(Function { parameters, is_method: false, result });
+        self.links.functions.len() - 1
+    }
+
+    /// Reads an expression whose value is that of one of its branches. False for any other.
+    fn read_branches(&mut self, expression: &Expr, node: NodeId) -> bool {
+        let locals = self.here.locals.len();
+        match expression {
+            Expr::Block(block) => self.read_block(&block.block, node),
+            Expr::If(choice) => {
+                self.visit_expr(&choice.cond);
+                self.read_block(&choice.then_branch, node);
+                self.here.locals.truncate(locals);
+                choice.else_branch.iter().for_each(|(_, otherwise)| self.flow_into(otherwise, node));
+            }
+            Expr::Match(choice) => {
+                let subject = self.value(&choice.expr);
+                for arm in &choice.arms {
+                    self.bind(&arm.pat, subject, None);
+                    self.flow_into(&arm.body, node);
+                    self.here.locals.truncate(locals);
+                }
+            }
+            Expr::Return(exit) => match (&exit.expr, self.here.result) {
+                (Some(value), Some(result)) => self.flow_into(value, result),
+                _ => visit::visit_expr_return(self, exit),
+            },
+            _ => return false,
+        }
+        true
+    }
+
+    fn read_effects(&mut self, expression: &Expr) {
+        match expression {
+            Expr::Struct(literal) => {
+                for field in &literal.fields {
+                    self.write_field(&field.member, self.type_of_path(&literal.path), &field.expr);
+                }
+            }
+            Expr::Assign(assignment) => match &*assignment.left {
+                Expr::Field(field) => self.write_field(&field.member, self.owner_of(&field.base), &assignment.right),
+                Expr::Path(path) if let Some(local) = self.local(&path.path) => {
+                    self.flow_into(&assignment.right, local.node);
+                }
+                _ => visit::visit_expr(self, expression),
+            },
+            Expr::Let(test) => {
+                let value = self.value(&test.expr);
+                self.bind(&test.pat, value, None);
+            }
+            Expr::ForLoop(each) => {
+                let elements = self.value(&each.expr);
+                self.bind(&each.pat, elements, None);
+                self.visit_block(&each.body);
+            }
+            Expr::Closure(closure) => {
+                let id = self.read_closure(closure, || NodeKind::Unknown);
+                self.use_otherwise(self.links.functions[id].result);
+            }
+            _ => visit::visit_expr(self, expression),
+        }
+    }
+}
+
+#[derive(Default)]
+struct BoundNames(Vec<syn::Ident>);
+
+impl<'ast> Visit<'ast> for BoundNames {
+    fn visit_pat_ident(&mut self, name: &'ast syn::PatIdent) {
+        self.0.push(name.ident.clone());
+        visit::visit_pat_ident(self, name);
+    }
+}
+
+pub fn last_token(path: &Path) -> Span {
+    path.segments.last().map_or_else(Span::call_site, |last| last.ident.span())
+}
+
+/// A token of the expression, for its line. `Spanned` would print the whole expression again at each level.
+fn first_token(expression: &Expr) -> Span {
+    struct First(Option<Span>);
+    impl<'ast> Visit<'ast> for First {
+        fn visit_ident(&mut self, name: &'ast syn::Ident) {
+            self.0.get_or_insert(name.span());
+        }
+        fn visit_lit(&mut self, literal: &'ast Lit) {
+            self.0.get_or_insert(literal.span());
+        }
+        fn visit_expr(&mut self, expression: &'ast Expr) {
+            if self.0.is_none() {
+                visit::visit_expr(self, expression);
+            }
+        }
+    }
+    let mut first = First(None);
+    first.visit_expr(expression);
+    first.0.unwrap_or_else(Span::call_site)
+}

@@ -1,0 +1,113 @@
+//! Source files, and where a `mod` item's file is.
+
+use std::{
+    fs,
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+use healing_locator::__tool::log::Position;
+use syn::{Expr, ExprLit, ItemMod, Lit, Meta, ext::IdentExt};
+
+const BOM: &str = "\u{feff}";
+
+/// A file as it was when we read it.
+pub struct SourceFile {
+    /// From the workspace's root, with forward slashes.
+    pub path: String,
+    /// With links resolved. `None` where that lies outside the workspace, so that it is never written.
+    pub writable_at: Option<PathBuf>,
+    pub text: String,
+    /// The bytes of a BOM and a shebang, which syn's spans do not count.
+    pub(super) skipped: usize,
+}
+
+impl SourceFile {
+    pub(super) fn read(root: &Path, path: &Path) -> Result<(Self, syn::File), String> {
+        let shown = normalise(&path.strip_prefix(root).unwrap_or(path).to_string_lossy());
+        let text = fs::read_to_string(path).map_err(|error| format!("{shown} cannot be read: {error}"))?;
+        let syntax = syn::parse_file(&text)
+            .map_err(|error| format!("{shown}:{} does not parse: {error}", error.span().start().line))?;
+        let skipped = usize::from(text.starts_with(BOM)) * BOM.len() + syntax.shebang.as_ref().map_or(0, String::len);
+        let inside = |real: &PathBuf| root.canonicalize().is_ok_and(|root| real.starts_with(root));
+        Ok((Self { path: shown, writable_at: path.canonicalize().ok().filter(inside), text, skipped }, syntax))
+    }
+
+    /// Whether a word starts at a position.
+    pub fn has_word(&self, position: &Position, word: &str) -> bool {
+        self.word_in_line(position, word).is_some()
+    }
+
+    /// The position's line, and the bytes of the word in it if it starts there.
+    pub fn word_in_line(&self, position: &Position, word: &str) -> Option<(&str, Range<usize>)> {
+        let line = self.line(position.line)?;
+        let (start, _) = line.char_indices().nth((position.column as usize).checked_sub(1)?)?;
+        line[start..].starts_with(word).then_some((line, start..start + word.len()))
+    }
+
+    /// A line, counted from 1, without its end.
+    pub fn line(&self, number: u32) -> Option<&str> {
+        self.text.trim_start_matches(BOM).lines().nth((number as usize).checked_sub(1)?)
+    }
+}
+
+/// A path with forward slashes, and without the `.` and `..` steps that can be taken out.
+pub fn normalise(path: &str) -> String {
+    let mut steps: Vec<&str> = Vec::new();
+    for step in path.split(['/', '\\']) {
+        match step {
+            "." => {}
+            ".." if steps.last().is_some_and(|last| !matches!(*last, "" | "..")) => drop(steps.pop()),
+            _ => steps.push(step),
+        }
+    }
+    steps.join("/")
+}
+
+/// The folders against which the `mod` items of a module are resolved.
+#[derive(Clone, Default)]
+pub(super) struct Folders {
+    /// For `mod name;`.
+    children: PathBuf,
+    /// For `#[path = ".."]`.
+    paths: PathBuf,
+}
+
+impl Folders {
+    /// Those of a crate's root, a `mod.rs` or a file named by `#[path]`.
+    pub fn beside(file: &Path) -> Self {
+        let folder = file.parent().unwrap_or(file);
+        Self { children: folder.into(), paths: folder.into() }
+    }
+
+    /// Those inside `mod name { .. }`.
+    pub fn inside(&self, module: &ItemMod) -> Self {
+        let folder = self.children.join(path_attribute(module).unwrap_or_else(|| module.ident.unraw().to_string()));
+        Self { children: folder.clone(), paths: folder }
+    }
+
+    /// The file of `mod name;` and its folders, if it exists.
+    pub fn file_of(&self, module: &ItemMod) -> Option<(PathBuf, Self)> {
+        let folder = self.children.join(module.ident.unraw().to_string());
+        let flat = folder.with_extension("rs");
+        let (file, folders) = match path_attribute(module) {
+            None if flat.is_file() => (flat, Self { children: folder, paths: self.children.clone() }),
+            named => {
+                let file = named.map_or_else(|| folder.join("mod.rs"), |path| self.paths.join(path));
+                let folders = Self::beside(&file);
+                (file, folders)
+            }
+        };
+        file.is_file().then_some((file, folders))
+    }
+}
+
+fn path_attribute(module: &ItemMod) -> Option<String> {
+    module.attrs.iter().find_map(|attribute| match &attribute.meta {
+        Meta::NameValue(pair) if pair.path.is_ident("path") => match &pair.value {
+            Expr::Lit(ExprLit { lit: Lit::Str(path), .. }) => Some(path.value()),
+            _ => None,
+        },
+        _ => None,
+    })
+}

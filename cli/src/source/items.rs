@@ -1,0 +1,260 @@
+//! Walks crates, modules and items, and keeps track of where it is.
+
+use std::{
+    collections::HashMap,
+    mem,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
+
+use cargo_metadata::Target;
+use proc_macro2::{Span, TokenStream, TokenTree};
+use syn::{
+    Attribute, Block, Expr, FnArg, Ident, ImplItem, Item, ItemMod, Meta, Signature, TraitItem, Type, ext::IdentExt,
+};
+
+use super::{
+    NodeId, NodeKind, Place, Source, SourceFile,
+    files::Folders,
+    link::{Function, Links},
+    names::{Definition, FunctionId, Member, Names, ScopeId},
+};
+
+/// A local variable.
+#[derive(Clone)]
+pub struct Local {
+    pub name: String,
+    pub node: NodeId,
+    /// The name of its type, where the source shows it.
+    pub owner: Option<String>,
+    pub closure: Option<FunctionId>,
+}
+
+/// What is around the code being read.
+#[derive(Clone, Default)]
+pub struct Context {
+    pub package: String,
+    pub file: usize,
+    folders: Folders,
+    pub scope: ScopeId,
+    /// The crate and its modules, joined by `::`.
+    module: String,
+    /// As in `SiteInfo::function`.
+    pub function: String,
+    /// The type or trait that `Self` means.
+    pub owner: Option<String>,
+    pub in_trait: bool,
+    pub annotated: bool,
+    pub test: Option<Rc<str>>,
+    pub locals: Vec<Local>,
+    /// Where `return` leads.
+    pub result: Option<NodeId>,
+    /// Whether the code only makes a message.
+    pub in_message: bool,
+}
+
+pub struct Reader {
+    root: PathBuf,
+    parsed: HashMap<PathBuf, Option<(usize, Rc<syn::File>)>>,
+    /// The files being read, since `#[path]` can form a circle.
+    open: Vec<usize>,
+    pub source: Source,
+    pub names: Names,
+    pub links: Links,
+    pub here: Context,
+}
+
+impl Reader {
+    pub fn new(root: &Path) -> Self {
+        let (parsed, open, source, names, links, here) = Default::default();
+        Self { root: root.into(), parsed, open, source, names, links, here }
+    }
+
+    pub fn read_crate(&mut self, package: &str, target: &Target) {
+        let name = target.name.replace('-', "_");
+        let scope = self.names.add_crate((target.is_lib() || target.is_rlib()).then_some(name.as_str()));
+        self.source.crates.insert(name.clone());
+        self.here = Context { package: package.into(), scope, module: name, ..Context::default() };
+        let root = target.src_path.as_std_path();
+        self.read_file(root, Folders::beside(root));
+    }
+
+    pub fn finish(mut self) -> Source {
+        self.links.join(&self.names, &mut self.source.graph);
+        self.source
+    }
+
+    /// Adds a node at a token of the current file.
+    pub fn add(&mut self, kind: NodeKind, token: Span) -> NodeId {
+        let (bytes, start) = (token.byte_range(), token.start());
+        let skipped = self.source.files[self.here.file].skipped;
+        let bytes = bytes.start + skipped..bytes.end + skipped;
+        let place = Place { file: self.here.file, bytes, line: start.line as u32, column: start.column as u32 + 1 };
+        self.source.graph.add(kind, place, self.here.test.clone())
+    }
+
+    /// Applies our attribute, if it is among these.
+    pub fn heed(&mut self, attributes: &[Attribute]) {
+        for attribute in attributes {
+            let mut words: Vec<_> = attribute.path().segments.iter().map(|step| step.ident.to_string()).collect();
+            if let Meta::List(list) = &attribute.meta {
+                collect_words(list.tokens.clone(), &mut words);
+            }
+            if words.iter().any(|word| word == "healing_locator") {
+                self.here.annotated = !words.iter().any(|word| word == "off");
+            }
+        }
+    }
+
+    fn read_file(&mut self, path: &Path, folders: Folders) {
+        let key = path.canonicalize().unwrap_or_else(|_| path.into());
+        let parsed = self.parsed.entry(key).or_insert_with(|| {
+            let (file, syntax) = SourceFile::read(&self.root, path).map_err(|why| self.source.faults.push(why)).ok()?;
+            self.source.files.push(file);
+            Some((self.source.files.len() - 1, Rc::new(syntax)))
+        });
+        let Some((file, syntax)) = parsed.clone().filter(|(file, _)| !self.open.contains(file)) else { return };
+        (self.here.file, self.here.folders) = (file, folders);
+        self.open.push(file);
+        self.read_items(syntax.items.iter());
+        self.open.pop();
+    }
+
+    /// Reads the imports first, since they hold for the items before them too.
+    pub fn read_items<'a>(&mut self, items: impl Iterator<Item = &'a Item> + Clone) {
+        for item in items.clone() {
+            if let Item::Use(import) = item {
+                self.names.import(self.here.scope, &import.tree, &[]);
+            }
+        }
+        let locals = mem::take(&mut self.here.locals);
+        let outside = self.here.clone();
+        for item in items {
+            self.here.owner = None;
+            self.read_item(item);
+            self.here = outside.clone();
+        }
+        self.here.locals = locals;
+    }
+
+    fn read_item(&mut self, item: &Item) {
+        match item {
+            Item::Mod(module) => self.read_module(module),
+            Item::Fn(function) => self.read_function(&function.attrs, &function.sig, &function.block),
+            Item::Const(constant) => self.read_constant(&constant.ident, &constant.expr),
+            Item::Static(constant) => self.read_constant(&constant.ident, &constant.expr),
+            Item::Macro(item) => self.read_item_macro(&item.mac),
+            Item::Impl(block) => {
+                self.heed(&block.attrs);
+                (self.here.owner, self.here.in_trait) = (type_name(&block.self_ty), false);
+                for member in &block.items {
+                    match member {
+                        ImplItem::Fn(method) => self.read_function(&method.attrs, &method.sig, &method.block),
+                        ImplItem::Const(constant) => self.read_constant(&constant.ident, &constant.expr),
+                        ImplItem::Macro(item) => self.read_item_macro(&item.mac),
+                        _ => {}
+                    }
+                }
+            }
+            Item::Trait(definition) => {
+                self.heed(&definition.attrs);
+                (self.here.owner, self.here.in_trait) = (Some(definition.ident.to_string()), true);
+                for member in &definition.items {
+                    if let TraitItem::Fn(method) = member
+                        && let Some(body) = &method.default
+                    {
+                        self.read_function(&method.attrs, &method.sig, body);
+                    } else if let TraitItem::Const(constant) = member
+                        && let Some((_, value)) = &constant.default
+                    {
+                        self.read_constant(&constant.ident, value);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn read_item_macro(&mut self, invocation: &syn::Macro) {
+        collect_words(invocation.tokens.clone(), &mut self.source.macro_words);
+        self.read_tokens(invocation.tokens.clone());
+    }
+
+    fn read_module(&mut self, module: &ItemMod) {
+        let name = module.ident.unraw().to_string();
+        self.here.scope = self.names.add_scope(self.here.scope, Some(&name));
+        self.here.module = format!("{}::{name}", self.here.module);
+        if let Some((_, items)) = &module.content {
+            self.heed(&module.attrs);
+            self.here.folders = self.here.folders.inside(module);
+            self.read_items(items.iter());
+        } else if let Some((file, folders)) = self.here.folders.file_of(module) {
+            self.here.annotated = false;
+            self.read_file(&file, folders);
+        }
+    }
+
+    fn read_constant(&mut self, name: &Ident, value: &Expr) {
+        let node = self.add(NodeKind::Constant(name.to_string()), name.span());
+        self.define(name, Definition::Constant(node));
+        self.flow_into(value, node);
+    }
+
+    fn read_function(&mut self, attributes: &[Attribute], signature: &Signature, body: &Block) {
+        let outside = self.here.clone();
+        let name = signature.ident.unraw().to_string();
+        self.heed(attributes);
+        let is_test = |attribute: &Attribute| {
+            attribute.path().segments.last().is_some_and(|last| last.ident.to_string().ends_with("test"))
+        };
+        if attributes.iter().any(is_test) {
+            self.here.test = Some(name.as_str().into());
+            self.source.tests.insert(name.clone());
+        }
+        let owner = self.here.owner.as_ref().map(|owner| format!("{owner}::")).unwrap_or_default();
+        self.here.function = format!("{}::{owner}{name}", self.here.module);
+
+        let span = signature.ident.span();
+        let parameters = signature.inputs.iter().map(|input| {
+            let node = self.add(NodeKind::Carrier, span);
+            if let FnArg::Typed(typed) = input {
+                self.bind(&typed.pat, node, type_name(&typed.ty));
+            }
+            node
+        });
+        let parameters = parameters.collect();
+        let result = self.add(NodeKind::Carrier, span);
+        self.define(&signature.ident, Definition::Function(self.links.functions.len()));
+        self.links.functions.push(Function { parameters, is_method: signature.receiver().is_some(), result });
+        self.here.result = Some(result);
+        self.read_block(body, result);
+        self.here = outside;
+    }
+
+    fn define(&mut self, name: &Ident, what: Definition) {
+        let (name, scope) = (name.unraw().to_string(), self.here.scope);
+        match self.here.owner.clone() {
+            Some(owner) => self.names.members.entry(name).or_default().push(Member { owner, scope, what }),
+            None => self.names.define(scope, &name, what),
+        }
+    }
+}
+
+/// The last word of a type's path, behind any references.
+pub fn type_name(ty: &Type) -> Option<String> {
+    match ty {
+        Type::Reference(reference) => type_name(&reference.elem),
+        Type::Path(path) => path.path.segments.last().map(|last| last.ident.to_string()),
+        _ => None,
+    }
+}
+
+fn collect_words(tokens: TokenStream, words: &mut impl Extend<String>) {
+    for token in tokens {
+        match token {
+            TokenTree::Ident(word) => words.extend([word.to_string()]),
+            TokenTree::Group(group) => collect_words(group.stream(), words),
+            _ => {}
+        }
+    }
+}

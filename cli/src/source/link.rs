@@ -1,0 +1,163 @@
+//! Joins uses to definitions, once every file has been read.
+
+use std::collections::HashMap;
+
+use super::{
+    Graph, NodeId, NodeKind,
+    names::{Definition, FunctionId, Member, Names, ScopeId},
+};
+
+pub struct Function {
+    /// With the receiver first, if it has one.
+    pub parameters: Vec<NodeId>,
+    pub is_method: bool,
+    pub result: NodeId,
+}
+
+/// How a use names what it means.
+pub enum Name {
+    Path(Vec<String>),
+    /// A method, or an item of a trait's `Self`. The owner is the receiver's type, where the source shows it.
+    Member {
+        name: String,
+        owner: Option<String>,
+    },
+    Closure(FunctionId),
+}
+
+pub struct Call {
+    pub callee: Name,
+    /// With the receiver first, if there is one.
+    pub arguments: Vec<NodeId>,
+    pub scope: ScopeId,
+    pub result: NodeId,
+    /// Whether it only makes a message, so that its arguments may change freely.
+    pub is_message: bool,
+    /// The lookup that it is, unless it calls a method of the user's with the same name.
+    pub lookup: Option<NodeId>,
+}
+
+pub struct FieldUse {
+    pub name: String,
+    pub owner: Option<String>,
+    pub scope: ScopeId,
+    pub node: NodeId,
+}
+
+#[derive(Default)]
+pub struct Links {
+    pub functions: Vec<Function>,
+    pub calls: Vec<Call>,
+    pub mentions: Vec<(Name, ScopeId, NodeId)>,
+    pub field_reads: Vec<FieldUse>,
+    pub field_writes: Vec<FieldUse>,
+}
+
+impl Links {
+    pub fn join(self, names: &Names, graph: &mut Graph) {
+        for (name, scope, node) in &self.mentions {
+            let constants = meanings(names, name, *scope).into_iter().filter_map(|meaning| match meaning {
+                Definition::Constant(constant) => Some(constant),
+                _ => None,
+            });
+            feed(graph, constants.collect(), *node);
+        }
+        self.join_fields(names, graph);
+        let wrappers: Vec<_> = self.functions.iter().map(|function| wrapper(function, graph)).collect();
+        for call in &self.calls {
+            let callees = self.callees(call, names, graph);
+            if let (Some(lookup), [], [_, locator, ..]) = (call.lookup, &callees[..], &call.arguments[..]) {
+                graph.connect(*locator, lookup);
+            } else if let Some(lookup) = call.lookup {
+                *graph.kind_mut(lookup) = NodeKind::Carrier;
+            }
+            if callees.is_empty() && !call.is_message {
+                let not_locators = call.arguments.iter().enumerate().filter(|(i, _)| call.lookup.is_none() || *i != 1);
+                for (_, &argument) in not_locators {
+                    let other_use = graph.add_beside(NodeKind::OtherUse, call.result);
+                    graph.connect(argument, other_use);
+                }
+            }
+            let results = callees.into_iter().map(|id| enter(&self.functions[id], wrappers[id], call, graph)).collect();
+            feed(graph, results, call.result);
+        }
+    }
+
+    fn callees(&self, call: &Call, names: &Names, graph: &Graph) -> Vec<FunctionId> {
+        if let (Some(_), Name::Member { name, owner }) = (call.lookup, &call.callee) {
+            // fantoccini takes no bare string, and its types are not the user's.
+            let is_text = matches!(graph.node(call.arguments[1]).kind, NodeKind::Literal(_));
+            if !is_text && !names.members_named(call.scope, name).any(|member| Some(&member.owner) == owner.as_ref()) {
+                return Vec::new();
+            }
+        }
+        let needs_receiver = matches!(call.callee, Name::Member { owner: Some(_), .. });
+        let fits = |function: &Function| {
+            function.parameters.len() == call.arguments.len() && (function.is_method || !needs_receiver)
+        };
+        let callees = meanings(names, &call.callee, call.scope).into_iter().filter_map(|meaning| match meaning {
+            Definition::Function(id) if fits(&self.functions[id]) => Some(id),
+            _ => None,
+        });
+        callees.collect()
+    }
+
+    fn join_fields(&self, names: &Names, graph: &mut Graph) {
+        let mut writes: HashMap<&str, Vec<Member<NodeId>>> = HashMap::new();
+        for write in &self.field_writes {
+            let owner = write.owner.clone().unwrap_or_default();
+            writes.entry(&write.name).or_default().push(Member { owner, scope: write.scope, what: write.node });
+        }
+        for read in &self.field_reads {
+            let related =
+                |write: &&Member<_>| names.can_see(read.scope, write.scope) || names.can_see(write.scope, read.scope);
+            let writes = writes.get(read.name.as_str()).into_iter().flatten().filter(related);
+            feed(graph, of_owner(writes.collect(), read.owner.as_deref()), read.node);
+        }
+    }
+}
+
+fn meanings(names: &Names, name: &Name, scope: ScopeId) -> Vec<Definition> {
+    match name {
+        Name::Path(path) => names.resolve(scope, path),
+        Name::Member { name, owner } => of_owner(names.members_named(scope, name).collect(), owner.as_deref()),
+        Name::Closure(id) => vec![Definition::Function(*id)],
+    }
+}
+
+/// The members of `owner` and those of no known owner; all of them if `owner` has none.
+fn of_owner<T: Copy>(members: Vec<&Member<T>>, owner: Option<&str>) -> Vec<T> {
+    let owner = owner.filter(|&owner| members.iter().any(|member| member.owner == owner));
+    let fits = |member: &&Member<T>| owner.is_none_or(|owner| member.owner == owner || member.owner.is_empty());
+    members.into_iter().filter(fits).map(|member| member.what).collect()
+}
+
+fn feed(graph: &mut Graph, sources: Vec<NodeId>, node: NodeId) {
+    if sources.is_empty() {
+        *graph.kind_mut(node) = NodeKind::Unknown;
+    }
+    sources.into_iter().for_each(|source| graph.connect(source, node));
+}
+
+/// For a function such as `fn css(text) -> Locator { Locator::Css(text) }`, its variant and the parameter's index.
+fn wrapper(function: &Function, graph: &Graph) -> Option<(NodeId, usize)> {
+    const LONGEST_BODY: usize = 8;
+    let chain = std::iter::successors(Some(function.result), |&node| graph.only_source(node));
+    let chain: Vec<_> = chain.take(LONGEST_BODY).collect();
+    let variant = chain.iter().find(|&&node| graph.variant_kind(node).is_some())?;
+    Some((*variant, function.parameters.iter().position(|parameter| chain.contains(parameter))?))
+}
+
+/// Passes a call's arguments in, and returns the node of what comes out.
+fn enter(function: &Function, wrapper: Option<(NodeId, usize)>, call: &Call, graph: &mut Graph) -> NodeId {
+    // A wrapper is taken apart at each call, or every caller's text would seem to reach every caller's lookup.
+    if let Some((kind, index)) = wrapper.and_then(|(variant, index)| Some((graph.variant_kind(variant)?, index))) {
+        let variant = graph.add_beside(NodeKind::Variant { kind, prefix: None }, call.result);
+        graph.connect(call.arguments[index], variant);
+        return variant;
+    }
+    for (&argument, &parameter) in call.arguments.iter().zip(&function.parameters) {
+        graph.connect(argument, parameter);
+    }
+    function.result
+}

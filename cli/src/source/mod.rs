@@ -1,0 +1,80 @@
+//! The workspace's Rust source, read with syn: its lookups, and how text flows into them.
+
+mod calls;
+mod expressions;
+mod files;
+mod graph;
+mod items;
+mod link;
+mod macros;
+mod names;
+
+use std::collections::HashSet;
+
+pub use files::{SourceFile, normalise};
+pub use graph::{Graph, Lookup, NodeId, NodeKind, Origin, Place};
+use healing_locator::__tool::log::Position;
+
+use crate::workspace::Workspace;
+
+/// What the source of the packages that heal, and of those around them, says.
+#[derive(Default)]
+pub struct Source {
+    pub files: Vec<SourceFile>,
+    pub graph: Graph,
+    /// The names of the test functions, without their modules.
+    pub tests: HashSet<String>,
+    /// The names of the crates that were read.
+    pub crates: HashSet<String>,
+    /// The words in macros that write items, which may name functions and tests that we cannot see.
+    macro_words: HashSet<String>,
+    /// Files that could not be read or parsed. Their lookups and uses are unknown.
+    pub faults: Vec<String>,
+}
+
+impl Source {
+    /// Reads every module of every target.
+    pub fn read(workspace: &Workspace) -> Self {
+        let mut reader = items::Reader::new(&workspace.root);
+        for package in workspace.packages_around_heals() {
+            for target in package.targets.iter().filter(|target| !target.is_custom_build()) {
+                reader.read_crate(&package.name, target);
+            }
+        }
+        reader.finish()
+    }
+
+    /// The file with this path from the workspace's root.
+    pub fn file(&self, path: &str) -> Option<&SourceFile> {
+        self.files.iter().find(|file| file.path == path)
+    }
+
+    /// A place as the run log would name it.
+    pub fn position(&self, place: &Place) -> Position {
+        Position { file: self.files[place.file].path.clone(), line: place.line, column: place.column }
+    }
+
+    /// Where a node stands, as `file:line`.
+    pub fn whereabouts(&self, node: NodeId) -> String {
+        let place = &self.graph.node(node).place;
+        format!("{}:{}", self.files[place.file].path, place.line)
+    }
+
+    /// Whether a macro may write the function with this path.
+    pub fn may_be_generated(&self, path: &str) -> bool {
+        path.rsplit("::").take(2).any(|word| self.macro_words.contains(word))
+    }
+
+    /// Whether a test that the runner calls so may exist. One that a thread of its own hid is taken to.
+    pub fn may_have_test(&self, name: &str) -> bool {
+        let is_thread = name == "main" || name.contains(|c: char| !c.is_alphanumeric() && !"_:".contains(c));
+        is_thread || self.may_be_generated(name) || name.split("::").any(|part| self.tests.contains(part))
+    }
+
+    /// Whether a test that the runner calls `test` can pass through a node: not if the node
+    /// stands in another test function.
+    pub fn is_open_to(&self, node: NodeId, test: &str) -> bool {
+        let Some(owner) = &self.graph.node(node).test else { return true };
+        test.split("::").any(|part| part == &**owner) || !test.split("::").any(|part| self.tests.contains(part))
+    }
+}

@@ -1,0 +1,56 @@
+//! What every command needs to print safely.
+
+use std::{
+    env,
+    io::{self, IsTerminal, Write},
+};
+
+/// Whether standard output is a terminal that wants colour.
+pub fn has_colour() -> bool {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    io::stdout().is_terminal() && !is_set("NO_COLOR") && env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// Prints without the panic that `print!` has for a closed pipe.
+pub fn print(text: &str) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(text.as_bytes())?;
+    stdout.flush()
+}
+
+/// Whether a character steers a terminal, or the direction of the text around it.
+pub fn is_steering(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// One line in which text from a page can give no order to a terminal or to a CI service.
+pub fn printable(text: &str) -> String {
+    let mut line = String::new();
+    for c in text.chars() {
+        if is_steering(c) {
+            line.extend(c.escape_default());
+        } else {
+            line.push(c);
+        }
+    }
+    // CI services look for this anywhere in a line.
+    line.replace("##[", "#\\u{23}[").replace("##vso[", "#\\u{23}vso[")
+}
+
+/// Such as `1 test` or `3 tests`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Indented JSON in which every steering character is escaped, not only those that JSON forbids.
+pub fn json_text(value: &serde_json::Value) -> String {
+    let mut text = String::new();
+    for c in format!("{value:#}\n").chars() {
+        if is_steering(c) && c != '\n' {
+            text += &format!("\\u{:04x}", c as u32);
+        } else {
+            text.push(c);
+        }
+    }
+    text.replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[")
+}

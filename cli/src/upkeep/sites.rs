@@ -1,0 +1,166 @@
+//! Every site, from the source and from what the test binaries registered.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use anyhow::Result;
+use healing_locator::__tool::{
+    log::{Position, SiteInfo},
+    store::{Occurrence, Store},
+};
+use healing_locator_engine::{
+    decision::Scope,
+    locator::{self, Locator},
+    screen::Flags,
+};
+use serde::Serialize;
+
+use super::{Values, blanker};
+use crate::{patch::Tracer, run::Run, source::Source, workspace::Workspace};
+
+/// One locator of one site.
+#[derive(Serialize)]
+pub struct Row {
+    #[serde(flatten)]
+    pub position: Position,
+    pub function: String,
+    pub method: String,
+    /// `None` for one that is built, and has no baseline to show a value.
+    pub locator: Option<Locator>,
+    /// `recorded`, `missing`, `damaged`, or `unneeded` for a lookup that never heals.
+    pub baseline: &'static str,
+    /// What the last run saw: `found`, `healed`, `declined` or `not reached`.
+    pub last_run: &'static str,
+    pub fragile: Option<String>,
+    pub sturdier: Option<Locator>,
+}
+
+struct Site {
+    /// As the run's log has it.
+    logged: Option<Position>,
+    functions: Vec<String>,
+    method: String,
+    values: Values,
+    heals: bool,
+}
+
+pub fn rows(workspace: &Workspace, source: &Source, run: &Run) -> Result<Vec<Row>> {
+    let stores: Vec<_> = workspace.healing_packages().iter().map(|package| package.store()).collect();
+    let mut recorded: HashMap<String, Vec<(&Store, Occurrence)>> = HashMap::new();
+    for store in &stores {
+        for occurrence in store.tests().into_iter().flatten().flat_map(|file| file.occurrences) {
+            recorded.entry(occurrence.lookup.function.clone()).or_default().push((store, occurrence));
+        }
+    }
+    let mut seen = HashMap::new();
+    seen.extend(run.hits.iter().map(|hit| ((&hit.site, &hit.lookup.locator), "found")));
+    for status in ["healed", "declined"] {
+        let misses = run.misses.iter().filter(|miss| miss.status() == status).map(|miss| &miss.attempt);
+        seen.extend(misses.map(|attempt| ((&attempt.site.position, &attempt.lookup.locator), status)));
+    }
+    let sites = sites(workspace, source, run)?;
+    let literals: BTreeSet<_> = sites
+        .values()
+        .flat_map(|site| {
+            site.functions
+                .iter()
+                .flat_map(|function| site.values.literals.iter().map(move |literal| (function, literal)))
+        })
+        .collect();
+    let functions: BTreeSet<_> = sites.values().flat_map(|site| &site.functions).collect();
+    let moved: Vec<_> =
+        recorded.iter().filter(|(function, _)| !functions.contains(function)).flat_map(|(_, all)| all).collect();
+
+    let mut rows = Vec::new();
+    for (position, site) in &sites {
+        let own: Vec<_> = site.functions.iter().filter_map(|function| recorded.get(function)).flatten().collect();
+        let lookups = own.iter().map(|(_, occurrence)| &occurrence.lookup).filter(|_| site.values.is_open);
+        let built = lookups.filter(|lookup| !literals.contains(&(&lookup.function, &lookup.locator)));
+        let values: BTreeSet<_> = site.values.literals.iter().chain(built.map(|lookup| &lookup.locator)).collect();
+        for locator in values.iter().map(|&value| Some(value)).chain(values.is_empty().then_some(None)) {
+            let mut candidates = own.iter().chain(&moved).filter(|(_, one)| Some(&one.lookup.locator) == locator);
+            let stored =
+                candidates.find_map(|(store, one)| Some((store.baseline(one.found.as_ref()?), one.lookup.list)));
+            let fragile = locator.and_then(locator::fragility);
+            let sturdier = match (&stored, locator) {
+                (Some((Ok(baseline), is_list)), Some(old)) if fragile.is_some() => sturdier(baseline, *is_list, old),
+                _ => None,
+            };
+            rows.push(Row {
+                position: position.clone(),
+                function: site.functions[0].clone(),
+                method: site.method.clone(),
+                locator: locator.cloned(),
+                baseline: match stored {
+                    Some((Ok(_), _)) => "recorded",
+                    Some((Err(_), _)) => "damaged",
+                    None if site.heals => "missing",
+                    None => "unneeded",
+                },
+                last_run: site
+                    .logged
+                    .as_ref()
+                    .zip(locator)
+                    .and_then(|key| seen.get(&key).copied())
+                    .unwrap_or("not reached"),
+                fragile: fragile.map(|fragility| fragility.to_string()),
+                sturdier,
+            });
+        }
+    }
+    Ok(rows)
+}
+
+fn sites(workspace: &Workspace, source: &Source, run: &Run) -> Result<BTreeMap<Position, Site>> {
+    let tracer = Tracer::new(workspace, source, run);
+    let mut registered: HashMap<Position, &SiteInfo> = HashMap::new();
+    for site in run.sites.values() {
+        let is_still_there =
+            source.file(&site.position.file).is_some_and(|file| file.has_word(&site.position, &site.method));
+        let position = tracer.position_now(&site.position).or_else(|| is_still_there.then(|| site.position.clone()));
+        registered.extend(position.map(|position| (position, site)));
+    }
+    let ran: BTreeSet<_> =
+        run.hits.iter().map(|hit| &hit.site).chain(run.misses.iter().map(|m| &m.attempt.site.position)).collect();
+    let is_lookup = |site: &SiteInfo| site.evident || ran.contains(&site.position);
+
+    let mut sites = BTreeMap::new();
+    for package in workspace.healing_packages() {
+        let blanker = blanker(package)?;
+        for (node, lookup) in source.graph.lookups().filter(|(_, lookup)| lookup.package == package.name) {
+            let position = source.position(&source.graph.node(node).place);
+            let (values, known) = (Values::of(source, node, &blanker), registered.remove(&position));
+            if (lookup.annotated && values.is_evident) || known.is_some_and(is_lookup) {
+                let functions =
+                    known.map(|site| &site.function).into_iter().chain(&lookup.functions).cloned().collect();
+                let heals = known.map_or(!lookup.checks_absence, |site| site.heals);
+                let logged = known.map(|site| site.position.clone());
+                sites.insert(position, Site { logged, functions, method: lookup.method.clone(), values, heals });
+            }
+        }
+    }
+    // Those that only the compiler saw, such as the lookups that a `macro_rules!` writes.
+    for (position, site) in registered.into_iter().filter(|(_, site)| is_lookup(site)) {
+        let values = Values {
+            literals: site.literal.iter().cloned().collect(),
+            is_open: site.literal.is_none(),
+            is_evident: true,
+        };
+        let (logged, functions) = (Some(site.position.clone()), vec![site.function.clone()]);
+        sites.insert(position, Site { logged, functions, method: site.method.clone(), values, heals: site.heals });
+    }
+    Ok(sites)
+}
+
+fn sturdier(baseline: &healing_locator::__tool::store::Baseline, is_list: bool, old: &Locator) -> Option<Locator> {
+    let (screen, first) = (&baseline.screen, *baseline.nodes.first()?);
+    let scope = baseline.scope.map_or(Scope::Document, |host| {
+        let mut lineage = screen.lineage(first).into_iter().skip_while(|&node| node != host);
+        let is_shadow = lineage.nth(1).is_some_and(|child| screen.node(child).flags.has(Flags::SHADOW_CHILD));
+        if is_shadow { Scope::Shadow(host) } else { Scope::Element(host) }
+    });
+    let proposals = match is_list {
+        true => locator::propose_list(screen, &baseline.nodes, scope, old.kind),
+        false => locator::propose(screen, first, scope, old.kind),
+    };
+    proposals.into_iter().find(|proposal| locator::fragility(proposal).is_none())
+}

@@ -1,0 +1,8 @@
+//! Runs `cargo-heal` on scratch workspaces with written logs. Nothing here needs a browser or a build.
+
+mod applying;
+mod patching;
+mod reports;
+mod runs;
+mod scratch;
+mod tracing;

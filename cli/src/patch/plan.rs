@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use healing_locator::__tool::log::SiteInfo;
 use healing_locator_engine::locator::Locator;
 
 use super::{Edit, Patch, Tracer, literal::restyle};
 use crate::{
     run::Miss,
-    source::{NodeId, NodeKind},
+    source::{Lookup, NodeId, NodeKind},
 };
 
 /// What the runtime puts in place of a secret.
@@ -112,7 +113,7 @@ impl Tracer<'_> {
             match &graph.node(node).kind {
                 NodeKind::OtherUse => return Err(format!("{subject} is also used at {}, outside a lookup", at())),
                 NodeKind::Lookup(lookup) if lookup.checks_absence => {}
-                NodeKind::Lookup(lookup) if !lookup.annotated => {
+                NodeKind::Lookup(lookup) if !lookup.annotated || self.is_unwatched(node, lookup) => {
                     return Err(format!("{subject} may still work at {}, where lookups are not watched", at()));
                 }
                 NodeKind::Lookup(lookup) => {
@@ -134,6 +135,13 @@ impl Tracer<'_> {
             Some(fault) => Err(format!("the other uses of {subject} are unknown, since {fault}")),
             None => Ok(()),
         }
+    }
+
+    /// Whether the binary's inventory shows that a lookup can work without leaving a record.
+    fn is_unwatched(&self, node: NodeId, lookup: &Lookup) -> bool {
+        let mut siblings = self.run.sites.values().filter(|site| lookup.functions.contains(&site.function)).peekable();
+        let is_watched = |site: &SiteInfo| site.heals && self.nodes.get(&site.position) == Some(&node);
+        siblings.peek().is_some() && !siblings.any(is_watched)
     }
 
     /// Renames each variant that wraps the literal, unless it also wraps text that stays.

@@ -55,15 +55,15 @@ impl Reader {
         if call.args.is_empty() && CONVERSIONS.contains(&name.as_str()) {
             return receiver;
         }
-        if matches!(name.as_str(), "is_err" | "is_ok") {
+        if name == "is_err" {
             self.mark_absence_check(receiver);
         }
         let makes_message = matches!(name.as_str(), "expect" | "context" | "with_context") || self.here.in_message;
         let in_message = mem::replace(&mut self.here.in_message, makes_message);
         let arguments = std::iter::once(receiver).chain(call.args.iter().map(|argument| self.value(argument)));
         let arguments = arguments.collect();
-        let takes_closure = matches!(call.args.first(), Some(Expr::Closure(_)));
-        let lookup = (is_lookup(&call.method, call.args.len()) && !takes_closure).then(|| self.lookup(&call.method));
+        let is_no_locator = matches!(call.args.first(), Some(Expr::Closure(_) | Expr::Lit(_) | Expr::Reference(_)));
+        let lookup = (is_lookup(&call.method, call.args.len()) && !is_no_locator).then(|| self.lookup(&call.method));
         let result = self.add(NodeKind::Carrier, call.method.span());
         self.note_call(Name::Member { name, owner: self.owner_of(&call.receiver) }, arguments, result, lookup);
         self.here.in_message = in_message;

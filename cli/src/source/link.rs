@@ -65,7 +65,7 @@ impl Links {
         self.join_fields(names, graph);
         let wrappers: Vec<_> = self.functions.iter().map(|function| wrapper(function, graph)).collect();
         for call in &self.calls {
-            let callees = self.callees(call, names, graph);
+            let callees = self.callees(call, names);
             if let (Some(lookup), [], [_, locator, ..]) = (call.lookup, &callees[..], &call.arguments[..]) {
                 graph.connect(*locator, lookup);
             } else if let Some(lookup) = call.lookup {
@@ -83,13 +83,12 @@ impl Links {
         }
     }
 
-    fn callees(&self, call: &Call, names: &Names, graph: &Graph) -> Vec<FunctionId> {
-        if let (Some(_), Name::Member { name, owner }) = (call.lookup, &call.callee) {
-            // fantoccini takes no bare string, and its types are not the user's.
-            let is_text = matches!(graph.node(call.arguments[1]).kind, NodeKind::Literal(_));
-            if !is_text && !names.members_named(call.scope, name).any(|member| Some(&member.owner) == owner.as_ref()) {
-                return Vec::new();
-            }
+    fn callees(&self, call: &Call, names: &Names) -> Vec<FunctionId> {
+        // A call with a lookup's name is fantoccini's, unless its receiver is seen to be of the user's type.
+        if let (Some(_), Name::Member { name, owner }) = (call.lookup, &call.callee)
+            && !names.members_named(call.scope, name).any(|member| Some(&member.owner) == owner.as_ref())
+        {
+            return Vec::new();
         }
         let needs_receiver = matches!(call.callee, Name::Member { owner: Some(_), .. });
         let fits = |function: &Function| {

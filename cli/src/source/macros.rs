@@ -43,7 +43,10 @@ impl Reader {
                     if dot.as_char() == '.' && group.delimiter() == Delimiter::Parenthesis =>
                 {
                     if let Some(arguments) = arguments(group.stream()).filter(|found| is_lookup(method, found.len())) {
+                        // Our attribute leaves such a macro's tokens alone.
+                        let annotated = std::mem::take(&mut self.here.annotated);
                         let lookup = self.lookup(method);
+                        self.here.annotated = annotated;
                         self.flow_into(&arguments[0], lookup);
                         rest = after;
                     }

@@ -34,7 +34,6 @@ fn follows_variables_constants_and_statics() {
         ("", r##"for s in ["#a", "@old"] { c.find(Locator::Css(s)).await?; }"##),
         ("", r##"let s = if wide { "@old" } else { "#a" }; c.find(Locator::Css(s)).await?;"##),
         ("", r##"let go = async |s| c.find(Locator::Css(s)).await; go("#a").await?; go("@old").await?;"##),
-        ("", r##"tokio::select! { e = c.find(Locator::Css("@old")) => {} _ = stop => {} }"##),
         (r##"const S: &str = "#old";"##, r##"c.find(Locator::Css(S)).await?; const S: &str = "@old";"##),
         (r##"static L: Locator = Locator::Css("@old");"##, "c.find(L).await?;"),
         (
@@ -123,6 +122,7 @@ fn a_shared_constant_is_patched_only_if_every_use_broke() {
     for (second, reason) in [
         (r#"c.execute(&format!("hide('{S}')"), vec![]).await?;"#, "outside a lookup"),
         ("#[healing_locator(off)] let e = c.find(Locator::Css(S)).await?;", "not watched"),
+        ("tokio::select! { e = c.find(Locator::Css(S)) => {} _ = stop => {} }", "not watched"),
     ] {
         assert_refuses(&with(second).replace('@', "#"), reason, |_| vec![]);
     }

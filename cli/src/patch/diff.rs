@@ -39,6 +39,7 @@ pub fn changed_lines<'a>(source: &'a Source, edits: &[Edit]) -> Vec<ChangedLines
         let start = file.text[..first.bytes.start].rfind('\n').map_or(0, |newline| newline + 1);
         let end =
             file.text[last.bytes.end..].find(['\r', '\n']).map_or(file.text.len(), |length| last.bytes.end + length);
+        let start = if start == 0 && file.text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { start };
         let old = &file.text[start..end];
         let mut new = old.to_owned();
         edits.iter().rev().for_each(|e| new.replace_range(e.bytes.start - start..e.bytes.end - start, &e.replacement));

@@ -78,7 +78,8 @@ impl Report {
     /// Such as `3 broken locators: 1 declined, 2 healed (2 confirmed)`.
     pub fn summary(&self) -> String {
         if self.entries.is_empty() {
-            return "No broken locators".into();
+            let caveat = if self.run.hits.is_empty() { ", but no annotated lookup was seen to run" } else { "" };
+            return format!("No broken locators{caveat}");
         }
         let healed: Vec<_> = self.entries.iter().filter(|entry| entry.is_healed()).collect();
         let confirmations = [Confirmation::Confirmed, Confirmation::Unconfirmed, Confirmation::Contradicted];

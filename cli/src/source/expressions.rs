@@ -2,16 +2,15 @@
 
 use proc_macro2::Span;
 use syn::{
-    Block, Expr, ExprClosure, ExprLit, Lit, Member, Pat, Path, Stmt, UnOp,
+    Block, Expr, ExprLit, Lit, Member, Path, Stmt, UnOp,
     ext::IdentExt,
     visit::{self, Visit},
 };
 
 use super::{
     NodeId, NodeKind,
-    items::{Local, Reader, type_name},
-    link::{FieldUse, Function, Name},
-    names::FunctionId,
+    items::Reader,
+    link::{FieldUse, Name},
 };
 
 /// Whatever `value` does not follow is walked by syn, and its parts count as other uses.
@@ -116,46 +115,6 @@ impl Reader {
         self.here.locals.truncate(locals);
     }
 
-    /// Declares the variables of a pattern that `value` is matched against.
-    pub fn bind(&mut self, pattern: &Pat, value: NodeId, owner: Option<String>) {
-        match pattern {
-            // A capital makes it a constant or a variant.
-            Pat::Ident(name) if !name.ident.to_string().starts_with(char::is_uppercase) => {
-                let node = self.add(NodeKind::Carrier, name.ident.span());
-                self.source.graph.connect(value, node);
-                self.here.locals.push(Local { name: name.ident.unraw().to_string(), node, owner, closure: None });
-            }
-            Pat::Type(typed) => self.bind(&typed.pat, value, type_name(&typed.ty)),
-            Pat::Reference(reference) => self.bind(&reference.pat, value, owner),
-            Pat::Wild(_) => {}
-            Pat::Struct(fields) => {
-                for field in &fields.fields {
-                    let read = self.field(&field.member, self.type_of_path(&fields.path));
-                    self.bind(&field.pat, read.node, None);
-                    self.links.field_reads.push(read);
-                }
-            }
-            Pat::Guard(guarded) => {
-                self.bind(&guarded.pat, value, owner);
-                self.visit_expr(&guarded.guard);
-            }
-            _ => {
-                self.use_otherwise(value);
-                let mut names = BoundNames::default();
-                names.visit_pat(pattern);
-                for name in names.0 {
-                    let node = self.add(NodeKind::Unknown, name.span());
-                    self.here.locals.push(Local { name: name.unraw().to_string(), node, owner: None, closure: None });
-                }
-            }
-        }
-    }
-
-    pub fn local(&self, path: &Path) -> Option<&Local> {
-        let name = path.get_ident()?.unraw();
-        self.here.locals.iter().rfind(|local| name == local.name)
-    }
-
     pub fn mention(&mut self, path: &Path) -> NodeId {
         let node = self.add(NodeKind::Carrier, last_token(path));
         match self.local(path).map(|local| local.node) {
@@ -194,12 +153,12 @@ impl Reader {
         }
     }
 
-    fn type_of_path(&self, path: &Path) -> Option<String> {
+    pub fn type_of_path(&self, path: &Path) -> Option<String> {
         let name = path.segments.last()?.ident.to_string();
         if name == "Self" { self.here.owner.clone() } else { Some(self.names.real_name(self.here.scope, &name).into()) }
     }
 
-    fn field(&mut self, member: &Member, owner: Option<String>) -> FieldUse {
+    pub fn field(&mut self, member: &Member, owner: Option<String>) -> FieldUse {
         let (name, token) = match member {
             Member::Named(name) => (name.unraw().to_string(), name.span()),
             Member::Unnamed(index) => (index.index.to_string(), index.span),
@@ -211,42 +170,6 @@ impl Reader {
         let write = self.field(member, owner);
         self.flow_into(value, write.node);
         self.links.field_writes.push(write);
-    }
-
-    fn read_let(&mut self, statement: &syn::Local) {
-        let annotated = self.here.annotated;
-        self.heed(&statement.attrs);
-        let node = self.add(NodeKind::Carrier, statement.let_token.span);
-        let mut closure = None;
-        if let Some(init) = &statement.init {
-            match &*init.expr {
-                Expr::Closure(body) => closure = Some(self.read_closure(body, || NodeKind::Carrier)),
-                value => self.flow_into(value, node),
-            }
-            init.diverge.iter().for_each(|(_, otherwise)| self.visit_expr(otherwise));
-        }
-        self.here.annotated = annotated;
-        self.bind(&statement.pat, node, statement.init.as_ref().and_then(|init| self.owner_of(&init.expr)));
-        if let Some(local) = self.here.locals.last_mut().filter(|_| closure.is_some()) {
-            local.closure = closure;
-        }
-    }
-
-    fn read_closure(&mut self, closure: &ExprClosure, parameter: fn() -> NodeKind) -> FunctionId {
-        let (locals, token) = (self.here.locals.len(), closure.inputs_begin.span);
-        let parameters = closure.inputs.iter().map(|input| {
-            let node = self.add(parameter(), token);
-            self.bind(input, node, None);
-            node
-        });
-        let parameters = parameters.collect();
-        let result = self.add(NodeKind::Carrier, token);
-        let outer_result = self.here.result.replace(result);
-        self.flow_into(&closure.body, result);
-        self.here.result = outer_result;
-        self.here.locals.truncate(locals);
-        self.links.functions.push(Function { parameters, is_method: false, result });
-        self.links.functions.len() - 1
     }
 
     /// Reads an expression whose value is that of one of its branches. False for any other.
@@ -306,16 +229,6 @@ impl Reader {
             }
             _ => visit::visit_expr(self, expression),
         }
-    }
-}
-
-#[derive(Default)]
-struct BoundNames(Vec<syn::Ident>);
-
-impl<'ast> Visit<'ast> for BoundNames {
-    fn visit_pat_ident(&mut self, name: &'ast syn::PatIdent) {
-        self.0.push(name.ident.clone());
-        visit::visit_pat_ident(self, name);
     }
 }
 

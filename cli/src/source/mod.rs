@@ -6,6 +6,7 @@ mod files;
 mod graph;
 mod items;
 mod link;
+mod locals;
 mod macros;
 mod names;
 

@@ -27,10 +27,27 @@ pub(crate) fn own_heal_dir(package_dir: &Path) -> PathBuf {
     let exe = env::current_exe().unwrap_or_default();
     // A cross build's folder has its own tag, but only the target folder describes the compiler.
     let marked = |file: &str| exe.ancestors().find(|dir| dir.join(file).is_file()).map(Path::to_owned);
-    let target = marked(".rustc_info.json")
-        .or_else(|| marked("CACHEDIR.TAG"))
-        .or_else(|| env::var_os("CARGO_TARGET_DIR").map(PathBuf::from));
+    let built_in = marked(".rustc_info.json").or_else(|| marked("CACHEDIR.TAG"));
+    let is_usual = |dir: &PathBuf| {
+        env::var_os("CARGO_TARGET_DIR").map_or_else(
+            || dir.ends_with("target") && dir.parent().is_some_and(|workspace| package_dir.starts_with(workspace)),
+            |given| *dir == given,
+        )
+    };
+    // With `build.build-dir`, tests are built outside the target folder, and only cargo knows where that is.
+    let target = built_in.clone().filter(is_usual).or_else(|| ask_cargo_for_target(package_dir)).or(built_in);
     heal_dir(&target.unwrap_or_else(|| package_dir.join("target")))
+}
+
+fn ask_cargo_for_target(package_dir: &Path) -> Option<PathBuf> {
+    #[derive(serde::Deserialize)]
+    struct Metadata {
+        target_directory: PathBuf,
+    }
+    let mut cargo = std::process::Command::new(env::var_os("CARGO")?);
+    let output =
+        cargo.args(["metadata", "--no-deps", "--offline", "--format-version=1"]).current_dir(package_dir).output();
+    Some(serde_json::from_slice::<Metadata>(&output.ok()?.stdout).ok()?.target_directory)
 }
 
 /// The folder that every process of this invocation of the runner agrees on. Old runs make room.

@@ -97,8 +97,7 @@ pub(crate) async fn capture_in(
         other => PageError::Garbled(other.to_string()),
     })?;
     config.blanker.screen(&mut screen, &reply.secrets);
-    let browser = client.capabilities().and_then(|capabilities| capabilities.get("browserName")?.as_str());
-    screen.info.browser = browser.unwrap_or_default().to_lowercase();
+    screen.info.browser = super::browser_of(client);
 
     let node = |id: i64| usize::try_from(id).ok().filter(|&id| id < screen.nodes().len());
     let scope = match (searched, reply.scope.and_then(node)) {

@@ -83,8 +83,20 @@ impl fmt::Display for PageError {
 
 impl std::error::Error for PageError {}
 
-pub(crate) async fn pulse(client: &Client) -> Result<Pulse, PageError> {
-    run(client, concat!(include_str!("dom.js"), include_str!("state.js"), "return pulse();"), Value::Null).await
+impl PageError {
+    /// Whether the page merely moved on while it was being read.
+    pub(crate) fn is_passing(&self) -> bool {
+        let Self::Driver(error) = self else { return false };
+        let unloaded =
+            matches!(error, CmdError::Standard(e) if ["unload", "navigat"].iter().any(|w| e.message.contains(w)));
+        unloaded || error.is_stale_element_reference() || error.is_detached_shadow_root()
+    }
+}
+
+/// The session's browser, in lower case.
+pub(crate) fn browser_of(client: &Client) -> String {
+    let named = |key: &str| client.capabilities()?.get(key)?.as_str().filter(|name| !name.is_empty());
+    named("browserName").or_else(|| named("platformName")).unwrap_or("unknown").to_lowercase()
 }
 
 async fn run<T: DeserializeOwned>(client: &Client, script: &str, request: Value) -> Result<T, PageError> {

@@ -1,0 +1,102 @@
+//! Crates made on the spot, as a user would have them.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+    sync::OnceLock,
+};
+
+use crate::{Run, isolate, repository};
+
+/// The folder that the tests were built in.
+fn target_dir() -> PathBuf {
+    env::current_exe().unwrap().ancestors().nth(3).unwrap().to_owned()
+}
+
+/// The `cargo-heal` binary, built first if it is out of date.
+pub fn cargo_heal() -> &'static Path {
+    static BINARY: OnceLock<PathBuf> = OnceLock::new();
+    BINARY.get_or_init(|| {
+        // The whole workspace selects the same features as the test run, so nothing is built twice.
+        let mut build = Command::new(env!("CARGO"));
+        build.args(["build", "--quiet", "--workspace", "--bin", "cargo-heal"]).current_dir(repository());
+        Run::of(&mut build).succeeds();
+        target_dir().join("debug").join(format!("cargo-heal{}", env::consts::EXE_SUFFIX))
+    })
+}
+
+/// A crate that depends on this checkout. Each has its own target folder, and so its own runs and
+/// heal cache, but all share one build folder.
+#[derive(Debug)]
+pub struct Scratch {
+    dir: PathBuf,
+    environment: Vec<(String, String)>,
+}
+
+impl Scratch {
+    /// An empty library. `name` must be used by no other test.
+    pub fn new(name: &str) -> Self {
+        let dir = target_dir().join("scratch").join(name);
+        let _ = fs::remove_dir_all(&dir);
+        let scratch = Self { dir, environment: Vec::new() };
+        scratch.write("Cargo.toml", &format!("{}\n[workspace]\n", Self::manifest(name)));
+        scratch.write("src/lib.rs", "");
+        scratch.write(".gitignore", "/target\n");
+        fs::copy(repository().join("Cargo.lock"), scratch.dir.join("Cargo.lock")).unwrap();
+        scratch
+    }
+
+    /// A package's manifest, which ends in its `[dependencies]`.
+    pub fn manifest(name: &str) -> String {
+        format!(
+            "[package]\nname = {name:?}\nversion = \"0.0.0\"\nedition = \"2024\"\n\n[lib]\ndoctest = false\n\n[dependencies]\n\
+             healing-locator = {{ path = {:?} }}\n\
+             fantoccini = {{ version = \"0.22\", default-features = false }}\n\
+             tokio = {{ version = \"1\", features = [\"macros\", \"rt-multi-thread\"] }}\n",
+            repository().join("runtime")
+        )
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// Sets a variable for every later command.
+    pub fn env(&mut self, name: &str, value: &str) -> &mut Self {
+        self.environment.push((name.into(), value.into()));
+        self
+    }
+
+    pub fn write(&self, path: &str, contents: &str) -> &Self {
+        let path = self.dir.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.dir.join(path)).unwrap()
+    }
+
+    /// A program to run in the crate.
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        isolate(&mut command);
+        command.current_dir(&self.dir).env("CARGO_TARGET_DIR", self.dir.join("target"));
+        command.env("CARGO_BUILD_BUILD_DIR", target_dir().join("scratch-build"));
+        command.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
+        command.envs(self.environment.iter().cloned());
+        command
+    }
+
+    /// Runs `cargo` with these arguments.
+    pub fn cargo(&self, arguments: &[&str]) -> Run {
+        Run::of(self.command(env!("CARGO")).args(arguments))
+    }
+
+    /// Runs `cargo heal` with these arguments.
+    pub fn heal(&self, arguments: &[&str]) -> Run {
+        Run::of(self.command(cargo_heal()).args(arguments))
+    }
+}

@@ -8,6 +8,7 @@ mod patch;
 mod report;
 mod run;
 mod runner;
+mod saved_screen;
 mod source;
 mod terminal;
 mod upkeep;

@@ -4,6 +4,7 @@
 //! This crate serves `healing-locator` and `cargo-heal`, which pin its exact version. Its
 //! interface may change in any release.
 
+pub mod calibration;
 pub mod decision;
 pub mod generated;
 pub mod intent;

@@ -1,12 +1,14 @@
 //! One file a command. Each has `Args` and `run`; an `Err` is the user's to mend, so it names the cure.
 
 mod apply;
+mod calibrate;
 mod doctor;
 mod eval;
 mod last_run;
 mod locators;
 mod patch;
 mod report;
+mod resolve;
 mod review;
 mod test;
 
@@ -23,6 +25,8 @@ pub enum Command {
     Review(review::Args),
     Apply(apply::Args),
     Locators(locators::Args),
+    Resolve(resolve::Args),
+    Calibrate(calibrate::Args),
     Doctor(doctor::Args),
     Eval(eval::Args),
 }
@@ -36,6 +40,8 @@ impl Command {
             Self::Review(args) => review::run(args),
             Self::Apply(args) => apply::run(args),
             Self::Locators(args) => locators::run(args),
+            Self::Resolve(args) => resolve::run(args),
+            Self::Calibrate(args) => calibrate::run(args),
             Self::Doctor(args) => doctor::run(args),
             Self::Eval(args) => eval::run(args),
         }

@@ -48,6 +48,8 @@ pub(super) fn all(from: &Side<'_>, id: NodeId, to: &Side<'_>) -> Vec<NodeId> {
         around_children(from, id, to, &mut found);
         at_same_offset(from, id, to, &mut found);
     }
+    let controls: Vec<_> = found.iter().filter_map(|&node| to.view.control_around(node)).collect();
+    found.extend(controls);
     found.sort_unstable();
     found.dedup();
     found

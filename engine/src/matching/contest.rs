@@ -9,7 +9,10 @@ use super::{
     signals::{Evidence, SIGNAL_COUNT, Weights},
     view::{NONE, View},
 };
-use crate::screen::{NodeId, Rect};
+use crate::{
+    meaning::Phrase,
+    screen::{Flags, NodeId, Rect},
+};
 
 /// How many candidates are followed up, and how many claims on each.
 const FINALISTS: usize = 5;
@@ -60,10 +63,9 @@ impl Claim {
 
 /// Whether one node wraps the other so closely that they are one thing to a user.
 pub(super) fn are_one(view: &View<'_>, a: NodeId, b: NodeId) -> bool {
-    let near = |a: i32, b: i32| a.abs_diff(b) <= 4;
-    let same_box =
-        |a: Rect, b: Rect| near(a.x, b.x) && near(a.y, b.y) && near(a.width, b.width) && near(a.height, b.height);
-    a == b || (view.are_kin(a, b) && same_box(view.nodes[a].rect, view.nodes[b].rect))
+    let area = |rect: Rect| f64::from(rect.width.max(1)) * f64::from(rect.height.max(1));
+    let (first, second) = (area(view.nodes[a].rect), area(view.nodes[b].rect));
+    a == b || (view.are_kin(a, b) && first.min(second) >= 0.7 * first.max(second))
 }
 
 impl Matching<'_> {
@@ -74,11 +76,38 @@ impl Matching<'_> {
         evidence
     }
 
+    /// Whether a new node is hidden, or unseen where the old one was in plain sight.
+    pub(super) fn is_out_of_sight(&self, old: NodeId, new: NodeId) -> bool {
+        let (was, is) = (self.old.view.nodes[old].flags, self.new.view.nodes[new].flags);
+        is.has(Flags::HIDDEN)
+            || (is.has(Flags::UNSEEN) && !was.has(Flags::UNSEEN) && !self.new.view.spots[new].kind.is_input())
+    }
+
+    /// Whether two old elements that stood together have become one new one, which says all that each said.
+    fn are_merged(&self, target: NodeId, rival: NodeId, new: NodeId) -> bool {
+        let view = &self.old.view;
+        let (Some(a), Some(b)) = (self.old.facts(target).labels.first(), self.old.facts(rival).labels.first()) else {
+            return false;
+        };
+        let is_within = |part: &Phrase| {
+            self.new.facts(new).labels.iter().any(|whole| {
+                let overlap = part.overlap(whole);
+                overlap.shared >= overlap.first && overlap.second > overlap.first
+            })
+        };
+        let has_parts = self.new.view.spots[new].end - new > 2 && self.new.facts(new).shows_text;
+        has_parts
+            && (view.are_kin(target, rival) || a.overlap(b).swapped)
+            && view.ranks(view.meeting(target, rival)).len() <= 6
+            && is_within(a)
+            && is_within(b)
+    }
+
     /// The candidates for an old node that `allowed` lets through, best first.
     pub(super) fn contest(&self, target: NodeId, allowed: &dyn Fn(NodeId) -> bool) -> Vec<Entrant> {
         let mut entrants: Vec<_> = candidates::all(&self.old, target, &self.new)
             .into_iter()
-            .filter(|&new| self.new.view.spots[new].shown && allowed(new))
+            .filter(|&new| !self.is_out_of_sight(target, new) && allowed(new))
             .map(|node| {
                 let evidence = self.evidence(target, node);
                 let score = evidence.total(&self.weights);
@@ -113,17 +142,19 @@ impl Matching<'_> {
 
     fn claims(&self, target: NodeId, new: NodeId, finalists: &[NodeId]) -> Vec<Claim> {
         let view = &self.old.view;
+        let owner = self.new.partners[new];
         let are_units = view.is_unit(target) && self.new.view.is_unit(new);
         let mut rivals: Vec<_> = candidates::all(&self.new, new, &self.old)
             .into_iter()
             .filter(|&old| old != target && view.spots[old].shown && (!are_units || view.is_unit(old)))
+            .filter(|&old| !are_units || !self.are_merged(target, old, new))
             .map(|old| (old, self.evidence(old, new)))
-            .filter(|(_, evidence)| evidence.bar.is_none())
+            .filter(|(old, evidence)| evidence.bar.is_none() || (*old == owner && !view.has_twin(owner)))
             .map(|(old, evidence)| (old, evidence.total(&self.weights), evidence))
             .filter(|(_, score, _)| *score > NEGLIGIBLE)
             .collect();
         rivals.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let owner = self.new.partners[new];
+
         let mut claims: Vec<_> = (rivals.into_iter().enumerate())
             .filter(|(place, rival)| *place < CLAIMS || rival.0 == owner)
             .map(|(_, (by, _, evidence))| Claim {
@@ -145,7 +176,7 @@ impl Matching<'_> {
         others.extend(finalists.iter().take(2).filter(|&&new| is_vacant(new)));
         others.sort_unstable();
         others.dedup();
-        let open = others.into_iter().filter(|&new| new != NONE && new != taken && self.new.view.spots[new].shown);
+        let open = others.into_iter().filter(|&new| new != NONE && new != taken && !self.is_out_of_sight(rival, new));
         let pairs = open.map(|new| self.evidence(rival, new));
         pairs
             .filter(|pair| pair.bar.is_none() && pair.total(&self.weights) > NEGLIGIBLE)

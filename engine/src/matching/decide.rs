@@ -5,11 +5,11 @@ use super::{
     contest::{Entrant, are_one},
     rules::in_scope,
     signals::{Bar, SIGNALS, Sign},
-    view::NONE,
+    view::{NONE, View},
 };
 use crate::{
     decision::{Candidate, Decision, Decline, Profile, Reason, Signal, Terms},
-    screen::NodeId,
+    screen::{Flags, NodeId},
 };
 
 const SHORTLIST: usize = 5;
@@ -49,10 +49,13 @@ impl Matching<'_> {
         if confidence < terms.profile.floor()
             && let Some(hidden) = self.hidden_successor(target, entrants.first(), terms)
         {
-            let decline = self.not_actionable(hidden.node, terms.intent.action);
             candidates.insert(0, self.candidate(target, &hidden, &[], terms));
             candidates.truncate(SHORTLIST);
-            return decline.map_or(Ok(hidden.node), Err);
+            let (was, is) = (self.old.portrait(target), self.new.portrait(hidden.node));
+            return Err(Decline::new(
+                Reason::NotActionable,
+                format!("{is} would be the successor of {was}, but it is hidden"),
+            ));
         }
         let Some(best) = entrants.first().filter(|_| confidence >= FAINT) else {
             return Err(self.why_gone(target, entrants, candidates, terms));
@@ -101,7 +104,7 @@ impl Matching<'_> {
             confidence,
             signals,
             owner: self.owner(target, entrant),
-            barred: entrant.evidence.bar.is_some()
+            barred: self.is_out_of_sight(target, entrant.node)
                 || !self.same_screen()
                 || self.objection(target, entrant, terms).is_some(),
         }
@@ -118,12 +121,13 @@ impl Matching<'_> {
     fn hidden_successor(&self, target: NodeId, best: Option<&Entrant>, terms: &Terms<'_>) -> Option<Entrant> {
         let (old, new) = (&self.old.view, &self.new.view);
         let (spot, node) = (&old.spots[target], &old.nodes[target]);
-        let namesakes = |view: &super::view::View<'_>| -> Vec<NodeId> {
+        let unseen = if node.flags.has(Flags::UNSEEN) { Flags::HIDDEN } else { Flags::HIDDEN.with(Flags::UNSEEN) };
+        let namesakes = |view: &View<'_>| -> Vec<NodeId> {
             let alike = |&id: &NodeId| {
                 let (other, twin) = (&view.spots[id], &view.nodes[id]);
                 let named = (!node.name.is_empty() && twin.name == node.name)
                     || (!node.text.is_empty() && twin.text == node.text);
-                !other.shown
+                twin.flags.has(unseen)
                     && (other.tag == spot.tag || other.kind == spot.kind)
                     && (named || (other.path == spot.path && other.shape == spot.shape && other.look == spot.look))
             };
@@ -134,12 +138,16 @@ impl Matching<'_> {
         if spot.shown && hidden.len() <= namesakes(old).len() {
             return None;
         }
-        let entrants = hidden.into_iter().filter(|&id| in_scope(new.screen, terms.scope, id)).take(50).map(|node| {
-            let mut evidence = self.evidence(target, node);
-            evidence.set(Sign::Sight, 0.0);
-            let score = evidence.total(&self.weights);
-            Entrant { node, evidence, score, claims: Vec::new(), standing: score, probability: 0.0 }
-        });
+        let entrants = hidden
+            .into_iter()
+            .filter(|&id| self.is_out_of_sight(target, id) && in_scope(new.screen, terms.scope, id))
+            .take(50)
+            .map(|node| {
+                let mut evidence = self.evidence(target, node);
+                evidence.set(Sign::Sight, 0.0);
+                let score = evidence.total(&self.weights);
+                Entrant { node, evidence, score, claims: Vec::new(), standing: score, probability: 0.0 }
+            });
         let floor = best.filter(|best| best.evidence.bar.is_none()).map_or(0.0, |best| best.standing.max(0.0));
         entrants
             .filter(|entrant| entrant.evidence.bar.is_none() && entrant.score > floor)

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     generated::is_generated,
     meaning::{Phrase, Source, Vocabulary},
-    screen::{Flags, NodeId, TEST_ID_ATTRS},
+    screen::{Flags, NodeId, Platform, TEST_ID_ATTRS},
     table::{hash, mix},
 };
 
@@ -23,6 +23,8 @@ pub(super) struct Facts {
     pub labels: Vec<Phrase>,
     /// Whether its only label is a text that stands beside it.
     pub is_captioned: bool,
+    /// Whether its words are on the screen, not only in a tooltip.
+    pub shows_text: bool,
     /// The names of its icons.
     pub icon: Phrase,
     /// A hash of the glyphs, paths or files that draw its icons.
@@ -61,7 +63,12 @@ impl Facts {
         let (node, spot) = (&view.nodes[id], &view.spots[id]);
         let (mut facts, mut texts) = (Self::default(), Texts::default());
         let (shown, badges) = shown_text(view, id);
-        let mut labels = vec![without_badges(&node.name, &badges), &shown];
+        let own_text = if matches!(spot.kind, Kind::Text) { node.text.as_str() } else { "" };
+        let mut labels = vec![without_badges(&node.name, &badges), own_text, &shown];
+        facts.shows_text = shown.chars().any(char::is_alphabetic)
+            || (node.tag == "input" && spot.kind == Kind::Press)
+            || (spot.kind.is_input() && !node.name.is_empty())
+            || view.screen.info.platform != Platform::Web;
         let parts = if spot.unit == NONE { id + 1 } else { spot.end.min(id + MOST_PARTS) };
         for part in (id..parts).filter(|&part| part == id || view.spots[part].unit == spot.unit) {
             for (key, value) in &view.nodes[part].attrs {
@@ -231,7 +238,10 @@ fn caption(view: &View<'_>, id: NodeId) -> Option<NodeId> {
         return None;
     }
     let rank = if spot.kind == Kind::Toggle { view.ranks(id).end } else { spot.rank.checked_sub(1)? };
-    let text = *view.units.get(rank)?;
+    // Text that wraps an input may stand on either side of it.
+    let wrapper =
+        Some(spot.parent).filter(|&parent| parent != NONE && view.is_unit(parent) && view.ranks(parent).len() == 2);
+    let text = wrapper.or(view.units.get(rank).copied())?;
     let meeting = view.meeting(id, text);
     let close = view.units_in(meeting).len() <= 3 || meeting == spot.parent;
     (close && view.spots[text].kind == Kind::Text && view.label(text).len() <= 60).then_some(text)

@@ -4,7 +4,7 @@ use super::{Matching, kind::Kind, side::Side, view::NONE};
 use crate::{
     generated::is_random_word,
     meaning::{Phrase, Source},
-    screen::NodeId,
+    screen::{NodeId, Platform},
 };
 
 /// Below this likeness, only the title, heading or route can show that it is the same screen.
@@ -24,10 +24,9 @@ enum Change {
 
 impl Change {
     fn of(old: &Phrase, new: &Phrase) -> Self {
-        let telling = |phrase: &Phrase| phrase.words.iter().any(|word| !word.is_filler && !word.is_number);
         let shares = old.words.iter().any(|word| !word.is_filler && !word.is_number && new.has(word.sense));
         match old.overlap(new).swapped {
-            _ if !telling(old) || !telling(new) => Self::Unknown,
+            _ if old.telling_words() == 0 || new.telling_words() == 0 => Self::Unknown,
             false => Self::Same,
             true if shares => Self::Partly,
             true => Self::Wholly,
@@ -66,13 +65,59 @@ impl Side<'_> {
         unit.map(|unit| self.vocabulary.phrase(&self.view.label(unit), Source::Label)).unwrap_or_default()
     }
 
-    /// Whether a heading or text, not a link to elsewhere, says all of `phrase`.
-    fn says(&self, phrase: &Phrase) -> bool {
-        let mut texts = self.view.units.iter().filter(|&&unit| !self.view.spots[unit].kind.is_control()).take(200);
-        texts.any(|&unit| {
-            let text = self.words_of(Some(unit));
-            phrase.words.iter().all(|word| word.is_filler || word.is_number || text.has(word.sense))
+    /// The headings that may name the screen: those of the highest level, and a lone one below them.
+    fn naming_headings(&self) -> Vec<NodeId> {
+        let view = &self.view;
+        let Some(main) = self.main_heading(NONE) else { return Vec::new() };
+        let is_heading = |&unit: &NodeId| {
+            // One that is a link names where it leads.
+            matches!(view.spots[unit].kind, Kind::Heading) && !view.is_in_layer(unit) && view.ranks(unit).len() == 1
+        };
+        let (top, lower): (Vec<_>, Vec<_>) = view
+            .units
+            .iter()
+            .copied()
+            .filter(is_heading)
+            .take(50)
+            .partition(|&unit| view.spots[unit].tag == view.spots[main].tag);
+        let second: Vec<_> = lower.into_iter().filter(|&unit| view.nodes[unit].tag == "h2").collect();
+        // Many headings of one level name sections or records.
+        [top, second]
+            .into_iter()
+            .zip([2, 1])
+            .filter(|(level, most)| level.len() <= *most)
+            .flat_map(|(level, _)| level)
+            .collect()
+    }
+
+    /// The first naming heading of which the other screen says nothing, in a heading or a sentence.
+    fn heading_missing_from(&self, other: &Self) -> Option<NodeId> {
+        self.naming_headings().into_iter().find(|&heading| {
+            let partner = self.partners[heading];
+            if partner != NONE && other.view.spots[partner].look == self.view.spots[heading].look {
+                return false;
+            }
+            let words = self.words_of(Some(heading));
+            let mut texts =
+                other.view.units.iter().filter(|&&unit| !other.view.spots[unit].kind.is_control()).take(300);
+            let is_said = texts.any(|&unit| {
+                let text = other.words_of(Some(unit));
+                let overlap = words.overlap(&text);
+                let is_sentence = text.words.len() > words.words.len() + 3 && overlap.shared >= overlap.first;
+                is_sentence
+                    || (other.view.spots[unit].kind == Kind::Heading && Change::of(&words, &text) == Change::Same)
+            });
+            !is_said && !words.is_greeting() && words.telling_words() > 0
         })
+    }
+
+    /// Whether most of what is paired has other tags around it now. A sibling screen of the same
+    /// release would have kept them.
+    fn is_rebuilt(&self, other: &Self) -> bool {
+        let paired = self.view.units.iter().filter(|&&unit| self.partners[unit] != NONE);
+        let moved: Vec<_> =
+            paired.map(|&unit| self.view.spots[unit].path != other.view.spots[self.partners[unit]].path).collect();
+        moved.len() >= 8 && moved.iter().filter(|&&moved| moved).count() * 3 > moved.len() * 2
     }
 
     fn asks_for_password(&self) -> bool {
@@ -132,33 +177,43 @@ impl Matching<'_> {
         let phrase = |text: &str, source| old.vocabulary.phrase(text, source);
         let titles = (phrase(&was.title, Source::Label), phrase(&is.title, Source::Label));
         let routes = (phrase(&route_words(&was.route), Source::Code), phrase(&route_words(&is.route), Source::Code));
-        let units = (old.main_heading(NONE), new.main_heading(NONE));
+        let units = (old.heading_missing_from(new), new.heading_missing_from(old));
         let headings = (old.words_of(units.0), new.words_of(units.1));
         let (title, route) = (Change::of(&titles.0, &titles.1), Change::of(&routes.0, &routes.1));
-        let mut heading = Change::of(&headings.0, &headings.1);
-        let only_moved = heading.differs() && new.says(&headings.0) && old.says(&headings.1);
-        if only_moved || (heading.differs() && !title.differs() && new.says(&headings.0)) {
-            heading = Change::Same;
-        }
+        let heading = match units {
+            (None, _) if !old.naming_headings().is_empty() => Change::Same,
+            _ => Change::of(&headings.0, &headings.1),
+        };
         let kept = old.share_kept(new);
         let fails = |pair: &(Phrase, Phrase)| pair.1.is_dead_end() && !pair.0.is_dead_end();
-        let is_dead_end = fails(&titles) || fails(&headings) || (new.asks_for_password() && !old.asks_for_password());
+        let bare_texts = [old, new]
+            .map(|side| side.words_of(side.view.units.first().copied().filter(|_| side.view.units.len() <= 3)))
+            .into();
+        let wants_login = new.asks_for_password()
+            && !old.asks_for_password()
+            && new.view.units.iter().any(|&unit| new.partners[unit] == NONE && new.words_of(Some(unit)).is_dead_end());
+        let is_dead_end = fails(&titles) || fails(&headings) || fails(&bare_texts) || wants_login;
         // On a route that names the screen, the title and heading may be a record's data.
         let route_holds = route == Change::Same && routes.0.letters == routes.1.letters;
         let other_record = route_holds && was.route != is.route;
-        let title_holds =
-            title == Change::Same && [&headings.0, &headings.1].iter().any(|h| h.overlap(&titles.0).shared >= 1.0);
+        let title_holds = title == Change::Same
+            && [&headings.0, &headings.1].iter().any(|heading| {
+                let overlap = heading.overlap(&titles.0);
+                overlap.shared >= 0.8 * overlap.first
+            });
         let agree = [title, heading, route].iter().filter(|&&change| change == Change::Same).count();
         let differ = [title, heading, route].iter().filter(|change| change.differs()).count();
 
-        let is_other = if is_dead_end && (kept < 0.6 || heading.differs()) {
+        let is_other = if is_dead_end && (kept < 0.6 || heading != Change::Same && (kept < 0.9 || heading.differs())) {
             true
-        } else if other_record || only_moved {
+        } else if other_record || (!route.differs() && kept >= 0.6 && differ > 0 && old.is_rebuilt(new)) {
             kept < UNLIKE
         } else if differ >= 2 {
             true
-        } else if heading == Change::Wholly {
-            !title_holds && (!route_holds || kept < 0.75)
+        } else if heading.differs() {
+            // A page that was saved to a file has no route to speak for it.
+            let is_saved = was.platform == Platform::Web && was.route.is_empty() && title == Change::Same;
+            !title_holds && (!(route_holds || is_saved) || kept < 0.75)
         } else if differ == 1 && heading != Change::Same {
             kept < 0.5 || (agree == 0 && title == Change::Wholly)
         } else {

@@ -78,8 +78,17 @@ impl Matching<'_> {
         let mut sorted = targets.to_vec();
         sorted.sort_unstable();
         let is_outsider = |&member: &NodeId| {
-            let former =
-                self.new.view.units_in(member).iter().map(|&unit| self.new.partners[unit]).find(|&old| old != NONE);
+            let unchanged = |&unit: &NodeId| {
+                Some(self.new.partners[unit])
+                    .filter(|&old| old != NONE && self.old.view.spots[old].look == self.new.view.spots[unit].look)
+            };
+            let former = self
+                .new
+                .view
+                .units_in(member)
+                .iter()
+                .filter(|&&unit| !self.new.view.has_twin(unit))
+                .find_map(unchanged);
             let listed =
                 |unit| std::iter::once(unit).chain(old.ancestors(unit)).any(|id| sorted.binary_search(&id).is_ok());
             !successors.contains(&member) && former.is_some_and(|unit| !listed(unit))

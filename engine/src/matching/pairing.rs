@@ -78,7 +78,10 @@ impl Matching<'_> {
     fn weigh(&self, seeker: &mut Seeker, found: &[NodeId], new_leads: &mut [Lead]) {
         let old = seeker.unit;
         for &new in found {
-            if self.new.partners[new] == NONE && !seeker.met.iter().any(|met| met.0 == new) {
+            if self.new.partners[new] == NONE
+                && !self.is_out_of_sight(old, new)
+                && !seeker.met.iter().any(|met| met.0 == new)
+            {
                 let mut evidence = self.resemblance(old, new);
                 if evidence.bar.is_none() {
                     self.add_row(old, new, &mut evidence);

@@ -12,6 +12,8 @@ use crate::screen::{NodeId, Rect};
 /// How many paired units on each side of an element, or inside it, are asked where they went.
 const WITNESSES: usize = 3;
 const INNER_WITNESSES: usize = 16;
+/// With this many new elements, one of them may well have an old one's name by chance.
+const CROWD: f32 = 12.0;
 /// The distance, in pixels, at which the geometry signal has halved.
 const HALF_DISTANCE: f32 = 80.0;
 
@@ -47,6 +49,26 @@ impl Matching<'_> {
         let (family_a, family_b) = (family(a, old, around_a), family(b, new, around_b));
         evidence.set(Sign::Parent, (kept(a, old, family_a, b, family_b) + kept(b, new, family_b, a, family_a)) / 2.0);
         evidence.flag(Sign::Path, spot_a.path == spot_b.path);
+        evidence.flag(
+            Sign::Unchanged,
+            spot_a.path == spot_b.path
+                && spot_a.look == spot_b.look
+                && spot_a.content == spot_b.content
+                && (before == 1.0 || after == 1.0),
+        );
+        if around_a.0 != NONE && around_a.1 != NONE {
+            let between =
+                b.view.spots[a.partners[around_a.1]].rank as isize - b.view.spots[a.partners[around_a.0]].rank as isize;
+            let crowd = (b.unpaired_count as f32 / CROWD).min(1.0);
+            evidence.set(Sign::Closed, if between == 1 { crowd } else { 0.0 });
+        }
+        let (first, last) = (ranks_b.start.saturating_sub(2), (ranks_b.end + 2).min(b.view.units.len()));
+        let beside = b.view.units[first..ranks_b.start].iter().chain(&b.view.units[ranks_b.end..last]);
+        let newcomers = beside.filter(|&&unit| b.partners[unit] == NONE).count();
+        evidence.set(
+            Sign::Strangers,
+            newcomers as f32 / 4.0 * (1.0 - evidence.get(Sign::Parent)) * (1.0 - before.max(after)),
+        );
         let (outer_a, outer_b) = (&a.view.spots[a.view.wrapping(old)], &b.view.spots[b.view.wrapping(new)]);
         if outer_a.parent == NONE || outer_b.parent == NONE {
             evidence.flag(Sign::Sibling, outer_a.parent == outer_b.parent);
@@ -71,6 +93,13 @@ impl Matching<'_> {
 
         if matches!(spot_a.kind, Kind::Container) && spot_a.unit == NONE {
             self.add_children(old, new, evidence);
+            let was_above =
+                || {
+                    a.view.screen.ancestors(old).take(3).any(|ancestor| {
+                        a.view.spots[ancestor].path == spot_b.path && a.view.nodes[ancestor].rect == box_b
+                    })
+                };
+            evidence.flag(Sign::Holder, evidence.get(Sign::Children) == 0.0 && box_a != box_b && was_above());
         }
     }
 

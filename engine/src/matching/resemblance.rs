@@ -9,6 +9,7 @@ use super::{
 use crate::{
     meaning::{Conflict, Overlap, Phrase},
     screen::{Flags, NodeId},
+    table::hash,
 };
 
 impl Matching<'_> {
@@ -28,10 +29,25 @@ impl Matching<'_> {
                 evidence.bar = Some(Bar::Kind);
             }
         }
+        let is_fragment = self.new.view.control_around(new).is_some() && self.old.view.control_around(old).is_none();
+        let is_control = spot_a.kind.is_control() && spot_a.unit == old;
+        if is_control
+            && (is_fragment
+                || matches!(spot_b.kind, Kind::Container)
+                || (spot_b.unit != new && matches!(self.new.view.spots[self.new.view.whole(new)].kind, Kind::Heading)))
+        {
+            evidence.bar = Some(Bar::Kind);
+        } else if is_fragment {
+            evidence.set(Sign::OtherType, 1.0);
+        }
+        evidence.flag(Sign::Region, spot_a.region != spot_b.region && spot_a.region != 0 && spot_b.region != 0);
         evidence.flag(Sign::Look, spot_a.look == spot_b.look && spot_a.content == spot_b.content);
         evidence.flag(Sign::Shape, spot_a.shape == spot_b.shape);
         let unseen = Flags::HIDDEN.with(Flags::UNSEEN);
-        evidence.flag(Sign::Sight, node_a.flags.has(unseen) != node_b.flags.has(unseen));
+        if node_a.flags.has(unseen) != node_b.flags.has(unseen) {
+            // Styled inputs are often drawn by another element and unseen themselves.
+            evidence.set(Sign::Sight, if spot_a.kind.is_input() && spot_b.kind.is_input() { 0.3 } else { 1.0 });
+        }
         evidence.flag(Sign::Layer, self.old.view.is_in_layer(old) != self.new.view.is_in_layer(new));
         compare_behaviour(a, b, &mut evidence);
         compare_icons(a, b, &mut evidence);
@@ -43,7 +59,13 @@ impl Matching<'_> {
             compare_labels(a, b, (spot_a.kind, spot_b.kind), lone, &mut evidence);
         }
         if evidence.bar.is_none() && spot_a.kind.is_control() {
-            evidence.bar = conflict(a, b, &evidence);
+            // The label of an input describes it and may well mention deleting.
+            let counts = |bar: &Bar| {
+                matches!(spot_a.kind, Kind::Press)
+                    || matches!(bar, Bar::Opposite | Bar::Number)
+                    || (a.shows_text && b.shows_text && evidence.get(Sign::Name) > 0.5)
+            };
+            evidence.bar = conflict(a, b, &evidence).filter(counts);
         }
         evidence
     }
@@ -81,6 +103,10 @@ fn compare_icons(a: &Facts, b: &Facts, evidence: &mut Evidence) {
     let drawn = a.drawing != 0 && a.drawing == b.drawing;
     evidence
         .set(Sign::Icon, if drawn && (named > 0.0 || a.icon.is_empty() || b.icon.is_empty()) { 1.0 } else { named });
+    if a.shows_text && b.shows_text {
+        // Beside a text, an icon is mostly a bullet or an arrow that many elements share.
+        evidence.set(Sign::Icon, evidence.get(Sign::Icon) * 0.3);
+    }
     if !drawn && a.has_picture() && b.has_picture() && named == 0.0 {
         // Icon sets are redrawn more often than they are renamed.
         evidence.set(Sign::OtherIcon, if a.icon.is_empty() || b.icon.is_empty() { 0.4 } else { 1.0 });
@@ -136,6 +162,9 @@ fn hinted(speaker: &Facts, other: &Facts) -> f32 {
 
 /// What, in the words of two controls, says that they do different jobs.
 fn conflict(a: &Facts, b: &Facts, evidence: &Evidence) -> Option<Bar> {
+    if (a.variety == hash("reset")) != (b.variety == hash("reset")) && evidence.get(Sign::SameName) == 0.0 {
+        return Some(Bar::Opposite);
+    }
     let found = match (a.is_named(), b.is_named()) {
         // A tooltip that stayed does not excuse a text that changed its meaning, nor the reverse.
         (true, true) => {
@@ -154,6 +183,7 @@ fn conflict(a: &Facts, b: &Facts, evidence: &Evidence) -> Option<Bar> {
     found.map(|conflict| match conflict {
         Conflict::Opposite => Bar::Opposite,
         Conflict::Destructive => Bar::Destructive,
+        Conflict::Reach => Bar::Reach,
         Conflict::Number => Bar::Number,
     })
 }

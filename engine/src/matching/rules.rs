@@ -3,6 +3,7 @@
 use super::{
     Matching,
     contest::Entrant,
+    facts::Facts,
     kind::Kind,
     row::is_repeated,
     side::Side,
@@ -38,22 +39,46 @@ impl Side<'_> {
         Portrait::of(self.view.screen, id)
     }
 
+    /// The short text that stands with a value, just before it.
+    fn label_before(&self, id: NodeId) -> Option<NodeId> {
+        let view = &self.view;
+        let text = view.units[view.spots[id].rank.checked_sub(1)?];
+        let is_label = matches!(view.spots[text].kind, Kind::Text | Kind::Heading) && view.label(text).len() <= 40;
+        let meeting = view.meeting(id, text);
+        let is_close = view.ranks(meeting).len() <= 2 && meeting != 0 && view.nodes[meeting].tag != "body";
+        (is_label && (is_close || view.label(text).ends_with(':') || view.nodes[text].role == "term")).then_some(text)
+    }
+
     /// How many elements around this one cannot be told from it: the same look, in the same row,
-    /// with nothing that is found only once between them.
+    /// with no landmark between them. A landmark is found once on each screen.
     fn run_of_twins(&self, id: NodeId) -> usize {
         let view = &self.view;
-        let unit = view.whole(id);
+        let whole = view.whole(id);
+        let Some(&unit) = view.units_in(whole).iter().min_by_key(|&&unit| (unit != whole, view.has_twin(unit))) else {
+            let alike = |&other: &NodeId| {
+                view.spots[other].shown
+                    && view.spots[other].content == 0
+                    && view.spots[other].shape == view.spots[whole].shape
+            };
+            return view.screen.parent(whole).map_or(1, |parent| view.screen.children(parent).filter(alike).count());
+        };
         let spot = &view.spots[unit];
-        if !view.is_unit(unit) {
-            let alike =
-                |&other: &NodeId| view.spots[other].content == spot.content && view.spots[other].shape == spot.shape;
-            return view.screen.parent(unit).map_or(1, |parent| view.screen.children(parent).filter(alike).count());
+        if !view.has_twin(unit) {
+            return 1;
         }
-        let home = self.row(unit).map_or(0, |row| row.root);
+        let home = self.row(unit).filter(|row| !row.is_flat).map_or(0, |row| row.root);
         let marks = |id: NodeId| (self.facts(id).link.wording, self.facts(id).field);
+        let is_landmark = |other: NodeId| {
+            !view.has_twin(other) && (self.partners[other] != NONE || self.row(unit).is_some_and(|row| row.is_flat))
+        };
         let count = |units: &mut dyn Iterator<Item = &NodeId>| {
-            let run = units.take(TWIN_REACH).take_while(|&&other| view.holds(home, other) && view.has_twin(other));
-            run.filter(|&&other| view.spots[other].look == spot.look && marks(other) == marks(unit)).count()
+            let run = units.take(TWIN_REACH).take_while(|&&other| view.holds(home, other) && !is_landmark(other));
+            run.filter(|&&other| {
+                view.spots[other].look == spot.look
+                    && view.spots[other].path == spot.path
+                    && marks(other) == marks(unit)
+            })
+            .count()
         };
         1 + count(&mut view.units[..spot.rank].iter().rev()) + count(&mut view.units[spot.rank + 1..].iter())
     }
@@ -68,9 +93,10 @@ impl Matching<'_> {
             Bar::Kind => Decline::new(Reason::Removed, format!("{is} is another kind of element than {was}")),
             Bar::Opposite => changed("and does the opposite"),
             Bar::Destructive => changed("and only one of them is destructive"),
+            Bar::Reach => changed("and only one of them applies to all"),
             Bar::Number => changed("with another number"),
-            Bar::Row(key) => {
-                let key = self.old.view.label(key);
+            Bar::Row => {
+                let key = self.old.row(target).map(|row| row.key(&self.old.view)).unwrap_or_default();
                 Decline::new(Reason::Removed, format!("{was} belonged to {key:?}, and {is} belongs to something else"))
             }
         }
@@ -95,10 +121,26 @@ impl Matching<'_> {
     pub(super) fn item_changed(&self, target: NodeId, best: &Entrant) -> Option<Decline> {
         let (view, unit) = (&self.old.view, self.old.view.whole(target));
         let (a, b) = (self.old.facts(target).labels.first()?, self.new.facts(best.node).labels.first()?);
-        let has_label = self.old.row(target).is_some_and(|row| row.texts[0] < unit);
+        let has_label = self.old.row(target).is_some_and(|row| row.texts.first().is_none_or(|&key| key < unit));
         let changed = a.overlap(b).swapped || a.numbers_differ(b) || (a.counters != b.counters && a.letters == 0);
         if !changed || has_label || !matches!(view.spots[unit].kind, Kind::Text | Kind::Heading | Kind::Container) {
             return None;
+        }
+        if let Some((before, now)) =
+            self.old.label_before(unit).zip(self.new.label_before(self.new.view.whole(best.node)))
+            && self
+                .old
+                .facts(before)
+                .labels
+                .first()
+                .zip(self.new.facts(now).labels.first())
+                .is_some_and(|(a, b)| a.overlap(b).swapped)
+        {
+            let (was, before, now) = (self.old.portrait(target), view.label(before), self.new.view.label(now));
+            return Some(Decline::new(
+                Reason::Removed,
+                format!("{was} stood after {before:?}, and the text in its place stands after {now:?}"),
+            ));
         }
         let is_item = |id: NodeId| {
             let is_first = view.spots[id].rank == view.spots[unit].rank;
@@ -118,20 +160,31 @@ impl Matching<'_> {
     pub(super) fn nothing_in_common(&self, target: NodeId, best: &Entrant) -> Option<Decline> {
         let signal = |sign| best.evidence.get(sign);
         let (a, b) = (self.old.facts(target), self.new.facts(best.node));
-        let acts_alike = signal(Sign::Link) == 1.0 || signal(Sign::Field) > 0.0 || signal(Sign::Icon) >= 0.5;
-        let hinted = signal(Sign::Hint) > 0.0 && signal(Sign::Id) == 0.0;
-        let is_control = self.old.view.spots[target].kind.is_control();
-        let unrelated = if signal(Sign::Swapped) > 0.0 {
-            is_control && signal(Sign::Name) < 0.6 && signal(Sign::Data) < 0.6
+        let kind = self.old.view.spots[target].kind;
+        let both_show_text = a.shows_text && b.shows_text;
+        let same_icon = signal(Sign::Icon) >= 0.5 && signal(Sign::OtherLink) < 0.5;
+        let acts_alike = signal(Sign::Link) == 1.0 || signal(Sign::Field) > 0.0 || same_icon;
+        // An id that was handed on would hint at its former name.
+        let hinted = signal(Sign::Hint) > 0.0 && signal(Sign::Id) == 0.0 && signal(Sign::OtherLink) < 0.5;
+        let unrelated = if !kind.is_control() {
+            let is_sentence = |facts: &Facts| {
+                facts.labels.first().is_some_and(|label| label.telling_words() > 2)
+                    || facts.labels.first().is_some_and(|label| label.words.len() > 3)
+            };
+            let is_placed = signal(Sign::Id) + signal(Sign::Children) > 0.0
+                || self.old.label_before(target).is_some()
+                || signal(Sign::Row) > 0.9;
+            !is_placed
+                && (signal(Sign::OtherName) > 0.0
+                    || (signal(Sign::OtherText) > 0.0 && is_sentence(a) && is_sentence(b)))
+        } else if signal(Sign::Swapped) > 0.0 {
+            signal(Sign::Data) < 0.6 && (both_show_text || signal(Sign::Name) < 0.5)
         } else if signal(Sign::NameLost) > 0.0 {
-            let is_input = self.old.view.spots[target].kind.is_input();
-            is_control
-                && !is_input
-                && !hinted
-                && (a.is_named() || b.has_picture() || a.has_picture())
-                && signal(Sign::Id) == 0.0
+            !kind.is_input() && !hinted && (a.is_named() || a.has_picture() || b.shows_text) && signal(Sign::Id) == 0.0
+        } else if signal(Sign::OtherName) > 0.0 {
+            !hinted || (both_show_text && signal(Sign::Hint) < 1.0)
         } else {
-            is_control && signal(Sign::OtherName) > 0.0 && !hinted
+            a.is_named() && signal(Sign::Name) < 0.65 && signal(Sign::OtherLink) > 0.3
         };
         (unrelated && !acts_alike).then(|| {
             let (was, is) = (self.old.portrait(target), self.new.portrait(best.node));
@@ -146,7 +199,6 @@ impl Matching<'_> {
     pub(super) fn not_actionable(&self, new: NodeId, action: Action) -> Option<Decline> {
         let node = &self.new.view.nodes[new];
         let state = match action {
-            _ if !node.is_shown() => "is hidden",
             Action::Click | Action::Type | Action::Select if node.flags.has(Flags::DISABLED) => "is disabled",
             Action::Type if !node.flags.has(Flags::EDITABLE) && node.tag != "select" => "takes no text",
             Action::Select if self.new.view.spots[new].kind != Kind::Choice => "is not a list to choose from",

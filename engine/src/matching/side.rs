@@ -23,6 +23,7 @@ pub(super) struct Side<'a> {
     pub partners: Box<[NodeId]>,
     /// For each rank, the last paired unit before it and the first from it on, or `NONE`.
     pub paired_around: Box<[(NodeId, NodeId)]>,
+    pub unpaired_count: usize,
     facts: Box<[OnceLock<Box<Facts>>]>,
     rows: Box<[OnceLock<Option<Box<Row>>>]>,
     /// For each key, how many units have it and where their list starts in `postings`, from 1.
@@ -38,6 +39,7 @@ impl<'a> Side<'a> {
             vocabulary,
             partners: vec![NONE; count].into(),
             paired_around: vec![(NONE, NONE); view.units.len() + 1].into(),
+            unpaired_count: view.units.len(),
             facts: vec![OnceLock::new(); count].into(),
             rows: vec![OnceLock::new(); count].into(),
             index: Table::with_capacity(0),
@@ -62,8 +64,10 @@ impl<'a> Side<'a> {
     pub fn note_pairs(&mut self) {
         let (units, count) = (&self.view.units, self.view.units.len());
         let (mut before, mut after, mut rank) = (NONE, NONE, 0);
+        self.unpaired_count = 0;
         while rank < count {
             let (early, late) = (units[rank], units[count - 1 - rank]);
+            self.unpaired_count += (self.partners[early] == NONE) as usize;
             before = if self.partners[early] == NONE { before } else { early };
             after = if self.partners[late] == NONE { after } else { late };
             self.paired_around[rank + 1].0 = before;

@@ -48,12 +48,17 @@ signals! {
     Type "type" 1.0 "They have the same role and tag."
     OtherType "other type" -3.0 "They are different kinds of element."
     Look "same look" 1.0 "All that shows of them is the same."
+    Unchanged "unchanged" 2.0 "They look the same, have the same tags around them, and share a neighbour."
     Shape "shape" 0.7 "They have the same tags inside."
     Sight "visibility" -2.0 "One can be seen and the other cannot."
     Layer "other layer" -3.0 "One is in a dialog and the other is not."
     Children "children" 6.0 "What was inside one is inside the other."
     OtherChildren "other children" -3.0 "What is inside them does not correspond."
     Parent "parent" 2.5 "What shared a parent with one shares a parent with the other."
+    Strangers "among newcomers" -2.0 "The new element has left the old one's company and stands among new elements."
+    Closed "gap closed" -1.5 "The old element's neighbours have closed ranks, on a screen with many new elements."
+    Region "other region" -1.0 "One is in a menu, toolbar, table or landmark of another role than the other."
+    Holder "former parent" -4.0 "The new element is where an ancestor of the old one was, and holds nothing of it."
     Path "tag path" 1.0 "Their ancestors have the same tags."
     Neighbours "neighbours" 2.0 "The elements before and after them correspond."
     Slot "slot" 2.0 "They fill the same gap between corresponding neighbours."
@@ -86,9 +91,10 @@ pub(super) enum Bar {
     Kind,
     Opposite,
     Destructive,
+    Reach,
     Number,
-    /// This unit of the old screen named the row, and the new row lacks it.
-    Row(usize),
+    /// The new element is in another row.
+    Row,
 }
 
 impl Evidence {

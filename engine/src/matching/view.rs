@@ -29,6 +29,8 @@ pub(super) struct Spot {
     pub rank: usize,
     /// The root of the dialog that it is in, or `NONE`.
     pub layer: NodeId,
+    /// A hash of the role of the nearest landmark, menu, toolbar or table around it; 0 if there is none.
+    pub region: u64,
     /// Its place among its parent's children, and how many children it has.
     pub index: u32,
     pub children: u32,
@@ -112,6 +114,17 @@ impl<'a> View<'a> {
         twins.0 != NONE || twins.1 != NONE
     }
 
+    /// The button or link close above a node that is no control itself.
+    pub fn control_around(&self, id: NodeId) -> Option<NodeId> {
+        if self.spots[id].kind.is_control() && self.spots[id].unit == id {
+            return None;
+        }
+        let is_press = |&ancestor: &NodeId| {
+            matches!(self.spots[ancestor].kind, Kind::Press) && self.spots[ancestor].unit == ancestor
+        };
+        self.screen.ancestors(id).take(4).find(is_press).filter(|&control| self.ranks(control).len() <= 6)
+    }
+
     /// The lowest node that holds both.
     pub fn meeting(&self, mut a: NodeId, b: NodeId) -> NodeId {
         while !self.holds(a, b) {
@@ -151,6 +164,7 @@ fn survey(screen: &Screen) -> Box<[Spot]> {
         unit: NONE,
         rank: 0,
         layer: NONE,
+        region: 0,
         index: 0,
         children: 0,
         tag: 0,
@@ -165,10 +179,10 @@ fn survey(screen: &Screen) -> Box<[Spot]> {
     while id < count {
         let node = &nodes[id];
         let (end, tag) = (screen.subtree(id).end, hash(&node.tag));
-        let (mut path, mut layer, mut index, mut parent) = (0, NONE, 0, NONE);
+        let (mut path, mut layer, mut region, mut index, mut parent) = (0, NONE, 0, 0, NONE);
         if let Some(above) = screen.parent(id) {
             let spot = &mut spots[above];
-            (path, layer, index, parent) = (spot.path, spot.layer, spot.children, above);
+            (path, layer, region, index, parent) = (spot.path, spot.layer, spot.region, spot.children, above);
             spot.children += 1;
         }
         let look = visible_attrs(node);
@@ -176,9 +190,10 @@ fn survey(screen: &Screen) -> Box<[Spot]> {
             kind: Kind::of(node, end == id + 1, look.1),
             shown: !node.flags.has(Flags::HIDDEN),
             layer: if layer == NONE && node.flags.has(Flags::LAYER) { id } else { layer },
+            region: if is_region(&node.role) { hash(&node.role) } else { region },
             path: mix(path, tag),
             shape: tag,
-            look: look.0,
+            look: look.0 ^ node.flags.has(Flags::UNSEEN) as u64,
             parent,
             end,
             index,
@@ -188,6 +203,22 @@ fn survey(screen: &Screen) -> Box<[Spot]> {
         id += 1;
     }
     spots
+}
+
+fn is_region(role: &str) -> bool {
+    matches!(
+        role.as_bytes(),
+        b"banner"
+            | b"navigation"
+            | b"complementary"
+            | b"contentinfo"
+            | b"menu"
+            | b"menubar"
+            | b"toolbar"
+            | b"tablist"
+            | b"table"
+            | b"grid"
+    )
 }
 
 /// A hash of the attributes that show, and whether one is an icon.
@@ -254,7 +285,7 @@ fn hash_looks(nodes: &[Node], spots: &mut [Spot], units: &[NodeId]) -> Table<Tal
                 spot.content = if spot.content == 0 { spot.look } else { mix(spot.content, spot.look) };
             }
         } else if unit != NONE {
-            seen = spot.look ^ hash(&node.text) ^ hash(&node.name) << 1;
+            seen = (spot.look ^ node.flags.has(Flags::UNSEEN) as u64) ^ hash(&node.text) ^ hash(&node.name) << 1;
         }
         let (content, shape) = (spot.content, spot.shape);
         if seen != 0 && (shown || !spots[unit].shown) {

@@ -48,6 +48,7 @@ pub(super) const SYNONYMS: &[&str] = &[
     "information, info",
     "navigation, nav",
     "forgot, forgotten",
+    "not found, 404",
 ];
 
 /// What a picture stands for, and the names and glyphs under which icon sets draw it.
@@ -118,9 +119,15 @@ pub(super) const DESTRUCTIVE: &str = "delete, discard, destroy, purge, wipe, rev
 /// Words that turn a phrase round.
 pub(super) const NEGATIONS: &str = "not, dont, never, without";
 
+/// Words that widen a job to everything.
+pub(super) const EVERYTHING: &str = "all, everything, everyone";
+
+/// Words after which a heading names the user, not the screen.
+pub(super) const GREETINGS: &str = "welcome, hello, hi, hey, morning, afternoon, evening";
+
 /// Words that say little on their own.
 pub(super) const FILLERS: &str = "a, an, the, to, of, for, in, on, at, by, with, and, or, this, that, it, is, are, \
-    my, your, our, me, you, now, here, please, click, button, btn, link, icon, from, as";
+    my, your, our, me, you, now, here, please, click, button, btn, icon, from, as";
 
 /// Words in the names of icons that say how they are drawn, not what they show.
 pub(super) const ICON_STYLES: &str = "icon, icons, glyphicon, fa, fas, far, fab, fal, fw, bi, mdi, ion, ti, svg, \

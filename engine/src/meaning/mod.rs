@@ -33,6 +33,8 @@ const DESTRUCTIVE: u8 = 4;
 const NEGATION: u8 = 8;
 const ICON_STYLE: u8 = 16;
 const DEAD_END: u8 = 32;
+const EVERYTHING: u8 = 64;
+const GREETING: u8 = 128;
 
 impl Default for Vocabulary {
     fn default() -> Self {
@@ -76,6 +78,8 @@ impl Vocabulary {
             (lexicon::NEGATIONS, NEGATION),
             (lexicon::ICON_STYLES, ICON_STYLE),
             (lexicon::DEAD_ENDS, DEAD_END),
+            (lexicon::EVERYTHING, EVERYTHING),
+            (lexicon::GREETINGS, GREETING),
         ] {
             this.mark(list, |entry| entry.marks |= mark);
         }

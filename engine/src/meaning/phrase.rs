@@ -1,7 +1,7 @@
 //! A label as a set of senses, and how two labels compare.
 
 use super::{
-    DEAD_END, DESTRUCTIVE, FILLER, ICON_STYLE, NEGATION, Vocabulary,
+    DEAD_END, DESTRUCTIVE, EVERYTHING, FILLER, GREETING, ICON_STYLE, NEGATION, Vocabulary,
     words::{Form, split},
 };
 use crate::table::mix;
@@ -62,6 +62,8 @@ pub(crate) struct Overlap {
 pub(crate) enum Conflict {
     Opposite,
     Destructive,
+    /// Only one applies to everything.
+    Reach,
     Number,
 }
 
@@ -82,7 +84,7 @@ impl Vocabulary {
                 Form::Counter => phrase.counters = mix(phrase.counters, token.hash),
                 Form::Number => phrase.wording = mix(phrase.wording, token.hash),
                 Form::Word => {
-                    phrase.wording = mix(phrase.wording, token.hash);
+                    phrase.wording = mix(phrase.wording, token.spelling);
                     phrase.letters = mix(phrase.letters, token.hash);
                     spelled = true;
                 }
@@ -153,6 +155,15 @@ impl Phrase {
         self.marks & DEAD_END != 0
     }
 
+    pub fn is_greeting(&self) -> bool {
+        self.marks & GREETING != 0
+    }
+
+    /// How many words it has that are neither fillers nor numbers.
+    pub fn telling_words(&self) -> usize {
+        self.words.iter().filter(|word| !word.is_filler && !word.is_number).count()
+    }
+
     pub fn overlap(&self, other: &Self) -> Overlap {
         let mut overlap = Overlap { shared: 0.0, first: 0.0, second: 0.0, swapped: false };
         let (mut lost, mut telling_shared, mut telling) = (false, 0, 0);
@@ -197,6 +208,8 @@ impl Phrase {
             Some(Conflict::Opposite)
         } else if differing & DESTRUCTIVE != 0 {
             Some(Conflict::Destructive)
+        } else if differing & EVERYTHING != 0 && self.overlap(other).containment() > 0.99 {
+            Some(Conflict::Reach)
         } else {
             self.numbers_differ(other).then_some(Conflict::Number)
         }

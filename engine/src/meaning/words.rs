@@ -10,7 +10,10 @@ const MOST_WORDS: usize = 32;
 /// One word, number or symbol.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token {
+    /// The hash of its stem.
     pub hash: u64,
+    /// The hash of all its letters.
+    pub spelling: u64,
     pub form: Form,
     /// For a word such as "unlock", the hash of "lock"; else 0.
     pub undoes: u64,
@@ -113,7 +116,8 @@ impl Splitter<'_> {
 
     fn alone(&mut self, bytes: &[u8], form: Form) {
         self.end_word();
-        self.tokens.push(Token { hash: hash_bytes(bytes), form, undoes: 0 });
+        let hash = hash_bytes(bytes);
+        self.tokens.push(Token { hash, spelling: hash, form, undoes: 0 });
     }
 
     fn end_word(&mut self) {
@@ -122,8 +126,14 @@ impl Splitter<'_> {
         }
         let word = self.word.split_at(self.length).0;
         self.length = 0;
+        let spelling = hash_bytes(word);
         self.tokens.push(if self.digits {
-            Token { hash: hash_bytes(word), form: if self.bracketed { Form::Counter } else { Form::Number }, undoes: 0 }
+            Token {
+                hash: spelling,
+                spelling,
+                form: if self.bracketed { Form::Counter } else { Form::Number },
+                undoes: 0,
+            }
         } else {
             let undoes = match word {
                 [b'u', b'n', rest @ ..] | [b'd', b'i', b's', rest @ ..] | [b'd', b'e', rest @ ..] if rest.len() > 2 => {
@@ -131,7 +141,7 @@ impl Splitter<'_> {
                 }
                 _ => 0,
             };
-            Token { hash: hash_bytes(stem(word)), form: Form::Word, undoes }
+            Token { hash: hash_bytes(stem(word)), spelling, form: Form::Word, undoes }
         });
     }
 }

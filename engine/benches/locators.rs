@@ -7,6 +7,7 @@ use healing_locator_engine::{
     decision::{Profile, Scope, Terms},
     intent::{Intent, rank},
     locator::{Kind, Locator, propose},
+    meaning::Vocabulary,
     screen::Screen,
 };
 
@@ -48,5 +49,6 @@ fn rank_without_a_baseline(bencher: Bencher, nodes: usize) {
     let screen = Screen::from_text(&table(nodes)).unwrap();
     let (broken, intent) = (Locator::new(Kind::Css, "tr[data-order='A-7'] .edit"), Intent::default());
     let terms = Terms { scope: Scope::Document, intent: &intent, profile: Profile::Balanced };
-    bencher.bench(|| rank(&screen, &broken, &terms));
+    let vocabulary = Vocabulary::default();
+    bencher.bench(|| rank(&screen, &broken, &terms, &vocabulary));
 }

@@ -24,8 +24,7 @@ const CONTEXT: f32 = 0.4;
 ///
 /// The outcome is a node only where exactly one fits: it is of the right kind, the test's words
 /// account for all of its label or of its id, and each of those words is found on it or around it.
-pub fn rank(screen: &Screen, broken: &Locator, terms: &Terms<'_>) -> Decision {
-    let vocabulary = &Vocabulary::default();
+pub fn rank(screen: &Screen, broken: &Locator, terms: &Terms<'_>, vocabulary: &Vocabulary) -> Decision {
     let ranker = Ranker::new(screen, Sought::new(broken, terms.intent, vocabulary), terms.intent.action, vocabulary);
     let mut weighed: Vec<_> = elements(screen, terms).into_iter().filter_map(|id| ranker.weigh(id)).collect();
     // The variable's name speaks only where the locator's own words find nothing.

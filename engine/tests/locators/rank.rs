@@ -8,13 +8,19 @@ use healing_locator_engine::{
         Kind::{self, Css, Id, LinkText, XPath},
         Locator,
     },
+    meaning::Vocabulary,
     screen::{NodeId, Screen},
 };
 
 use crate::scrap::scrap;
 
 fn decide(screen: &Screen, scope: Scope, (kind, value): (Kind, &str), intent: &Intent) -> Decision {
-    rank(screen, &Locator::new(kind, value), &Terms { scope, intent, profile: Profile::Aggressive })
+    rank(
+        screen,
+        &Locator::new(kind, value),
+        &Terms { scope, intent, profile: Profile::Aggressive },
+        &Vocabulary::default(),
+    )
 }
 
 fn using(action: Action, variable: &str) -> Intent {

@@ -17,6 +17,9 @@ const OFFLINE_FLAGS: [&str; 8] = [
 ];
 
 pub(super) fn capabilities(kind: BrowserKind, config: &Config) -> Map<String, Value> {
+    if crate::page::is_app_session(&config.capabilities) {
+        return config.capabilities.clone();
+    }
     let [width, height] = config.window;
     let (name, key, options) = match kind {
         BrowserKind::Chrome => {

@@ -38,6 +38,8 @@ pub(super) struct Worked {
     /// The successor, or the members of a list.
     pub nodes: Vec<NodeId>,
     pub png: Option<Vec<u8>>,
+    #[cfg(feature = "llm")]
+    pub choices: super::fallback::Choices,
 }
 
 pub(super) enum Verdict {
@@ -82,7 +84,7 @@ impl Lookup {
     }
 
     fn commit_attempt(&self, worked: Worked) -> Resolution {
-        let Worked { verdict, mut evidence, intent, capture, nodes, png } = worked;
+        let Worked { verdict, mut evidence, intent, capture, nodes, png, .. } = worked;
         // An empty list is an ordinary result. It is worth an entry only with a suggestion.
         let unremarkable = self.id().list && !self.may_heal() && matches!(verdict, Verdict::Decline(_));
         if let Some(capture) = capture.as_ref().filter(|_| !unremarkable) {

@@ -37,7 +37,13 @@ impl Lookup {
         {
             return Some(Conclusion::Known(why));
         }
-        Some(self.match_screens(&sources).await)
+        let conclusion = self.match_screens(&sources).await;
+        #[cfg(feature = "llm")]
+        let conclusion = self.ask_models(conclusion, &sources).await;
+        if cfg!(not(feature = "llm")) && !self.process.config.llm.is_empty() {
+            self.process.log.warn(crate::model::FEATURE_MISSING);
+        }
+        Some(conclusion)
     }
 
     /// The page is watched for as long as this takes, so a still page waits for nothing. If it
@@ -135,6 +141,10 @@ impl Lookup {
         let trusted = |found: &Finding| !moved || locator::fragility(&found.locator) != Some(Fragility::Position);
         let findings: Vec<_> = inspection.findings.into_iter().map(|finding| finding.filter(trusted)).collect();
 
+        let grounds = self.grounds(basis.as_ref().map(|(source, _)| source));
+        #[cfg(feature = "llm")]
+        let choices = super::fallback::Choices::new(&candidates, &findings, &grounds);
+
         let old = |node| basis.as_ref().map(|(_, baseline)| Portrait::of(&baseline.screen, node));
         let contender = |(index, candidate): (usize, Candidate)| Contender {
             element: Portrait::of(&capture.screen, candidate.node),
@@ -162,11 +172,20 @@ impl Lookup {
         let verdict = match checked {
             Ok(finding) => match self.why_only_suggested(basis.is_some()) {
                 Some(why) => Verdict::Suggest(finding.locator, why),
-                None => Verdict::Heal(finding, self.grounds(basis.as_ref().map(|(source, _)| source))),
+                None => Verdict::Heal(finding, grounds),
             },
             Err(decline) => Verdict::Decline(decline),
         };
-        Worked { verdict, evidence, intent, capture: Some(capture), nodes, png }
+        Worked {
+            verdict,
+            evidence,
+            intent,
+            capture: Some(capture),
+            nodes,
+            png,
+            #[cfg(feature = "llm")]
+            choices,
+        }
     }
 
     fn validate(&self, finding: Option<Finding>, evidence: &Evidence) -> Result<Finding, Decline> {
@@ -203,6 +222,15 @@ impl Lookup {
     fn unreadable(&self, error: &PageError) -> Conclusion {
         let verdict = Verdict::Decline(Decline::new(Reason::Limit, error.to_string()));
         let (evidence, intent) = (Evidence::default(), self.site.intent());
-        Conclusion::Worked(Box::new(Worked { verdict, evidence, intent, capture: None, nodes: Vec::new(), png: None }))
+        Conclusion::Worked(Box::new(Worked {
+            verdict,
+            evidence,
+            intent,
+            capture: None,
+            nodes: Vec::new(),
+            png: None,
+            #[cfg(feature = "llm")]
+            choices: Default::default(),
+        }))
     }
 }

@@ -88,8 +88,14 @@ impl Lookup {
             return Judgement::declined(no_baseline, intent);
         }
         let terms = Terms { scope: capture.scope, intent: &intent, profile: self.profile() };
-        let decision = intent::rank(&capture.screen, &self.id().locator, &terms);
-        Judgement::of(Decision { outcome: decision.outcome.map_err(|_| no_baseline), ..decision }, intent)
+        let decision = intent::rank(&capture.screen, &self.id().locator, &terms, self.process.vocabulary());
+        let outcome = match decision.outcome {
+            // Where models are configured, they must bear out even the one element that fits.
+            Ok(_) if cfg!(feature = "llm") && !self.process.config.llm.is_empty() => Err(no_baseline),
+            Ok(node) => Ok(node),
+            Err(unfit) => Err(Decline::new(Reason::NoBaseline, format!("{}; {}", no_baseline.detail, unfit.detail))),
+        };
+        Judgement::of(Decision { outcome, ..decision }, intent)
     }
 
     fn compare(&self, source: &Source, baseline: Baseline, capture: &Capture) -> Comparison {

@@ -3,6 +3,8 @@
 mod baselines;
 mod cached;
 mod conclusion;
+#[cfg(feature = "llm")]
+mod fallback;
 mod heal;
 mod judge;
 mod record;
@@ -24,6 +26,7 @@ use crate::{
     tracker::{Given, Test, Turn},
 };
 use conclusion::{Conclusion, Resolution};
+pub(crate) use request::borrowed;
 pub use request::{Hit, Receiver, Request};
 use request::{form_id, is_miss};
 

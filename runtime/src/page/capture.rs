@@ -76,6 +76,9 @@ pub(crate) async fn capture_in(
     searched: &Searched,
     mark: Mark<'_>,
 ) -> Result<Capture, PageError> {
+    if let Some(screen) = super::native::screen(client).await? {
+        return super::native::capture(client, config, screen, searched, mark).await;
+    }
     let (marked, first) = match mark {
         Mark::Elements(elements) => (elements, None),
         Mark::First(locator) => (&[][..], Some(locator)),

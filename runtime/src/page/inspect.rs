@@ -24,7 +24,7 @@ const SCRIPT: &str = concat!(
 /// Locators, best first, of which one should find just the expected elements.
 #[derive(Serialize)]
 pub(crate) struct Claim {
-    locators: Vec<Locator>,
+    pub(super) locators: Vec<Locator>,
     paths: Option<Vec<Vec<Step>>>,
 }
 
@@ -43,6 +43,12 @@ impl Claim {
         };
         let path = |&id| screen.lineage(id).into_iter().skip(1).map(step).collect();
         Self { locators, paths: Some(nodes.iter().map(path).collect()) }
+    }
+
+    /// The nodes that it expects, on a later capture of a screen without shadow trees.
+    pub(super) fn expected_on(&self, screen: &Screen) -> Option<Vec<Option<NodeId>>> {
+        let child = |parent, step: &Step| screen.children(parent).find(|&id| screen.node(id).position == step.position);
+        Some(self.paths.as_ref()?.iter().map(|path| path.iter().try_fold(0, child)).collect())
     }
 
     /// That the locator finds exactly one element.
@@ -92,6 +98,9 @@ pub(crate) async fn inspect(
     claims: &[Claim],
     action: Action,
 ) -> Result<Inspection, PageError> {
+    if let Some(screen) = super::native::screen(client).await? {
+        return super::native::inspect(client, &screen, searched, real, claims, action).await;
+    }
     let request = json!({ "scope": searched.to_json(), "real": real, "claims": claims, "action": action });
     let reply: Reply = run(client, SCRIPT, request).await?;
     let element = |mut reference: HashMap<String, String>| {

@@ -2,17 +2,19 @@
 
 mod capture;
 mod inspect;
+mod native;
 
 use std::fmt;
 
 use fantoccini::{Client, error::CmdError};
-use healing_locator_engine::screen::TreeError;
+use healing_locator_engine::{readers::appium::ReadError, screen::TreeError};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 pub(crate) use capture::{Capture, Mark, capture_in};
 pub use capture::{capture, capture_marking};
 pub(crate) use inspect::{Claim, Finding, Inspection, inspect};
+pub(crate) use native::is_app_session;
 
 const ELEMENT_KEY: &str = "element-6066-11e4-a52e-4f735466cecf";
 const SHADOW_KEY: &str = "shadow-6066-11e4-a52e-4f735466cecf";
@@ -55,6 +57,10 @@ pub enum PageError {
     Garbled(String),
     /// The element is of a kind that screens leave out.
     Unrendered,
+    /// Appium refused a command.
+    Appium(CmdError),
+    /// Appium's page source is no screen.
+    Source(ReadError),
 }
 
 impl fmt::Display for PageError {
@@ -76,6 +82,11 @@ impl fmt::Display for PageError {
             }
             Self::Driver(error) => write!(f, "{error}. Check that the browser is still running"),
             Self::Unrendered => f.write_str("screens leave out hidden inputs and elements that are never rendered"),
+            Self::Appium(error) => {
+                let message: String = error.to_string().chars().take(200).collect();
+                write!(f, "Appium answered {message:?}. Check its log")
+            }
+            Self::Source(error) => error.fmt(f),
             Self::Garbled(why) => write!(f, "the capture script's result is garbled ({why}). {CURE}"),
         }
     }
@@ -86,7 +97,7 @@ impl std::error::Error for PageError {}
 impl PageError {
     /// Whether the page merely moved on while it was being read.
     pub(crate) fn is_passing(&self) -> bool {
-        let Self::Driver(error) = self else { return false };
+        let (Self::Driver(error) | Self::Appium(error)) = self else { return false };
         let unloaded =
             matches!(error, CmdError::Standard(e) if ["unload", "navigat"].iter().any(|w| e.message.contains(w)));
         unloaded || error.is_stale_element_reference() || error.is_detached_shadow_root()

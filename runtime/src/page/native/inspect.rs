@@ -1,0 +1,88 @@
+//! Checks proposed locators on a native screen.
+
+use fantoccini::Client;
+use healing_locator_engine::{
+    intent::Action,
+    locator::Locator,
+    screen::{Flags, NodeId, Screen},
+};
+
+use super::{
+    hash,
+    nodes::{find_all, nodes_of},
+    pulse,
+};
+use crate::page::{Claim, Finding, Inspection, PageError, Searched};
+
+const TEXT_LIMIT: usize = 2_000;
+
+pub(in crate::page) async fn inspect(
+    client: &Client,
+    screen: &Screen,
+    searched: &Searched,
+    real: &Locator,
+    claims: &[Claim],
+    action: Action,
+) -> Result<Inspection, PageError> {
+    let mut findings = Vec::new();
+    for claim in claims {
+        findings.push(check(client, screen, searched, claim, action).await?);
+    }
+    Ok(Inspection { real: !find_all(client, searched, real).await?.is_empty(), findings, pulse: pulse(screen) })
+}
+
+async fn check(
+    client: &Client,
+    screen: &Screen,
+    searched: &Searched,
+    claim: &Claim,
+    action: Action,
+) -> Result<Option<Finding>, PageError> {
+    let expected = claim.expected_on(screen);
+    for locator in &claim.locators {
+        let elements = find_all(client, searched, locator).await?;
+        if elements.len() != expected.as_ref().map_or(1, Vec::len) {
+            continue;
+        }
+        let nodes = nodes_of(client, screen, &elements).await?;
+        let Some(&Some(first)) = nodes.first() else { continue };
+        if expected.as_ref().is_none_or(|expected| *expected == nodes) {
+            let obstacle = obstacle_to(action, screen, first).filter(|_| nodes.len() == 1).map(String::from);
+            return Ok(Some(Finding {
+                locator: locator.clone(),
+                elements,
+                obstacle,
+                identity: identity(screen, first),
+            }));
+        }
+    }
+    Ok(None)
+}
+
+/// The alert or sheet in front, which is drawn last.
+fn front_layer(screen: &Screen) -> Option<NodeId> {
+    screen.nodes().iter().rposition(|node| node.flags.has(Flags::LAYER) && node.is_shown())
+}
+
+fn obstacle_to(action: Action, screen: &Screen, id: NodeId) -> Option<&'static str> {
+    let node = screen.node(id);
+    match action {
+        _ if !node.is_shown() => Some("it is not displayed"),
+        Action::Read => None,
+        _ if node.flags.has(Flags::DISABLED) => Some("it is disabled"),
+        Action::Type if !node.flags.has(Flags::EDITABLE) && !matches!(node.role.as_str(), "combobox" | "slider") => {
+            Some("it takes no typed text")
+        }
+        _ => front_layer(screen).filter(|&layer| !screen.subtree(layer).contains(&id)).map(|_| "it is behind an alert"),
+    }
+}
+
+/// What makes it this control and no other: a cached heal holds only while this stays the same.
+fn identity(screen: &Screen, id: NodeId) -> u32 {
+    let node = screen.node(id);
+    let own = screen.text_within(id, TEXT_LIMIT);
+    // The nearest ancestor that says more than the control does: its row, card or alert.
+    let around = screen.ancestors(id).map(|up| screen.text_within(up, TEXT_LIMIT)).find(|text| *text != own);
+    let in_layer = screen.ancestors(id).any(|up| screen.node(up).flags.has(Flags::LAYER));
+    hash(&format!("{:?}", (&screen.info.title, &node.tag, &node.name, own, around, in_layer)))
+}

@@ -1,0 +1,77 @@
+//! Reads a native screen through Appium, where no script runs.
+
+mod inspect;
+mod nodes;
+
+use fantoccini::{Client, wd::Capabilities};
+use healing_locator_engine::{
+    decision::Scope,
+    digest,
+    readers::appium::{ReadError, read},
+    screen::{Rect, Screen},
+};
+pub(super) use inspect::inspect;
+use nodes::{find_all, nodes_of, searched_element};
+
+use super::{Capture, Mark, PageError, Pulse, Searched};
+use crate::config::Config;
+
+/// Whether these capabilities ask Appium for an app, and not for a browser.
+pub(crate) fn is_app_session(capabilities: &Capabilities) -> bool {
+    let browser = capabilities.get("browserName").and_then(|name| name.as_str()).unwrap_or_default();
+    let keys = ["automationName", "appium:automationName", "appium:options"];
+    browser.is_empty() && keys.iter().any(|key| capabilities.contains_key(*key))
+}
+
+/// The screen from the page source, not yet blanked. `None` in a browser and in an app's web view,
+/// where scripts run.
+pub(super) async fn screen(client: &Client) -> Result<Option<Screen>, PageError> {
+    if !client.capabilities().is_some_and(is_app_session) {
+        return Ok(None);
+    }
+    let source = client.source().await.map_err(PageError::Appium)?;
+    let start = source.trim_start().chars().take("<!doctype html".len()).collect::<String>().to_ascii_lowercase();
+    if start.starts_with("<html") || start == "<!doctype html" {
+        return Ok(None);
+    }
+    read(&source).map(Some).map_err(|error| match error {
+        ReadError::Tree(limit) => PageError::Limit(limit),
+        other => PageError::Source(other),
+    })
+}
+
+pub(super) async fn capture(
+    client: &Client,
+    config: &Config,
+    mut screen: Screen,
+    searched: &Searched,
+    mark: Mark<'_>,
+) -> Result<Capture, PageError> {
+    let marked = match mark {
+        Mark::Elements(elements) => nodes_of(client, &screen, elements).await?,
+        Mark::First(locator) => {
+            let found = find_all(client, searched, locator).await?;
+            nodes_of(client, &screen, found.get(..1).unwrap_or_default()).await?
+        }
+    };
+    let scope = match searched_element(client, searched) {
+        None => Scope::Document,
+        Some(element) => Scope::Element(nodes_of(client, &screen, &[element]).await?[0].ok_or(PageError::Unrendered)?),
+    };
+    let pulse = pulse(&screen);
+    config.blanker.screen(&mut screen, &[]);
+    screen.info.browser = super::browser_of(client);
+    let [width, height] = <[u32; 2]>::from(screen.info.viewport).map(|side| side.try_into().unwrap_or_default());
+    let view = (width > 0).then_some(Rect { x: 0, y: 0, width, height });
+    Ok(Capture { screen, marked, scope, view, pulse })
+}
+
+fn pulse(screen: &Screen) -> Pulse {
+    let mut shown = screen.nodes().iter().filter(|node| node.is_shown());
+    let busy = shown.any(|node| node.tag.ends_with("ActivityIndicator") || node.tag.ends_with("ProgressBar"));
+    Pulse { busy, content: hash(&screen.to_text()) }
+}
+
+fn hash(text: &str) -> u32 {
+    u32::from_str_radix(&digest(text)[..8], 16).unwrap_or_default()
+}

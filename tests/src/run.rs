@@ -52,6 +52,12 @@ impl Run {
     }
 
     #[track_caller]
+    pub fn exits_with(&self, code: i32) -> &Self {
+        assert_eq!(self.code, Some(code), "{}", self.output());
+        self
+    }
+
+    #[track_caller]
     pub fn fails(&self) -> &Self {
         assert_ne!(self.code, Some(0), "{}", self.output());
         self

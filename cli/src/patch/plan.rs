@@ -140,7 +140,7 @@ impl Tracer<'_> {
     /// Whether the binary's inventory shows that a lookup can work without leaving a record.
     fn is_unwatched(&self, node: NodeId, lookup: &Lookup) -> bool {
         let mut siblings = self.run.sites.values().filter(|site| lookup.functions.contains(&site.function)).peekable();
-        let is_watched = |site: &SiteInfo| site.heals && self.nodes.get(&site.position) == Some(&node);
+        let is_watched = |site: &SiteInfo| self.nodes.get(&site.position) == Some(&node);
         siblings.peek().is_some() && !siblings.any(is_watched)
     }
 

@@ -75,7 +75,8 @@ impl OutputReader {
             self.binary = executable;
             return Speaker::Cargo;
         }
-        if ["test ", "failures:", "    "].iter().any(|start| line.starts_with(start)) {
+        if matches!(line, "ok" | "FAILED") || ["test ", "failures:", "    "].iter().any(|start| line.starts_with(start))
+        {
             self.lines.push(line.into());
         }
         Speaker::Tests
@@ -100,16 +101,20 @@ fn executable(workspace: &Workspace, message: &Value) -> Option<(String, (String
 }
 
 /// The verdicts in one binary's output. Other output may break into a test's line, so where the
-/// binary came to its summary, the list of failures decides. After a crash only whole lines do.
+/// binary came to its summary, the list of failures decides. After a crash a verdict counts if it
+/// ends the test's line, or stands alone just before the next test's.
 fn verdicts(lines: &[String]) -> BTreeMap<&str, bool> {
     let summary = lines.iter().rposition(|line| line.starts_with("test result: "));
     let mut verdicts = BTreeMap::new();
-    for line in lines {
+    for (index, line) in lines.iter().enumerate() {
         let Some((name, result)) = line.strip_prefix("test ").and_then(|rest| rest.split_once(" ...")) else {
             continue;
         };
         let name = name.trim_end_matches(" - should panic");
-        match result.trim() {
+        let next_test = lines[index + 1..].iter().position(|line| line.starts_with("test "));
+        let alone =
+            next_test.map(|offset| lines[index + offset].as_str()).filter(|line| matches!(*line, "ok" | "FAILED"));
+        match alone.filter(|_| summary.is_none() && !matches!(result, " ok" | " FAILED")).unwrap_or(result.trim()) {
             result if result.starts_with("ignored") => {}
             "FAILED" if summary.is_none() => drop(verdicts.insert(name, false)),
             result if summary.is_some() || result == "ok" => drop(verdicts.entry(name).or_insert(true)),
@@ -141,6 +146,7 @@ mod tests {
 
     #[test]
     fn a_crash_leaves_the_unfinished_test_without_a_verdict() {
-        assert_eq!(verdicts("test a ... ok\ntest b ... FAILED\ntest c ... "), r#"{"a": true, "b": false}"#);
+        let output = "test a ... healed #pay\nok\ntest b ... FAILED\ntest c ... ok\ntest d ... saving\nok";
+        assert_eq!(verdicts(output), r#"{"a": true, "b": false, "c": true}"#);
     }
 }

@@ -1,0 +1,7 @@
+//! `cargo heal` on scratch crates, with the real runtime and a real browser.
+
+mod html;
+mod patches;
+mod runners;
+mod shop;
+mod upkeep;

@@ -2,7 +2,10 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
-use syn::{ext::IdentExt, Attribute, Block, Error, FnArg, Item, ItemFn, PatType, Result, ReturnType, Signature, Type};
+use syn::{
+    ext::IdentExt, Attribute, Block, Error, Expr, FnArg, Item, ItemFn, Local, PatType, Result, ReturnType, Signature,
+    Stmt, Type,
+};
 
 use crate::{
     options::{is_test, Options},
@@ -73,6 +76,13 @@ fn client_parameter(function: &ItemFn) -> Result<PatType> {
 /// Makes a test's body name its lookups and log its verdict.
 pub fn name_and_judge(attributes: &[Attribute], signature: &Signature, body: &mut Block) {
     let info = test_info(attributes, signature);
+    // Below `#[tokio::test]` the body is already `let body = async { .. };` and the code that runs it.
+    if let Some(Stmt::Local(Local { init: Some(init), .. })) = body.stmts.first_mut() {
+        if let Expr::Async(inner) = &mut *init.expr {
+            let own = &inner.block;
+            inner.block = syn::parse_quote!({ ::healing_locator::__private::claim_runtime(); #own });
+        }
+    }
     let output = nameable_output(signature).unwrap_or_else(|| quote!(_));
     let run = if signature.asyncness.is_some() {
         quote!(::healing_locator::__private::with_output::<#output, _>(async move #body).await)

@@ -25,7 +25,7 @@ pub mod __private {
     pub use crate::{
         route::{Argument, Call, Probe, probes},
         site::{Method, Package, Registered, Site},
-        tracker::{TestInfo, TestResult, TestScope, UnknownResult, run_in_browser, with_output},
+        tracker::{TestInfo, TestResult, TestScope, UnknownResult, claim_runtime, run_in_browser, with_output},
     };
 }
 

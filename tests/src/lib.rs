@@ -1,6 +1,7 @@
 //! Support for tests that use real browsers and real scratch crates.
 
 mod grid;
+pub mod large_page;
 mod run;
 mod scratch;
 mod stage;

@@ -197,7 +197,10 @@ impl Lookup {
                     .filter(|found| !matches!(found, Conclusion::RealIsBack));
             }
         } else if being_recorded || self.turn.stored.as_ref().is_some_and(|stored| stored.missed) {
-            self.note_miss();
+            // It worked a moment ago, so this miss is part of the test whatever comes next.
+            if let Some(miss) = self.note_miss() {
+                self.test.record(self.process, miss, None);
+            }
             return Some(Conclusion::Known(baselines::MISSED_WHEN_RECORDED.into()));
         }
         let conclusion = self.work_out_heal().await;

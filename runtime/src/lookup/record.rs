@@ -115,11 +115,11 @@ impl Lookup {
     }
 
     /// Keeps a miss at a place that has no record, for when the test goes on without the element.
-    pub(super) fn note_miss(&self) {
+    pub(super) fn note_miss(&self) -> Option<Occurrence> {
         let mut state = self.test.state();
-        if self.turn.stored.is_none() && !self.site.retry && state.ledger.wants(&self.turn, self.process.recording()) {
-            state.pending_miss = Some(Occurrence { missed: true, ..self.turn.blank.clone() });
-        }
+        let wanted =
+            self.turn.stored.is_none() && !self.site.retry && state.ledger.wants(&self.turn, self.process.recording());
+        wanted.then(|| state.pending_miss.insert(Occurrence { missed: true, ..self.turn.blank.clone() }).clone())
     }
 
     pub(super) async fn capture(&self, mark: Mark<'_>) -> Result<Capture, PageError> {

@@ -48,7 +48,7 @@ function capture(request) {
   for (const start of scope ? [scope, ...marked] : marked) {
     for (let root = dom.root(start); root instanceof ShadowRoot; root = dom.root(root.host)) roots.set(root.host, root);
     const element = start instanceof ShadowRoot ? start.host : start;
-    for (/** @type {Element | null} */ let up = element; up && !ids.has(up); up = parentOf(up)) ids.set(up, -1);
+    for (let /** @type {Element | null} */ up = element; up && !ids.has(up); up = parentOf(up)) ids.set(up, -1);
   }
 
   const { scrollX, scrollY } = window;

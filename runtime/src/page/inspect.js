@@ -132,7 +132,7 @@ function coverOf(element) {
   if (inView) return holds(hit, element) && getComputedStyle(element).pointerEvents !== "none" ? null : hit;
   const modal = dom.all(document, ":modal")[0];
   if (modal) return holds(modal, element) ? null : modal;
-  for (/** @type {Element | null} */ let up = hit; up && !holds(up, element); up = parentOf(up)) {
+  for (let /** @type {Element | null} */ up = hit; up && !holds(up, element); up = parentOf(up)) {
     const { width, height } = dom.box(up);
     if (getComputedStyle(up).position === "fixed" && width >= innerWidth - 20 && height >= innerHeight - 20) return up;
   }
@@ -160,6 +160,6 @@ function isScrolledAway(element, x, y) {
  * @returns {boolean} whether `inner` is `outer` or is rendered inside it
  */
 function holds(outer, inner) {
-  for (/** @type {Element | null} */ let up = inner; up; up = dom.slot(up) || parentOf(up)) if (up === outer) return true;
+  for (let /** @type {Element | null} */ up = inner; up; up = dom.slot(up) || parentOf(up)) if (up === outer) return true;
   return false;
 }

@@ -53,6 +53,8 @@ pub enum PageError {
     Limit(TreeError),
     /// The driver refused the script, or the script threw.
     Driver(CmdError),
+    /// An alert opened, which ends a script without a result.
+    Alert,
     /// The script's result made no sense.
     Garbled(String),
     /// The element is of a kind that screens leave out.
@@ -70,9 +72,7 @@ impl fmt::Display for PageError {
             Self::Limit(error) => {
                 write!(f, "{error}. Test a smaller page, or mark its lookups #[healing_locator(off)]")
             }
-            Self::Driver(error) if error.is_unexpected_alert_open() => {
-                f.write_str("an alert is open. Accept or dismiss it before the lookup")
-            }
+            Self::Alert => f.write_str("an alert is open. Accept or dismiss it before the lookup"),
             Self::Driver(CmdError::Standard(error)) if error.message.contains("is not a valid selector") => {
                 f.write_str("a selector under [blank] in heal.toml is not valid CSS. Correct it")
             }
@@ -111,7 +111,13 @@ pub(crate) fn browser_of(client: &Client) -> String {
 }
 
 async fn run<T: DeserializeOwned>(client: &Client, script: &str, request: Value) -> Result<T, PageError> {
-    let reply = client.execute(script, vec![request]).await.map_err(PageError::Driver)?;
+    let reply = client
+        .execute(script, vec![request])
+        .await
+        .map_err(|error| if error.is_unexpected_alert_open() { PageError::Alert } else { PageError::Driver(error) })?;
+    if reply.is_null() {
+        return Err(PageError::Alert);
+    }
     // serde's message could quote the page.
     serde_json::from_value(reply).map_err(|_| PageError::Garbled("it has the wrong shape".into()))
 }

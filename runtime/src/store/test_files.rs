@@ -47,7 +47,7 @@ impl Store {
 
     /// Adds or replaces an occurrence, pointing it at `capture` if there is one, and returns it as stored.
     /// With `refresh`, a damaged file is started again; one in a newer format never is.
-    pub(crate) fn record(
+    pub fn record(
         &self,
         test: &TestId,
         mut occurrence: Occurrence,

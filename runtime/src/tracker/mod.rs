@@ -28,8 +28,8 @@ thread_local! {
     static CURRENT: RefCell<Option<Arc<Test>>> = const { RefCell::new(None) };
 }
 
-/// The test that last used each browser session, for lookups in spawned tasks.
-static SESSIONS: Mutex<BTreeMap<String, Arc<Test>>> = Mutex::new(BTreeMap::new());
+/// The test that last used each browser session and each tokio runtime, for lookups in spawned tasks.
+static USERS: Mutex<BTreeMap<String, Arc<Test>>> = Mutex::new(BTreeMap::new());
 
 /// One running test.
 pub(crate) struct Test {
@@ -47,7 +47,7 @@ pub(crate) struct Given {
 #[derive(Default)]
 pub(crate) struct State {
     pub ledger: Ledger,
-    /// The session that this test was last entered under in [`SESSIONS`].
+    /// The session that this test was last entered under in [`USERS`].
     session: String,
     pub browser: String,
     /// The locator that gave each element or form, by its WebDriver id.
@@ -73,7 +73,7 @@ impl Test {
         Arc::new(Self { id, state: Mutex::new(State { ledger, ..State::default() }) })
     }
 
-    /// The test that is making a lookup: by its attribute, else its thread's name, else its session.
+    /// The test that is making a lookup: by its attribute, else its thread's name, else its session or runtime.
     pub fn current(process: &Process, client: impl FnOnce() -> Client) -> Arc<Self> {
         if let Some(test) = CURRENT.with_borrow(Clone::clone) {
             return test;
@@ -81,11 +81,14 @@ impl Test {
         if let Some(name) = thread_test_name() {
             let test = Self::start(process, name);
             CURRENT.set(Some(test.clone()));
+            claim_runtime();
             return test;
         }
         let session = session_of(&client()).to_owned();
         let name = || std::env::var("NEXTEST_TEST_NAME").unwrap_or_else(|_| UNNAMED.into());
-        lock(&SESSIONS).entry(session).or_insert_with(|| Self::start(process, name())).clone()
+        let mut users = lock(&USERS);
+        let of_runtime = runtime_key().and_then(|key| users.get(&key).cloned());
+        users.entry(session).or_insert_with(|| of_runtime.unwrap_or_else(|| Self::start(process, name()))).clone()
     }
 
     /// Notes the session and browser that the test is using.
@@ -96,7 +99,7 @@ impl Test {
             state.session = session.into();
             state.browser = crate::page::browser_of(client);
             drop(state);
-            lock(&SESSIONS).insert(session.into(), self.clone());
+            lock(&USERS).insert(session.into(), self.clone());
         }
     }
 
@@ -119,6 +122,17 @@ impl Test {
             Err(error) => process.warn_of_store(&error),
         }
     }
+}
+
+/// Notes that tasks on the current tokio runtime belong to this thread's test.
+pub fn claim_runtime() {
+    if let Some((key, test)) = runtime_key().zip(CURRENT.with_borrow(Clone::clone)) {
+        lock(&USERS).insert(key, test);
+    }
+}
+
+fn runtime_key() -> Option<String> {
+    Some(format!("runtime {}", tokio::runtime::Handle::try_current().ok()?.id()))
 }
 
 /// The runner names each test's thread after the test.

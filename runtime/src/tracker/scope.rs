@@ -7,7 +7,7 @@ use std::{
 
 use fantoccini::Client;
 
-use super::{CURRENT, SESSIONS, Test, lock, thread_test_name};
+use super::{CURRENT, Test, USERS, claim_runtime, lock, thread_test_name};
 use crate::{config::Recording, harness::Browser, log::Record, process::Process, site::Package};
 
 /// What the macro read from a test.
@@ -35,6 +35,7 @@ impl TestScope {
         // Where a macro makes several tests of one function, the runner's name is the exact one.
         let test = Test::start(process, thread_test_name().unwrap_or_else(|| path.join("::")));
         CURRENT.set(Some(test.clone()));
+        claim_runtime();
         Self { process, test, should_panic: info.should_panic, passed: None }
     }
 
@@ -59,7 +60,7 @@ impl Drop for TestScope {
         if let Some(passed) = passed {
             process.log.write(&Record::Verdict { test: test.id.name.clone(), passed });
         }
-        lock(&SESSIONS).retain(|_, other| !Arc::ptr_eq(other, test));
+        lock(&USERS).retain(|_, other| !Arc::ptr_eq(other, test));
         CURRENT.set(None);
     }
 }

@@ -1,0 +1,50 @@
+//! The way of a lookup, in real browsers. Each test stages `#[ignore]`d subjects in child processes.
+
+mod basics;
+mod cache;
+mod faults;
+mod harness;
+mod kinds;
+mod moment;
+mod names;
+mod recording;
+mod secrets;
+
+use fantoccini::{Client, error::CmdError};
+use healing_locator::__tool::{config::Config, harness::Browser};
+
+type Outcome = Result<(), CmdError>;
+
+/// Opens the stage's page.
+async fn open(c: &Client) -> Outcome {
+    c.goto(&healing_locator_tests::url("/")).await
+}
+
+/// A browser on the stage's page, for tests that do without the harness.
+async fn browser() -> Browser {
+    let browser = Browser::open(&Config::default()).await.unwrap();
+    open(browser.client()).await.unwrap();
+    browser
+}
+
+/// What the page's handlers put in `window.did`, to show which control was really used.
+async fn did(c: &Client) -> String {
+    c.execute("return String(window.did)", Vec::new()).await.unwrap().as_str().unwrap().to_owned()
+}
+
+/// A page with a Pay button of this id, beside a Cancel button.
+fn pay_page(id: &str) -> String {
+    format!(
+        "<h1>Your basket</h1><p>Two ferns</p><button id={id} onclick=\"did='pay'\">Pay now</button>\
+         <button id=cancel onclick=\"did='cancel'\">Cancel</button>"
+    )
+}
+
+#[healing_locator::test]
+#[ignore = "a subject"]
+async fn pays(c: Client) -> Outcome {
+    open(&c).await?;
+    c.find(fantoccini::Locator::Id("pay")).await?.click().await?;
+    assert_eq!(did(&c).await, "pay");
+    Ok(())
+}

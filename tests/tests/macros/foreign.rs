@@ -1,0 +1,80 @@
+//! Methods of other types that share a name with a lookup compile and behave as before.
+
+use std::{cell::Cell, future::ready};
+
+use fantoccini::Locator;
+use healing_locator::healing_locator;
+
+#[derive(Default)]
+struct Shelf(Vec<String>);
+
+impl Shelf {
+    async fn find(&mut self, log: &mut Vec<usize>) -> usize {
+        self.0.push(ready(String::new()).await);
+        log.push(self.0.len());
+        self.0.len()
+    }
+
+    async fn form(self, size: u64) -> u64 {
+        ready(size + self.0.len() as u64).await
+    }
+
+    async fn set(&self, key: &str, value: Option<u8>) -> (&[String], usize) {
+        ready((&self.0[..], key.len() + usize::from(value.unwrap_or_default()))).await
+    }
+
+    async fn find_all<T: Default>(&self, _: Locator<'_>) -> T {
+        ready(()).await;
+        T::default()
+    }
+
+    async fn click(&self) -> Result<(), u8> {
+        ready(Err(7)).await
+    }
+}
+
+fn is_even<T: Copy + Into<i64>>(number: &T) -> bool {
+    (*number).into() % 2 == 0
+}
+
+#[healing_locator]
+#[test]
+fn iterators_and_strings_find_as_before() {
+    let (needle, wanted) = (String::from("r"), |number: &u8| *number > 1);
+    let mut numbers = [1_u8, 2, 3, 4].into_iter();
+    assert_eq!(numbers.find(wanted), Some(2));
+    assert_eq!(numbers.find(is_even), Some(4));
+    assert_eq!([None, Some(1)].into_iter().find(Option::is_some), Some(Some(1)));
+    assert_eq!(["a", "bb"].iter().find(|word| word.len() == 2), Some(&"bb"));
+    assert_eq!(
+        ("fern".find('r'), "fern".find(&needle), "FERN".to_lowercase().find(needle.as_str())),
+        (Some(2), Some(2), Some(2))
+    );
+    assert_eq!(needle[..].find(char::is_alphabetic), Some(0));
+}
+
+#[healing_locator]
+#[tokio::test]
+async fn another_types_async_methods_keep_their_receivers_arguments_and_results() {
+    let (mut shelves, made) = ([Shelf::default()], Cell::new(0));
+    let log = &mut Vec::new();
+    let make = || {
+        made.set(made.get() + 1);
+        Shelf::default()
+    };
+    shelves[0].find(log).await;
+    shelves[made.get()].find(log).await;
+    assert_eq!(*log, [1, 2]);
+    assert_eq!(make().form(3_u8.into()).await, 3);
+    assert!(make().set(format!("{:?}", made.get()).as_str(), None).await.0.is_empty());
+    let inferred: u32 = make().find_all(Locator::Css(&format!("#{}", made.get()))).await;
+    assert_eq!((inferred, make().click().await, made.get()), (0, Err(7), 4));
+}
+
+#[healing_locator]
+#[test]
+#[should_panic = "assertion failed: text.find(needle).is_some()"]
+fn an_assertion_quotes_what_was_written() {
+    let (text, needle) = ("fern", "x");
+    assert!(text.find(needle).is_some());
+}

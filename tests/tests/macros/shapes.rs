@@ -1,0 +1,76 @@
+//! Lookups are routed however their receiver and locator are written, and futures stay `Send`.
+
+use std::{
+    any::type_name_of_val,
+    ops::Deref,
+    sync::{Arc, LazyLock},
+};
+
+use fantoccini::{Client, Locator, elements::Element, error::CmdError};
+use healing_locator::{__private::Registered, healing_locator};
+
+const PAY: &str = "#pay";
+const CANCEL: Locator<'static> = Locator::Id("cancel");
+
+struct Session(Client);
+
+impl Deref for Session {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.0
+    }
+}
+
+/// Learns the type of the future that a function returns, without calling it.
+fn is_routed<A, F: Future + Send>(_: impl FnOnce(A) -> F) -> bool {
+    std::any::type_name::<F>().contains("healing_call")
+}
+
+#[healing_locator]
+#[test]
+fn every_way_to_reach_a_client_is_routed() {
+    static SHARED: LazyLock<Arc<Session>> = LazyLock::new(|| unreachable!());
+    assert!(is_routed(|c: &'static Client| c.find(Locator::Css(PAY))));
+    assert!(is_routed(|c: &'static &'static Client| c.find(CANCEL)));
+    assert!(is_routed(|c: &'static Arc<Client>| c.find_all(CANCEL)));
+    assert!(is_routed(|session: &'static Session| session.0.form(Locator::Id("x"))));
+    assert!(is_routed(|(): ()| SHARED.find(CANCEL)));
+    assert!(is_routed(|rows: &'static [Element]| rows[rows.len() - 1].find(CANCEL)));
+    assert!(is_routed(|rows: &'static [Element]| rows[usize::from(rows.is_empty())].find(Locator::Id("x"))));
+    assert!(is_routed(|rows: &'static [Element]| rows.first().unwrap().select_by(CANCEL)));
+    assert!(is_routed(|get: fn() -> &'static Session| get().0.wait().for_element(CANCEL)));
+    assert!(!type_name_of_val(&"fern".find(PAY)).contains("healing"));
+}
+
+#[healing_locator(profile = "conservative", context = "basket")]
+mod basket {
+    use super::{CANCEL, Client, CmdError, Locator, PAY, healing_locator};
+
+    pub struct Page(pub Client);
+
+    impl Page {
+        #[healing_locator(intent = "pays")]
+        pub async fn pay(&self, row: usize) -> Result<(), CmdError> {
+            let pay_button = self.0.find(Locator::Css(PAY)).await?;
+            let built = self.0.find(Locator::Css(&format!("#row-{row}"))).await?;
+            let (first, second) = tokio::join!(built.find(CANCEL), async { self.0.clone().find(CANCEL).await });
+            drop((first?, second?));
+            pay_button.click().await
+        }
+    }
+}
+
+#[test]
+fn a_module_hands_its_arguments_down() {
+    fn is_send<'a, F: Future + Send>(_: fn(&'a basket::Page, usize) -> F) {}
+    is_send(basket::Page::pay);
+    let mut sites: Vec<_> =
+        inventory::iter::<Registered>().map(|entry| entry.0).filter(|site| site.module.ends_with("basket")).collect();
+    sites.sort_by_key(|site| site.line);
+    assert_eq!(sites.len(), 4);
+    assert_eq!((sites[0].function, sites[0].names), ("Page::pay", &["pay_button", "PAY", "pay"][..]));
+    assert_eq!((sites[0].context, sites[0].intent), (Some("basket"), Some("pays")));
+    assert_eq!(format!("{:?}", sites[0].profile), "Some(Conservative)");
+    assert_eq!(sites[1].template, Some("#row-{row}"));
+}

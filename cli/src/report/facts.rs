@@ -149,9 +149,8 @@ pub fn describe(candidate: &Contender) -> String {
     format!("{}, confidence {}{}", candidate.element, confidence(candidate.confidence), owner.unwrap_or_default())
 }
 
-/// Rounded down, so that nothing just under a threshold seems to reach it.
 pub fn confidence(value: f32) -> String {
-    format!("{:.2}", (value * 100.0 + 1e-4).floor() / 100.0)
+    format!("{value:.2}")
 }
 
 pub fn describe_answer(answer: &ModelAnswer) -> String {

@@ -34,7 +34,9 @@ pub fn is_random_word(word: &str) -> bool {
     }
     let switches = bytes.windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
     let mixed = (bytes.len() >= 5 && switches >= 3) || (bytes.len() >= 6 && digits >= 2 && switches >= 2);
-    mixed && !word.split(|c: char| c.is_ascii_digit()).any(is_readable)
+    // A letter often stands first, since a CSS name cannot start with a digit.
+    let hexadecimal = bytes.len() >= 7 && switches >= 2 && bytes[1..].iter().all(u8::is_ascii_hexdigit);
+    (mixed || hexadecimal) && !word.split(|c: char| c.is_ascii_digit()).any(is_readable)
 }
 
 fn words(name: &str) -> impl Iterator<Item = &str> {
@@ -113,7 +115,7 @@ mod tests {
             react-select-2-input form:j_idt1234 j_idt12 __BVID__7 jss12 makeStyles-root-4 ng-tns-c12-3 css-1x2y3z \
             css-qzvbkp css-vubbuv-MuiSvgIcon-root sc-bdVaJa svelte-xkcdab jsx-281734 e1q8k3vx0 Cart_total__aB3xQ \
             Cart_total__kqzvb Cart-module__total___Zk_pe cart__3xKfa _total_kqzvb_12 order-9f8c2ab1 \
-            123e4567-e89b-12d3-a456-426614174000 row-1735689600";
+            123e4567-e89b-12d3-a456-426614174000 row-1735689600 fade7bc";
         for name in names.split_whitespace() {
             assert!(is_generated(name), "{name}");
         }

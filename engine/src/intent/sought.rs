@@ -86,6 +86,7 @@ pub(super) struct Sought {
     /// Whether the locator has no condition besides these.
     pub understood: bool,
     untelling: Vec<u64>,
+    directions: Vec<u64>,
 }
 
 impl Sought {
@@ -107,7 +108,9 @@ impl Sought {
         let spelled = declared.chain(&own.tag).find_map(|name| ElementKind::named(name));
         let kind = typed.or(spelled).or_else(|| implied(&named)).or_else(|| implied(&in_code));
 
-        let labels = labels(&own).collect::<Vec<_>>().join(" ");
+        let is_label = |part: &Part| part.tag.as_deref() == Some("label") && !part.texts.is_empty();
+        let label = outline.parts.pop_if(|part| is_label(part) && in_code.is_empty());
+        let labels = labels(&own).chain(label.iter().flat_map(labels)).collect::<Vec<_>>().join(" ");
         let purpose = vocabulary.phrase(intent.purpose.as_deref().unwrap_or_default(), Source::Label);
         let mut this = Self {
             kind,
@@ -118,6 +121,7 @@ impl Sought {
             clues: Vec::new(),
             understood: !outline.partial && !outline.positional,
             untelling: kind_words.into_iter().flat_map(|(_, all)| all).chain(senses(code(EMPTY_WORDS))).collect(),
+            directions: senses(code("from to")),
         };
         let quoted = outline.parts.iter().flat_map(|part| self::labels(part).chain(data(part))).chain(data(&own));
         let mut clues: Vec<_> = quoted.map(|text| Clue { senses: senses(code(text)), binding: true }).collect();
@@ -130,10 +134,12 @@ impl Sought {
         this
     }
 
-    /// The senses of a phrase that say which element is meant.
+    /// The senses of a phrase that say which element is meant. Of the fillers, only a direction
+    /// at the end does, as in `date-from`.
     pub fn telling<'a>(&'a self, phrase: &'a Phrase) -> impl Iterator<Item = u64> + 'a {
-        let telling = phrase.words.iter().filter(|word| !word.is_filler && !self.untelling.contains(&word.sense));
-        telling.map(|word| word.sense)
+        let words = phrase.words.iter().filter(|word| !self.untelling.contains(&word.sense));
+        let last = words.clone().next_back().map(|word| word.sense).filter(|last| self.directions.contains(last));
+        words.filter(move |word| !word.is_filler || Some(word.sense) == last).map(|word| word.sense)
     }
 }
 

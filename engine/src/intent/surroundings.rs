@@ -29,6 +29,8 @@ pub(super) fn borne_out(screen: &Screen, clues: &[Clue], vocabulary: &Vocabulary
         }
     }
 
+    // A neighbour's text may stand in for a label or a row, but not complete the element's own name.
+    let binding = clues.iter().zip(0..MOST_CLUES).fold(0, |all, (clue, bit)| all | u64::from(clue.binding) << bit);
     let page = bits(&screen.info.title) | bits(&screen.info.route);
     let mut inherited: Vec<Around> = Vec::with_capacity(nodes.len());
     let mut borne = Vec::with_capacity(nodes.len());
@@ -48,7 +50,7 @@ pub(super) fn borne_out(screen: &Screen, clues: &[Clue], vocabulary: &Vocabulary
         borne.push(around.named | top_heading | heading | around.row.map_or(before, |row| within[row]));
         inherited.push(around);
         if node.is_shown() && !node.text.is_empty() {
-            before = own[id];
+            before = own[id] & binding;
         }
     }
     borne

@@ -18,6 +18,9 @@ const UTILITIES: &str = "absolute align bg block border bottom clearfix col curs
     font fs fw g gap grid grow h has inline inset is items justify leading left m max mb me min ml mr ms mt mx my ng \
     offset opacity outline overflow p pb pe pl pr ps pt pull px py relative right ring rounded self shadow shrink size \
     space sr sticky text top tracking transform transition truncate underline uppercase w whitespace z";
+/// Words that only say how an element looks, as in `btn-danger`.
+const LOOKS: &str =
+    "danger dark default flat info large lg light md nowrap primary secondary sm small success warning xl xs";
 /// Words of data attributes that hold a position or a framework's bookkeeping.
 const BOOKKEEPING: &str = "col count idx index n pos position reactid rowindex size v variant";
 
@@ -46,7 +49,7 @@ pub(super) fn is_stable_class(class: &str) -> bool {
         && !class.contains([':', '[', '/', '!', '.'])
         && !class.starts_with('-')
         && !is_among(UTILITIES, words.clone().next().unwrap_or_default())
-        && !words.any(|word| is_among(STATES, word))
+        && !words.any(|word| is_among(STATES, word) || is_among(LOOKS, word))
         && !is_generated_class(class)
 }
 

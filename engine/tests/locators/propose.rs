@@ -53,7 +53,7 @@ fn a_label_finds_a_field_whose_id_is_generated() {
 fn nothing_rests_on_what_is_generated_passing_blanked_or_cut() {
     let cut = "word ".repeat(10) + "…";
     let html = format!(
-        "<a x='' id='ember12' class='css-1x2y3z kZxLpQ is-open active px-4' href='/a?key=***' title='{cut}' \
+        "<a x='' id='ember12' class='css-1x2y3z kZxLpQ is-open active px-4 btn-danger' href='/a?key=***' title='{cut}' \
          data-state='open' data-index='2' data-key='9f8c2ab1'>Code ***</a><a>Other</a>"
     );
     assert_eq!(all(&html, Css), [Locator::new(Css, "body > a:nth-child(1)")]);

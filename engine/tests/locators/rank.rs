@@ -76,7 +76,15 @@ fn the_action_says_what_kind_of_element_it_is() {
 fn a_label_that_says_more_or_less_does_not_fit() {
     assert_fit("<button>Export all</button>", (Id, "export"), &using(Click, "export"));
     assert_fit("<button>Export</button>", (Id, "export-pdf"), &using(Click, "export_button"));
+    assert_fit("<input called='Date to'/>", (Id, "date-from"), &using(Type, "it"));
+    assert_fit("<label>I accept the <a>rules</a></label>", (Id, "acceptRules"), &using(Click, "it"));
     assert_fit("<button>Delete</button>", (Id, "delete-order-10423"), &using(Click, "delete_button"));
+}
+
+#[test]
+fn a_field_is_known_by_the_label_that_the_locator_starts_from() {
+    let locator = (XPath, "//label[text()='City']/following-sibling::input");
+    assert_fit("<input called='County'/><input x='' called='City'/>", locator, &using(Type, "it"));
 }
 
 #[test]

@@ -109,6 +109,15 @@ fn continue_heals_to_next_and_then_from_the_cache() {
 
 #[test]
 #[ignore = "needs Appium"]
+fn a_button_without_an_id_heals_by_its_text() {
+    let plain = CONTINUE.replace(r#"resource-id="shop:id/go""#, "");
+    let stage = recorded(&android(&plain), "continues");
+    let next = android(&plain.replace("Continue", "Next"));
+    run(&stage, &next, "continues").heals_to(&["//android.widget.Button[@text='Next']"]);
+}
+
+#[test]
+#[ignore = "needs Appium"]
 fn a_removed_or_disabled_button_is_declined() {
     let stage = recorded(&android(CONTINUE), "continues");
     run(&stage, &android(""), "continues").declines(Reason::Removed).says("NoSuchElement");

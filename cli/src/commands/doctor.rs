@@ -140,8 +140,12 @@ async fn try_browser(config: &Config) -> Result<String, String> {
     let browser = Browser::open(config).await.map_err(|error| error.to_string())?;
     let capability =
         |name: &str| browser.client().capabilities().and_then(|all| all.get(name)?.as_str().map(String::from));
-    let name = Vec::from_iter(["browserName", "browserVersion"].into_iter().filter_map(capability)).join(" ");
-    let captured = match browser.client().goto("about:blank").await {
+    let is_app = page::is_app_session(&config.capabilities);
+    let keys = if is_app { ["platformName", "platformVersion"] } else { ["browserName", "browserVersion"] };
+    let name = Vec::from_iter(keys.into_iter().filter_map(capability)).join(" ");
+    // An app has no empty page to go to.
+    let opened = if is_app { Ok(()) } else { browser.client().goto("about:blank").await };
+    let captured = match opened {
         Ok(()) => page::capture(browser.client(), config).await.map(drop).map_err(|error| error.to_string()),
         Err(error) => Err(error.to_string()),
     };

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 pub(crate) use capture::{Capture, Mark, capture_in};
 pub use capture::{capture, capture_marking};
 pub(crate) use inspect::{Claim, Finding, Inspection, inspect};
-pub(crate) use native::is_app_session;
+pub use native::is_app_session;
 
 const ELEMENT_KEY: &str = "element-6066-11e4-a52e-4f735466cecf";
 const SHADOW_KEY: &str = "shadow-6066-11e4-a52e-4f735466cecf";

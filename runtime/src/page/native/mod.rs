@@ -17,7 +17,7 @@ use super::{Capture, Mark, PageError, Pulse, Searched};
 use crate::config::Config;
 
 /// Whether these capabilities ask Appium for an app, and not for a browser.
-pub(crate) fn is_app_session(capabilities: &Capabilities) -> bool {
+pub fn is_app_session(capabilities: &Capabilities) -> bool {
     let browser = capabilities.get("browserName").and_then(|name| name.as_str()).unwrap_or_default();
     let keys = ["automationName", "appium:automationName", "appium:options"];
     browser.is_empty() && keys.iter().any(|key| capabilities.contains_key(*key))

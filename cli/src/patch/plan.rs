@@ -90,6 +90,10 @@ impl Tracer<'_> {
         let own_sites: HashSet<_> = misses.iter().filter_map(|m| self.nodes.get(&m.attempt.site.position)).collect();
 
         for hit in self.hits.get(old).into_iter().flatten() {
+            if constant.is_some() && !self.nodes.contains_key(&hit.site) {
+                let (file, line) = (&hit.site.file, hit.site.line);
+                return Err(format!("{subject} may be what worked at {file}:{line}, which the source no longer shows"));
+            }
             let Some(&site) = self.nodes.get(&hit.site).filter(|site| downstream.contains(site)) else { continue };
             if self.suspects(site, old, &hit.test).literals.contains(&literal) {
                 let (at, test) = (self.source.whereabouts(site), &hit.test.name);

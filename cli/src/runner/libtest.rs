@@ -19,7 +19,8 @@ use crate::{
 };
 
 pub fn run(mut cargo: Command, workspace: &Workspace, arguments: &[String]) -> Result<Results> {
-    cargo.args(["test", "--message-format", "json-render-diagnostics"]);
+    // A quiet cargo names neither binaries nor tests.
+    cargo.args(["test", "--message-format", "json-render-diagnostics"]).env("CARGO_TERM_QUIET", "false");
     if !has_option(arguments, &["--no-fail-fast"]) {
         cargo.arg("--no-fail-fast");
     }

@@ -101,6 +101,10 @@ impl Reader {
         let kind =
             [Kind::Css, Kind::Id, Kind::LinkText, Kind::XPath].into_iter().find(|kind| kind.variant() == name)?;
         let is_in_scope = !is_bare || self.names.has_glob_of(self.here.scope, "Locator");
-        Some(NodeKind::Variant { kind, prefix: Some(if is_in_scope { "" } else { "fantoccini::Locator::" }) })
+        // An enum of the user's own may lack the other variants.
+        let owner = path.segments.iter().nth_back(1).map(|step| step.ident.to_string());
+        let is_fantoccinis = owner.is_none_or(|owner| self.names.real_name(self.here.scope, &owner) == "Locator");
+        let prefix = is_fantoccinis.then_some(if is_in_scope { "" } else { "fantoccini::Locator::" });
+        Some(NodeKind::Variant { kind, prefix })
     }
 }

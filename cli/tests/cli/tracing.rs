@@ -91,6 +91,26 @@ fn follows_a_field_to_its_own_struct() {
 }
 
 #[test]
+fn follows_a_page_objects_own_find() {
+    let page = r##"#[healing_locator] impl Page {
+            async fn find(&self, selector: &str) { self.c.find(Locator::Css(selector)).await?; }
+        }"##;
+    // Spaced so that it is not counted as a site.
+    let caller = r##"fn go(page: &Page) { page. find("#a"); page. find("@old"); }"##;
+    assert_patches(&format!("{page}{caller}"), |_| vec![]);
+}
+
+#[test]
+fn refuses_a_constant_whose_other_user_was_renamed_since_the_run() {
+    let source = test_of(&["c.find(S).await?;"])
+        + r##"const S: Locator = Locator::Css("#old"); fn other() { c.find(S).await; }"##;
+    let scratch = Scratch::new(&source);
+    scratch.log([healed("saves", scratch.site(0), "#old", "#new"), found("t", scratch.site(1), "#old")]);
+    scratch.write(FILE, source.replace("fn other", "#[healing_locator] fn renamed"));
+    assert!(scratch.heal("apply").contains("may be what worked at tests/shop.rs:5"));
+}
+
+#[test]
 fn refuses_where_several_callers_can_be_meant() {
     for calls in [r##"click(&c, "#old"); click(&c, "#old");"##, r##"click(&c, "#old"); click(&c, &format!("#{x}"));"##]
     {
@@ -153,6 +173,8 @@ fn a_variant_changes_only_where_it_serves_this_literal_alone() {
     let shared = format!("{CLICK}{}", test_of(&[r##"click(&c, "#old"); click(&c, "#a");"##]));
     let (output, after) = apply(&shared);
     assert!(output.contains("serves others too") && after == shared, "{output}");
+
+    assert!(apply(&test_of(&[r##"c.find(By::Css("#old").into()).await?;"##])).0.starts_with("not patched"));
 
     let bare = test_of(&[r##"c.find(Css("#old")).await?;"##]);
     assert!(apply(&format!("use fantoccini::Locator::*;{bare}")).1.contains(r#"find(XPath("//a"))"#));

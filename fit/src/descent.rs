@@ -15,7 +15,7 @@ const STIFFNESS: f32 = 3.0;
 /// Signals that go together in the examples need not elsewhere, so each keeps this share of its prior.
 const LEAST_SHARE: f32 = 0.25;
 /// A wrong heal is worse than a missed one, so a target without a successor counts for more.
-const GONE_WEIGHT: f32 = 1.5;
+const GONE_WEIGHT: f32 = 1.25;
 const OWN_WEIGHT: f32 = 15.0;
 /// The share of labels that are taken to be wrong, so that none of them can bend the fit far.
 const NOISE: f32 = 0.002;

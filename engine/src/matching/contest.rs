@@ -6,7 +6,7 @@
 
 use super::{
     Matching, candidates,
-    signals::{Evidence, SIGNAL_COUNT, Weights},
+    signals::{Evidence, SIGNAL_COUNT, Sign, Weights},
     view::{NONE, View},
 };
 use crate::{
@@ -65,7 +65,11 @@ impl Claim {
 pub(super) fn are_one(view: &View<'_>, a: NodeId, b: NodeId) -> bool {
     let area = |rect: Rect| f64::from(rect.width.max(1)) * f64::from(rect.height.max(1));
     let (first, second) = (area(view.nodes[a].rect), area(view.nodes[b].rect));
-    a == b || (view.are_kin(a, b) && first.min(second) >= 0.7 * first.max(second))
+    let are_alike = view.spots[a].content == view.spots[b].content
+        || view.spots[a].kind.is_control()
+        || view.spots[b].kind.is_control()
+        || view.whole(a) == view.whole(b);
+    a == b || (view.are_kin(a, b) && are_alike && first.min(second) >= 0.7 * first.max(second))
 }
 
 impl Matching<'_> {
@@ -73,6 +77,11 @@ impl Matching<'_> {
         let mut evidence = self.resemblance(old, new);
         self.add_row(old, new, &mut evidence);
         self.add_place(old, new, &mut evidence);
+        // A new part of the screen may well have its own way to the same place.
+        let at_home = 1.0 - evidence.get(Sign::Strangers);
+        for sign in [Sign::Link, Sign::Field, Sign::Icon, Sign::Data] {
+            evidence.set(sign, evidence.get(sign) * at_home);
+        }
         evidence
     }
 

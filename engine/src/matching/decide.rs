@@ -17,6 +17,8 @@ const SHORTLIST: usize = 5;
 const SUREST: f32 = 0.999;
 /// Below this, a candidate is not worth a model's or a reviewer's time.
 const FAINT: f32 = 0.05;
+/// Below this, a candidate that another old element claims is that element's.
+const TAKEN: f32 = 0.15;
 /// These are in every breakdown, present or not.
 const ALWAYS_SHOWN: [Sign; 5] = [Sign::Name, Sign::Type, Sign::Parent, Sign::Sibling, Sign::Geometry];
 
@@ -57,7 +59,8 @@ impl Matching<'_> {
                 format!("{is} would be the successor of {was}, but it is hidden"),
             ));
         }
-        let Some(best) = entrants.first().filter(|_| confidence >= FAINT) else {
+        let is_taken = |best: &Entrant| confidence < TAKEN && self.owner(target, best).is_some();
+        let Some(best) = entrants.first().filter(|best| confidence >= FAINT && !is_taken(best)) else {
             return Err(self.why_gone(target, entrants, candidates, terms));
         };
         let lenient = terms.profile == Profile::Aggressive;
@@ -114,7 +117,7 @@ impl Matching<'_> {
     fn owner(&self, target: NodeId, entrant: &Entrant) -> Option<NodeId> {
         let partner = Some(self.new.partners[entrant.node]).filter(|&old| old != NONE && old != target);
         let claim = entrant.claims.first().filter(|claim| claim.strength(&self.weights) > 0.0).map(|claim| claim.by);
-        partner.or(claim).filter(|_| entrant.probability < FAINT)
+        partner.or(claim).filter(|_| entrant.probability < TAKEN)
     }
 
     /// A hidden element that would be the successor if it were shown.
@@ -171,7 +174,7 @@ impl Matching<'_> {
             return decline;
         }
         let layer = self.old.view.spots[target].layer;
-        if layer != NONE && !self.new.view.units.iter().any(|&unit| self.new.view.is_in_layer(unit)) {
+        if layer != NONE && !self.new.has_layer {
             return Decline::new(Reason::OtherScreen, format!("{was} was in a dialog, and no dialog is open"));
         }
         let closest = entrants.iter().filter(|entrant| entrant.evidence.bar != Some(Bar::Kind));

@@ -132,10 +132,8 @@ impl Side<'_> {
         let (mut kept, mut all) = (0.0, 0.0);
         for &unit in &self.view.units {
             let (spot, partner) = (&self.view.spots[unit], self.partners[unit]);
-            if spot.twins.0 != NONE {
-                continue;
-            }
-            let weight = if matches!(spot.kind, Kind::Text | Kind::Image) { 0.3 } else { 1.0 };
+            let twins = if self.view.has_twin(unit) { self.view.looks.get(spot.look).count } else { 1 };
+            let weight = if matches!(spot.kind, Kind::Text | Kind::Image) { 0.3 } else { 1.0 } / twins as f32;
             all += weight;
             if partner != NONE && spot.look == other.view.spots[partner].look {
                 kept += weight;
@@ -206,7 +204,7 @@ impl Matching<'_> {
 
         let is_other = if is_dead_end && (kept < 0.6 || heading != Change::Same && (kept < 0.9 || heading.differs())) {
             true
-        } else if other_record || (!route.differs() && kept >= 0.6 && differ > 0 && old.is_rebuilt(new)) {
+        } else if other_record || (!route.differs() && kept >= 0.45 && differ > 0 && old.is_rebuilt(new)) {
             kept < UNLIKE
         } else if differ >= 2 {
             true
@@ -218,7 +216,7 @@ impl Matching<'_> {
             kept < 0.5 || (agree == 0 && title == Change::Wholly)
         } else {
             let is_tiny = old.view.units.len() <= 2 && new.view.units.len() <= 2;
-            kept < if agree >= 2 { 0.0 } else { UNLIKE / (1 + agree) as f32 } && !is_tiny
+            kept.max(new.share_kept(old) / 2.0) < if agree >= 2 { 0.0 } else { UNLIKE / (1 + agree) as f32 } && !is_tiny
         };
         is_other.then(|| {
             let said = |side: &Side<'_>, unit: Option<NodeId>| unit.map(|unit| side.view.label(unit).into_owned());
@@ -267,5 +265,5 @@ fn moved_whole(side: &Side<'_>, layer: NodeId, other: &Side<'_>) -> bool {
     let units = side.view.units_in(layer);
     let on_page = |&&unit: &&NodeId| side.partners[unit] != NONE && !other.view.is_in_layer(side.partners[unit]);
     let moved = units.iter().filter(on_page).count();
-    moved >= 3 && moved * 3 >= units.len() * 2
+    moved >= 3 && moved * 2 >= units.len()
 }

@@ -16,6 +16,7 @@ mod row;
 mod rules;
 mod side;
 mod signals;
+mod twins;
 mod view;
 mod weights;
 

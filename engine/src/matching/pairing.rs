@@ -78,7 +78,9 @@ impl Matching<'_> {
     fn weigh(&self, seeker: &mut Seeker, found: &[NodeId], new_leads: &mut [Lead]) {
         let old = seeker.unit;
         for &new in found {
-            if self.new.partners[new] == NONE
+            let is_possible = self.old.view.spots[old].kind.distance(self.new.view.spots[new].kind).is_some();
+            if is_possible
+                && self.new.partners[new] == NONE
                 && !self.is_out_of_sight(old, new)
                 && !seeker.met.iter().any(|met| met.0 == new)
             {

@@ -5,6 +5,7 @@ use super::{
     facts::Facts,
     kind::Kind,
     signals::{Bar, Evidence, Sign},
+    view::NONE,
 };
 use crate::{
     meaning::{Conflict, Overlap, Phrase},
@@ -34,10 +35,15 @@ impl Matching<'_> {
         if is_control
             && (is_fragment
                 || matches!(spot_b.kind, Kind::Container)
+                || node_b.tag == "label"
                 || (spot_b.unit != new && matches!(self.new.view.spots[self.new.view.whole(new)].kind, Kind::Heading)))
         {
             evidence.bar = Some(Bar::Kind);
-        } else if is_fragment {
+        } else if is_fragment
+            || (spot_a.unit == old
+                && spot_b.unit == NONE
+                && self.new.view.ranks(new).len() > self.old.view.ranks(old).len())
+        {
             evidence.set(Sign::OtherType, 1.0);
         }
         evidence.flag(Sign::Region, spot_a.region != spot_b.region && spot_a.region != 0 && spot_b.region != 0);
@@ -48,7 +54,10 @@ impl Matching<'_> {
             // Styled inputs are often drawn by another element and unseen themselves.
             evidence.set(Sign::Sight, if spot_a.kind.is_input() && spot_b.kind.is_input() { 0.3 } else { 1.0 });
         }
-        evidence.flag(Sign::Layer, self.old.view.is_in_layer(old) != self.new.view.is_in_layer(new));
+        if self.old.view.is_in_layer(old) != self.new.view.is_in_layer(new) {
+            // Where only one screen has a dialog, it may be that only the markup has changed.
+            evidence.set(Sign::Layer, if self.old.has_layer && self.new.has_layer { 1.0 } else { 0.4 });
+        }
         compare_behaviour(a, b, &mut evidence);
         compare_icons(a, b, &mut evidence);
         evidence.set(Sign::Hint, hinted(a, b).max(hinted(b, a)));
@@ -88,6 +97,7 @@ fn compare_labels(a: &Facts, b: &Facts, kinds: (Kind, Kind), lone: bool, evidenc
     // A container's text is only that of its children, which have their own signal.
     let share = if matches!(kinds.0, Kind::Container) { 0.5 } else { 1.0 };
     evidence.set(Sign::Name, dice * share);
+    evidence.set(Sign::Hint, evidence.get(Sign::Hint) * (1.0 - dice) * (1.0 - dice));
     evidence.set(Sign::NamePart, contained * contained * share);
     evidence.flag(Sign::SameName, same);
     evidence.set(Sign::OnlyName, if lone { dice * dice * share } else { 0.0 });

@@ -12,6 +12,7 @@ use crate::{meaning::Phrase, screen::NodeId};
 /// A subtree with more units than this is a section, not a row.
 const LARGEST_ROW: usize = 40;
 const MOST_TEXTS: usize = 5;
+const MOST_SIBLINGS: usize = 200;
 
 /// The row, list item or card that an element belongs to.
 #[derive(Clone, Debug)]
@@ -25,6 +26,8 @@ pub(super) struct Row {
     pub is_flat: bool,
     /// Where no text tells it apart, the place of the root's `data-` attribute that does.
     mark: Option<usize>,
+    /// Whether each of its texts is in other rows too, so that only all together tell it apart.
+    is_compound: bool,
 }
 
 fn has_row_role(view: &View<'_>, id: NodeId) -> bool {
@@ -55,7 +58,8 @@ impl Row {
         let kind = view.spots[unit].kind;
         let has_twin = view.has_twin(unit);
         let generic = has_twin || !kind.is_control() || matches!(kind, Kind::Toggle) || !side.facts(unit).is_named();
-        let row = |root, texts, is_certain| Self { root, texts, is_certain, is_flat: false, mark: None };
+        let row =
+            |root, texts, is_certain| Self { root, texts, is_certain, is_flat: false, mark: None, is_compound: false };
         if let Some(text) = flat_key(side, unit) {
             return Some(Self { is_flat: true, ..row(view.spots[unit].parent, vec![text], true) });
         }
@@ -69,7 +73,11 @@ impl Row {
             let is_certain = by_role || (generic && !is_cell && is_repeated(view, root));
             if is_certain || has_twin {
                 let texts = telling_texts(side, root, unit);
-                if texts.first().is_some_and(|&key| generic || key < unit) {
+                // For a control with a name of its own, a button before it is a fellow, not a key.
+                let is_key = |&key: &NodeId| {
+                    key < unit && (!view.spots[key].kind.is_control() || side.facts(key).link.wording != 0)
+                };
+                if texts.first().is_some_and(|key| generic || is_key(key)) {
                     if is_certain {
                         return Some(row(root, texts, true));
                     }
@@ -79,6 +87,11 @@ impl Row {
                     && let Some(mark) = telling_attr(view, root)
                 {
                     return Some(Self { mark: Some(mark), ..row(root, texts, true) });
+                } else if is_certain
+                    && has_twin
+                    && let Some(texts) = compound_key(side, root, unit)
+                {
+                    return Some(Self { is_compound: true, ..row(root, texts, true) });
                 } else if by_role && !generic {
                     break;
                 }
@@ -109,9 +122,22 @@ fn flat_key(side: &Side<'_>, unit: NodeId) -> Option<NodeId> {
     key_of(unit).filter(|&own| view.spots[own].tag == view.spots[others].tag)
 }
 
+/// The texts that not every row has, where no other row has all of them.
+fn compound_key(side: &Side<'_>, root: NodeId, unit: NodeId) -> Option<Vec<NodeId>> {
+    let view = &side.view;
+    let count = |unit: NodeId| view.looks.get(view.spots[unit].look).count;
+    let varies = |&other: &NodeId| count(other) < count(unit) && side.facts(other).is_named();
+    let texts: Vec<_> = view.units_in(root).iter().copied().filter(varies).take(MOST_TEXTS).collect();
+    let mut siblings = view.screen.children(view.spots[root].parent).filter(|&other| other != root).take(MOST_SIBLINGS);
+    let has = |row: NodeId, text: NodeId| {
+        view.units_in(row).iter().any(|&other| view.spots[other].look == view.spots[text].look)
+    };
+    (!texts.is_empty() && !siblings.any(|row| texts.iter().all(|&text| has(row, text)))).then_some(texts)
+}
+
 /// A `data-` attribute that names a row's record, and not its position or state.
 fn telling_attr(view: &View<'_>, root: NodeId) -> Option<usize> {
-    let mut siblings = view.screen.children(view.spots[root].parent).filter(|&other| other != root);
+    let mut siblings = view.screen.children(view.spots[root].parent).filter(|&other| other != root).take(MOST_SIBLINGS);
     let other = &view.nodes[siblings.find(|&other| view.spots[other].shape == view.spots[root].shape)?];
     view.nodes[root].attrs.iter().position(|(key, value)| {
         let is_position = ["index", "row", "pos", "test", "cy", "qa"].iter().any(|word| key.contains(word));
@@ -126,8 +152,17 @@ fn telling_attr(view: &View<'_>, root: NodeId) -> Option<usize> {
 fn telling_texts(side: &Side<'_>, root: NodeId, unit: NodeId) -> Vec<NodeId> {
     let view = &side.view;
     let is_container = view.spots[unit].unit == NONE;
+    let is_number = |id: NodeId| side.facts(id).labels.first().is_some_and(|label| label.letters == 0);
+    // Numbers side by side, such as days or pages, are a series of their own.
+    let is_peer = |other: NodeId| {
+        view.spots[other].path == view.spots[unit].path
+            && view.spots[unit].kind.is_control()
+            && is_number(unit)
+            && is_number(other)
+    };
     let tells = |&other: &NodeId| {
-        (is_container || !view.holds(unit, other))
+        !is_peer(other)
+            && (is_container || !view.holds(unit, other))
             && (!view.holds(other, unit) || !view.nodes[other].text.is_empty())
             && !view.has_twin(other)
             && side.facts(other).is_named()
@@ -192,7 +227,7 @@ impl Matching<'_> {
                 && ranks.contains(&view.spots[partner].rank)
                 && view.spots[partner].look == self.old.view.spots[text].look;
             let share = if unchanged { 1.0 } else { self.share_among(label, units) };
-            if text == row.texts[0] {
+            if text == row.texts[0] || (row.is_compound && share < key_kept) {
                 (key_kept, key_lost) = (share, share < 0.7);
             }
             kept += share / row.texts.len() as f32;
@@ -201,7 +236,9 @@ impl Matching<'_> {
         evidence.set(Sign::Row, same * same);
         evidence.set(Sign::OtherRow, (1.0 - same) * if row.is_certain { 1.0 } else { 0.5 });
         let key = row.texts[0];
-        let rest_kept = row.texts.len() > 2 && kept * row.texts.len() as f32 - key_kept > row.texts.len() as f32 - 1.1;
+        let rest_kept = !row.is_compound
+            && row.texts.len() > 2
+            && kept * row.texts.len() as f32 - key_kept > row.texts.len() as f32 - 1.1;
         let is_renamed = rest_kept && !self.old.facts(key).labels[0].has_number();
         // A text before a value is its label or key. One after it is only another value.
         let depends = self.old.view.spots[self.old.view.whole(old)].kind != Kind::Text || key < old;
@@ -211,6 +248,7 @@ impl Matching<'_> {
         let is_other = || {
             units.iter().filter(|&&unit| unit != view.whole(new) && !view.has_twin(unit)).any(is_foreign)
                 || (view.has_twin(new) && kept < 0.5)
+                || row.is_compound
         };
         if row.is_certain
             && key_lost

@@ -8,7 +8,6 @@ use super::{
     row::is_repeated,
     side::Side,
     signals::{Bar, Sign},
-    view::NONE,
 };
 use crate::{
     decision::{Decline, Reason, Scope},
@@ -17,9 +16,6 @@ use crate::{
     portrait::Portrait,
     screen::{Flags, NodeId, Screen},
 };
-
-/// How far, in units, twins are counted on each side of an element.
-const TWIN_REACH: usize = 20_000;
 
 /// Whether a lookup in `scope` can find the node.
 pub(super) fn in_scope(screen: &Screen, scope: Scope, id: NodeId) -> bool {
@@ -48,40 +44,6 @@ impl Side<'_> {
         let is_close = view.ranks(meeting).len() <= 2 && meeting != 0 && view.nodes[meeting].tag != "body";
         (is_label && (is_close || view.label(text).ends_with(':') || view.nodes[text].role == "term")).then_some(text)
     }
-
-    /// How many elements around this one cannot be told from it: the same look, in the same row,
-    /// with no landmark between them. A landmark is found once on each screen.
-    fn run_of_twins(&self, id: NodeId) -> usize {
-        let view = &self.view;
-        let whole = view.whole(id);
-        let Some(&unit) = view.units_in(whole).iter().min_by_key(|&&unit| (unit != whole, view.has_twin(unit))) else {
-            let alike = |&other: &NodeId| {
-                view.spots[other].shown
-                    && view.spots[other].content == 0
-                    && view.spots[other].shape == view.spots[whole].shape
-            };
-            return view.screen.parent(whole).map_or(1, |parent| view.screen.children(parent).filter(alike).count());
-        };
-        let spot = &view.spots[unit];
-        if !view.has_twin(unit) {
-            return 1;
-        }
-        let home = self.row(unit).filter(|row| !row.is_flat).map_or(0, |row| row.root);
-        let marks = |id: NodeId| (self.facts(id).link.wording, self.facts(id).field);
-        let is_landmark = |other: NodeId| {
-            !view.has_twin(other) && (self.partners[other] != NONE || self.row(unit).is_some_and(|row| row.is_flat))
-        };
-        let count = |units: &mut dyn Iterator<Item = &NodeId>| {
-            let run = units.take(TWIN_REACH).take_while(|&&other| view.holds(home, other) && !is_landmark(other));
-            run.filter(|&&other| {
-                view.spots[other].look == spot.look
-                    && view.spots[other].path == spot.path
-                    && marks(other) == marks(unit)
-            })
-            .count()
-        };
-        1 + count(&mut view.units[..spot.rank].iter().rev()) + count(&mut view.units[spot.rank + 1..].iter())
-    }
 }
 
 impl Matching<'_> {
@@ -100,21 +62,6 @@ impl Matching<'_> {
                 Decline::new(Reason::Removed, format!("{was} belonged to {key:?}, and {is} belongs to something else"))
             }
         }
-    }
-
-    pub(super) fn twins_changed(&self, target: NodeId, best: &Entrant) -> Option<Decline> {
-        let (was, is) = (self.old.run_of_twins(target), self.new.run_of_twins(best.node));
-        let ids = self.old.facts(target).ids;
-        let shares_id = |other: NodeId| other != NONE && self.old.facts(other).ids == ids;
-        let twins = self.old.view.spots[target].twins;
-        let is_identified = best.evidence.get(Sign::Id) > 0.0 && !shares_id(twins.0) && !shares_id(twins.1);
-        (was != is && !is_identified).then(|| {
-            let detail = format!(
-                "nothing tells {} from its twins, and there were {was} and are {is}",
-                self.old.portrait(target)
-            );
-            Decline::new(Reason::Ambiguous, detail)
-        })
     }
 
     /// An item of a series, such as a cell that names its row, is gone when its words are.
@@ -178,11 +125,14 @@ impl Matching<'_> {
                 && (signal(Sign::OtherName) > 0.0
                     || (signal(Sign::OtherText) > 0.0 && is_sentence(a) && is_sentence(b)))
         } else if signal(Sign::Swapped) > 0.0 {
-            signal(Sign::Data) < 0.6 && (both_show_text || signal(Sign::Name) < 0.5)
+            (signal(Sign::Data) < 0.6 || signal(Sign::OtherIcon) == 1.0)
+                && (both_show_text || signal(Sign::Name) < 0.5 || signal(Sign::OtherIcon) == 1.0)
         } else if signal(Sign::NameLost) > 0.0 {
             !kind.is_input() && !hinted && (a.is_named() || a.has_picture() || b.shows_text) && signal(Sign::Id) == 0.0
         } else if signal(Sign::OtherName) > 0.0 {
             !hinted || (both_show_text && signal(Sign::Hint) < 1.0)
+        } else if !a.is_named() && !kind.is_input() {
+            signal(Sign::OtherIcon) == 1.0 && signal(Sign::Id) + signal(Sign::Data) < 0.9
         } else {
             a.is_named() && signal(Sign::Name) < 0.65 && signal(Sign::OtherLink) > 0.3
         };

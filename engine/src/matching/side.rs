@@ -24,6 +24,8 @@ pub(super) struct Side<'a> {
     /// For each rank, the last paired unit before it and the first from it on, or `NONE`.
     pub paired_around: Box<[(NodeId, NodeId)]>,
     pub unpaired_count: usize,
+    /// Whether a dialog is open.
+    pub has_layer: bool,
     facts: Box<[OnceLock<Box<Facts>>]>,
     rows: Box<[OnceLock<Option<Box<Row>>>]>,
     /// For each key, how many units have it and where their list starts in `postings`, from 1.
@@ -40,6 +42,7 @@ impl<'a> Side<'a> {
             partners: vec![NONE; count].into(),
             paired_around: vec![(NONE, NONE); view.units.len() + 1].into(),
             unpaired_count: view.units.len(),
+            has_layer: view.units.iter().any(|&unit| view.is_in_layer(unit)),
             facts: vec![OnceLock::new(); count].into(),
             rows: vec![OnceLock::new(); count].into(),
             index: Table::with_capacity(0),
@@ -129,6 +132,8 @@ impl<'a> Side<'a> {
                 next = rest;
             }
         }
+        let best = hits.iter().map(|hit| hit.1).max().unwrap_or(0);
+        hits.retain(|hit| hit.1 * 5 >= best);
         if hits.len() > most {
             hits.sort_unstable_by_key(|&(unit, weight)| (u32::MAX - weight, unit));
         }

@@ -279,7 +279,9 @@ fn hash_looks(nodes: &[Node], spots: &mut [Spot], units: &[NodeId]) -> Table<Tal
         let (unit, parent, shown) = (spot.unit, spot.parent, spot.shown);
         let mut seen = 0;
         if unit == id {
-            let words = mix(hash(&node.name), hash(&node.text));
+            // One with no words of its own looks like what it holds.
+            let is_mute = node.name.is_empty() && node.text.is_empty();
+            let words = if is_mute { spot.content } else { mix(hash(&node.name), hash(&node.text)) };
             spot.look = mix(mix(spot.look, words), spot.tag ^ (spot.kind as u64 * 2 + (spot.layer == NONE) as u64));
             if shown {
                 spot.content = if spot.content == 0 { spot.look } else { mix(spot.content, spot.look) };

@@ -71,6 +71,15 @@ fn controls() -> Vec<Case> {
         declines("7: only the hidden twin is left", Removed, "<p>Menu</p><button @>Go</button><button hidden>Go</button>", "<p>Menu</p><button hidden>Go</button>"),
         heals("a link becomes a button", "<h1>Account</h1><a href=/out @>Sign out</a>", "<h1>Account</h1><form><button @>Sign out</button></form>"),
         heals("a control moves across the page", "<nav><a href=/>Home</a><button @>Export</button></nav><h1>Report</h1><p>Sales</p>", "<nav><a href=/>Home</a></nav><h1>Report</h1><p>Sales</p><footer style=margin:300px><button @>Export</button></footer>"),
+        heals("radio buttons reordered", "<label><input type=radio name=s value=1> Post</label><label><input type=radio name=s value=2 @> Courier</label>", "<label><input type=radio name=t value=b @> Courier</label><label><input type=radio name=t value=a> Post</label>"),
+        heals("the same field in two groups", "<fieldset><legend>Billing</legend><label>City <input id=a></label></fieldset><fieldset><legend>Shipping</legend><label>City <input id=b @></label></fieldset>", "<fieldset><legend>Shipping</legend><label>City <input id=c @></label></fieldset><fieldset><legend>Billing</legend><label>City <input id=d></label></fieldset>"),
+        declines("the same field in a group that is gone", Removed, "<fieldset><legend>Billing</legend><label>City <input id=a @></label></fieldset><fieldset><legend>Shipping</legend><label>City <input id=b></label></fieldset>", "<fieldset><legend>Shipping</legend><label>City <input id=c></label></fieldset>"),
+        heals("a select", "<label>Size <select id=a @><option>S<option>M</select></label><label>Colour <select><option>Red</select></label>", "<label>Colour <select><option>Red</select></label><label>Size <select id=b @><option>S<option>M<option>L</select></label>"),
+        heals("an option", "<select><option>Small<option id=a @>Medium</select>", "<select><option>Tiny<option>Small<option id=b @>Medium</select>"),
+        heals("a picture", "<h1>Fern</h1><img id=a alt='A fern' width=40 height=40 @><img alt=Pot width=40 height=40>", "<h1>Fern</h1><img alt=Pot width=40 height=40><img id=b alt='A fern' width=40 height=40 @>"),
+        heals("a count inside a link", "<a href=/cart>Cart <span id=a @>2</span></a><h1>Shop</h1>", "<a href=/cart>Cart <span id=b @>5</span></a><h1>Shop</h1>"),
+        heals("an icon button among others", "<button class=a><svg width=16 height=16><path d='M1 1h9'/></svg></button><button class=b @><svg width=16 height=16><path d='M2 2v9'/></svg></button>", "<button class=c @><svg width=16 height=16><path d='M2 2v9'/></svg></button><button class=d><svg width=16 height=16><path d='M1 1h9'/></svg></button>"),
+        declines("another icon in its place", LowConfidence, "<h1>Mail</h1><button @><i class='fa fa-reply'></i></button>", "<h1>Mail</h1><button><i class='fa fa-trash'></i></button>"),
         heals("a lone unnamed field", "<input id=a @>", "<input id=b @>"),
         heals("an empty box", "<button>Run</button><div id=out @></div><p>Ready</p>", "<button>Run</button><div id=result @></div><p>Ready</p>"),
         heals("a form", "<h1>Join</h1><form id=a @><input name=mail><button>Join</button></form>", "<h1>Join</h1><section><form id=b @><input name=mail><button>Join</button></form></section>"),
@@ -138,6 +147,7 @@ fn rows() -> Vec<Case> {
     let items = |class: &str, keys: &str| format!("<h1>Tags</h1><ul>{}</ul>", series(keys, &|key, mark| format!("<li class={class}{mark}>{key}</li>")));
     let keyed = |keys: &str| format!("<table>{}</table>", series(keys, &|key, mark| format!("<tr data-order={key}><td>Order<td><button{mark}>Edit</button>")));
     let flat = |keys: &str| format!("<h1>Files</h1>{}", series(keys, &|key, mark| format!("<span>{key}</span><button{mark}>Open</button><br>")));
+    let shifts = |keys: &str| format!("<table>{}</table>", series(keys, &|key, mark| format!("<tr><td>{}<td><button{mark}>Swap</button>", key.replace(',', "<td>"))));
     let old = table("edit", "A-1 A-2* A-3");
     vec![
         heals("5a: rows reordered", &old, table("change", "A-3 A-1 A-2*")),
@@ -156,6 +166,15 @@ fn rows() -> Vec<Case> {
         declines("5: another list item in its place", Removed, items("a", "red green* blue"), items("b", "red pink blue")),
         heals("5: rows that only an attribute tells apart", keyed("A-1* A-2 A-3"), keyed("A-3 A-2 A-1*")),
         declines("5: another such row in its place", Removed, keyed("A-1 A-2* A-3"), keyed("A-1 A-9 A-3")),
+        heals("5: rows that only two cells together tell apart", shifts("Ann,Mon Ann,Tue* Bo,Mon Bo,Tue"), shifts("Bo,Tue Bo,Mon Ann,Mon Ann,Tue*")),
+        declines("5: another such pair in its place", Removed, shifts("Ann,Mon Ann,Tue* Bo,Mon Bo,Tue"), shifts("Ann,Mon Ann,Wed Bo,Mon Bo,Tue")),
+        declines("5: the row's control is now in another row", Removed, table("a", "A-1* A-2").replace("a @>Edit", "a @>Refund"), table("a", "A-1 A-2*").replace("a @>Edit", "a>Refund")),
+        heals("5: a row whose other cells changed", &old, table("b", "A-3 A-2* A-1").replace("Open", "Shipped")),
+        declines("5: a link that names another row", Removed, "<h1>Team</h1><table><tr><td><a href=/u/1 @>Ann Lee</a><td>Admin<tr><td><a href=/u/2>Bo Park</a><td>Guest</table>", "<h1>Team</h1><table><tr><td><a href=/u/2>Bo Park</a><td>Guest</table>"),
+        declines("5: a label that names another row", MeaningChanged, "<h1>Team</h1><p><a href=/u/1 @>Edit Ann</a><p><a href=/u/2>Edit Bo</a>", "<h1>Team</h1><p><a href=/u/3>Edit Cy</a><p><a href=/u/2>Edit Bo</a>"),
+        declines("5: a cell of a row that is gone", Removed, old.replace(" @", "").replace("A-2<td>Open", "A-2<td @>Open"), table("edit", "A-1 A-9 A-3")),
+        heals("5: a cell shows another state", old.replace(" @", "").replace("A-2<td>Open", "A-2<td class=a @>Open"), table("edit", "A-1 A-2 A-3").replace("A-2<td>Open", "A-2<td class=b @>Paid")),
+        heals("5: a table becomes cards", &old, cards("b", "A-3 A-2* A-1").replace("Plants", "Orders").replace("Add to cart", "Edit")),
         heals("5: rows without markup", flat("notes plan* todo"), flat("plan* todo notes")),
         declines("5: another such line in its place", Removed, flat("notes plan* todo"), flat("notes list todo")),
         heals("a control outside data that differs", table("a", "A-1 A-2 A-3") + "<button id=a @>Export</button>", table("a", "K-4 K-5 K-6 K-7 K-8 K-9") + "<button id=b @>Export</button>"),

@@ -3,7 +3,9 @@
 use healing_locator_engine::{
     decision::Candidate,
     digest,
+    intent::ElementKind,
     locator::{Fragility, fragility},
+    portrait::Portrait,
     screen::NodeId,
 };
 
@@ -24,6 +26,8 @@ use crate::{
 
 /// With a baseline, the engine has all but ruled out a candidate below this confidence.
 const FAINTEST: f32 = 0.05;
+/// Mere text needs more to be offered for a control: a page can write anything there.
+const FAINTEST_TEXT_FOR_CONTROL: f32 = 0.5;
 
 /// What it takes to heal to each candidate of an attempt.
 #[derive(Default)]
@@ -128,8 +132,14 @@ fn shortlist(worked: &Worked) -> Vec<usize> {
     if !matches!(&worked.verdict, Verdict::Decline(decline) if decline.reason.is_doubt()) {
         return Vec::new();
     }
+    let is_text = |element: &Portrait| ElementKind::of(&element.role, &element.tag) == ElementKind::Text;
     let open = |(_, contender): &(usize, &Contender)| {
-        contender.locator.is_some() && (worked.evidence.old.is_none() || contender.confidence >= FAINTEST)
+        let least = match &worked.evidence.old {
+            None => 0.0,
+            Some(old) if !is_text(old) && is_text(&contender.element) => FAINTEST_TEXT_FOR_CONTROL,
+            Some(_) => FAINTEST,
+        };
+        contender.locator.is_some() && contender.confidence >= least
     };
     worked.evidence.candidates.iter().enumerate().filter(open).map(|(index, _)| index).take(MOST_CANDIDATES).collect()
 }

@@ -64,6 +64,10 @@ impl Cache {
 
     /// Forgets the lookup's heals from one baseline screen: it may still be broken on others.
     pub(crate) fn evict_for_screen(&self, lookup: &LookupId, screen: Option<&str>) {
+        // Every passing lookup comes here, and mostly nothing is cached at all.
+        if !self.dir.exists() {
+            return;
+        }
         for entry in self.entries(lookup) {
             let own = entry.evidence.baseline_screen.as_deref();
             if screen.is_none() || own.is_none() || own == screen {
@@ -106,7 +110,7 @@ impl Cache {
         for name in entry.attachments().chain([entry.name().as_str()]).filter_map(|name| Path::new(name).file_name()) {
             let _ = fs::remove_file(dir.join(name));
         }
-        let _ = fs::remove_dir(dir);
+        let _ = fs::remove_dir(dir).and_then(|()| fs::remove_dir(&self.dir));
     }
 
     fn dir_of(&self, lookup: &LookupId) -> PathBuf {

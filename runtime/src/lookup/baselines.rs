@@ -88,7 +88,7 @@ impl Lookup {
             .filter(unreached)
             .find(|old| old.after == self.turn.blank.after && old.found.is_some());
         let cause = match kin {
-            Some(old) if old.family.is_some() && old.family == self.turn.blank.family => {
+            Some(old) if old.family.is_some() && old.family == super::record::family(self.site, self.id()) => {
                 format!("this value of a built locator was never recorded ({} was)", old.lookup.locator)
             }
             Some(old) => format!("this locator has never passed, and seems to be an edit of {}", old.lookup.locator),

@@ -74,7 +74,12 @@ impl Lookup {
     pub(super) fn commit(&self, conclusion: Conclusion) -> Resolution {
         match conclusion {
             Conclusion::RealIsBack => Resolution::Stands("the element appeared just after the lookup".into()),
-            Conclusion::Known(why) => Resolution::Stands(why),
+            Conclusion::Known(why) => {
+                if self.site.method == Method::ForElement {
+                    self.explain_failure(&why);
+                }
+                Resolution::Stands(why)
+            }
             Conclusion::Cached(entry, finding) => {
                 self.process.cache.lend(self.id(), &entry, &self.process.log.dir);
                 self.healed(finding, self.site.intent(), true, entry.evidence)
@@ -90,7 +95,7 @@ impl Lookup {
         if let Some(capture) = capture.as_ref().filter(|_| !unremarkable) {
             evidence.screenshot =
                 png.and_then(|png| self.attach("png", &png)).map(|file| Screenshot { file, view: capture.view });
-            if !nodes.is_empty() {
+            if !nodes.is_empty() && !matches!(verdict, Verdict::Decline(_)) {
                 let file = self.attach("screen", capture.screen.to_text().as_bytes());
                 evidence.capture = file.map(|file| CaptureFile { file, nodes, scope: scope_node(capture.scope) });
             }
@@ -119,18 +124,17 @@ impl Lookup {
                 (Outcome::Declined(decline), message)
             }
         };
-        {
+        let repeated = {
             let mut state = self.test.state();
             state.unchecked_heal = None;
-            state.declines.extend(capture.map(|capture| (self.id().clone(), (capture.pulse, why.clone()))));
-        }
-        if !unremarkable {
+            state.declines.insert(self.id().clone(), why.clone()).is_some_and(|last| last == why)
+        };
+        if !unremarkable && !repeated {
             // A time-out and an empty list cannot carry a message.
             if matches!(self.site.method, Method::ForElement | Method::FindAll) {
                 self.announce(&format!("{}: {why}", self.id().locator));
             } else {
-                // The runner shows this only if the test fails, where it reads better than the error's `Debug` form.
-                eprintln!("healing-locator: {}", self.in_place(&format!("{}: {why}", self.id().locator)));
+                self.explain_failure(&why);
             }
             self.log_attempt(outcome, intent, false, evidence);
         }
@@ -146,6 +150,11 @@ impl Lookup {
 
     fn announce(&self, what: &str) {
         self.process.log.say(&self.in_place(what));
+    }
+
+    /// The runner shows this only if the test fails, where it reads better than the error's `Debug` form.
+    fn explain_failure(&self, why: &str) {
+        eprintln!("healing-locator: {}", self.in_place(&format!("{}: {why}", self.id().locator)));
     }
 
     fn in_place(&self, what: &str) -> String {

@@ -31,12 +31,6 @@ impl Lookup {
         if let Some(conclusion) = self.cached_heal(&sources).await {
             return Some(conclusion);
         }
-        let declined = self.test.state().declines.get(self.id()).cloned();
-        if let Some((pulse, why)) = declined
-            && self.glance().await.is_ok_and(|look| look.pulse == pulse && !look.real)
-        {
-            return Some(Conclusion::Known(why));
-        }
         let conclusion = self.match_screens(&sources).await;
         #[cfg(feature = "llm")]
         let conclusion = self.ask_models(conclusion, &sources).await;

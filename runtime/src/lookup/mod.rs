@@ -11,7 +11,7 @@ mod record;
 mod request;
 mod settle;
 
-use std::{borrow::Cow, pin::Pin, sync::Arc};
+use std::{borrow::Cow, pin::Pin, sync::Arc, time::Instant};
 
 use fantoccini::{Client, error::CmdError};
 use healing_locator_engine::decision::Profile;
@@ -41,6 +41,7 @@ struct Lookup {
     request: Request,
     searched: Searched,
     turn: Turn,
+    called: Instant,
 }
 
 pub(crate) async fn run(site: &'static Site, request: Request, mut original: Original<'_>) -> Result<Hit, CmdError> {
@@ -118,16 +119,14 @@ impl Lookup {
         let id = LookupId { function: site.path(), locator, within, list: site.method == Method::FindAll };
         let moved_on = state.pending_miss.as_ref().is_some_and(|pending| pending.lookup != id);
         let mut turn = state.ledger.turn(id, &state.browser);
-        drop(state);
-        if turn.stored.is_none() || process.recording() == crate::config::Recording::All {
+        if state.ledger.is_open(&turn, process.recording()) {
             turn.blank.family = record::family(site, &turn.blank.lookup);
-        } else {
-            turn.blank.family = turn.stored.as_ref().and_then(|stored| stored.family.clone());
         }
+        drop(state);
         if moved_on {
             test.went_on(process);
         }
-        Some(Self { process, test, site, request, searched, turn })
+        Some(Self { process, test, site, request, searched, turn, called: Instant::now() })
     }
 
     fn id(&self) -> &LookupId {
@@ -161,7 +160,12 @@ impl Lookup {
     /// Logs that the real locator works, and remembers it as the origin of what it gave.
     fn note_success(&self, hit: &Hit) {
         self.note_origin(hit);
-        let first = self.test.state().logged.insert((std::ptr::from_ref(self.site).addr(), self.id().clone()));
+        let site = std::ptr::from_ref(self.site).addr();
+        let first = {
+            let mut state = self.test.state();
+            let logged = state.logged.entry(site).or_default();
+            !logged.contains(self.id()) && logged.insert(self.id().clone())
+        };
         if first {
             let (test, site, lookup) = (self.test.id.name.clone(), self.site.position(), self.id().clone());
             self.process.log.write(&Record::Found { test, site, lookup });
@@ -187,7 +191,7 @@ impl Lookup {
     async fn missed(&self) -> Option<Conclusion> {
         let (missing_for, being_recorded) = {
             let mut state = self.test.state();
-            (state.ledger.miss(self.id()), state.ledger.is_being_recorded(self.id()))
+            (state.ledger.miss(self.id(), self.called), state.ledger.is_being_recorded(self.id()))
         };
         if self.site.retry {
             if missing_for < self.process.config.retry {

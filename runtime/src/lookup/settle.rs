@@ -39,7 +39,7 @@ impl Lookup {
     }
 
     /// The page's pulse, and whether the real locator works by now.
-    pub(super) async fn glance(&self) -> Result<Inspection, PageError> {
+    async fn glance(&self) -> Result<Inspection, PageError> {
         inspect(&self.client(), &self.searched, &self.request.locator, &[], self.site.action).await
     }
 }

@@ -19,6 +19,7 @@ const dom = {
   tag: getter(Element.prototype, "localName"),
   shadow: getter(Element.prototype, "shadowRoot"),
   slot: getter(Element.prototype, "assignedSlot"),
+  markup: getter(Element.prototype, "outerHTML"),
   first: getter(Node.prototype, "firstChild"),
   next: getter(Node.prototype, "nextSibling"),
   parent: getter(Node.prototype, "parentNode"),

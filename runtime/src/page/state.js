@@ -45,6 +45,6 @@ function pulse() {
     busy ||= Element.prototype.checkVisibility.call(sign);
   }
   for (const animation of Document.prototype.getAnimations.call(document)) busy ||= animation.playState === "running";
-  const text = dom.text(dom.html(document)) || "";
-  return { busy, content: hash(`${location.href} ${dom.all(document, "*").length} ${text.slice(-2e6)}`) };
+  const markup = dom.markup(dom.html(document));
+  return { busy, content: hash(`${location.href} ${markup.length} ${markup.slice(-1e6)}`) };
 }

@@ -29,9 +29,18 @@ pub(crate) struct Turn {
     pub stored: Option<Occurrence>,
 }
 
+impl Turn {
+    /// What the store holds for this place in this browser.
+    fn own(&self) -> Option<&Occurrence> {
+        self.stored.as_ref().filter(|stored| stored.browser == self.blank.browser)
+    }
+}
+
 #[derive(Default)]
 struct Seen {
     hits: u32,
+    /// The lookup's [`LookupId::mark`], once it has had a hit.
+    mark: Option<String>,
     last_element: Option<String>,
     /// The first and the latest miss of this round of polling.
     missing: Option<(Instant, Instant)>,
@@ -76,8 +85,9 @@ impl Ledger {
     /// The place that this lookup takes if it finds something new.
     pub fn turn(&self, lookup: LookupId, browser: &str) -> Turn {
         let nth = self.seen.get(&lookup).map_or(0, |seen| seen.hits) + 1;
-        let at_place = || self.of(&lookup).filter(|occurrence| occurrence.nth == nth);
-        let stored = at_place().find(|occurrence| occurrence.browser == browser).or_else(|| at_place().next()).cloned();
+        let at_place: Vec<_> = self.of(&lookup).filter(|occurrence| occurrence.nth == nth).collect();
+        let stored = at_place.iter().find(|occurrence| occurrence.browser == browser).or(at_place.first());
+        let stored = stored.map(|&occurrence| occurrence.clone());
         let (browser, after) = (browser.to_owned(), self.previous.clone());
         let blank =
             Occurrence { lookup, nth, browser, after, family: None, missed: false, uncaptured: false, found: None };
@@ -86,19 +96,23 @@ impl Ledger {
 
     /// Counts a success. Returns false where it only found the same element again, as polling does.
     pub fn hit(&mut self, turn: &Turn, element: Option<String>) -> bool {
-        let mark = Some(turn.blank.lookup.mark());
-        let seen = self.seen.entry(turn.blank.lookup.clone()).or_default();
-        let repeat = element.is_some() && seen.last_element == element && self.previous == mark;
-        *seen = Seen { hits: seen.hits + u32::from(!repeat), last_element: element, missing: None };
-        self.previous = mark;
+        let lookup = &turn.blank.lookup;
+        let seen = match self.seen.get_mut(lookup) {
+            Some(seen) => seen,
+            None => self.seen.entry(lookup.clone()).or_default(),
+        };
+        seen.mark.get_or_insert_with(|| lookup.mark());
+        let repeat = element.is_some() && seen.last_element == element && self.previous == seen.mark;
+        (seen.hits, seen.last_element, seen.missing) = (seen.hits + u32::from(!repeat), element, None);
+        self.previous.clone_from(&seen.mark);
         !repeat
     }
 
-    /// Counts a miss, and says for how long the lookup has kept missing.
-    pub fn miss(&mut self, lookup: &LookupId) -> Duration {
+    /// Counts the miss of a call made at `called`, and says for how long the lookup has kept missing.
+    pub fn miss(&mut self, lookup: &LookupId, called: Instant) -> Duration {
         let now = Instant::now();
         let missing = &mut self.seen.entry(lookup.clone()).or_default().missing;
-        let first = missing.filter(|(_, latest)| now - *latest < POLLING_GAP).map_or(now, |(first, _)| first);
+        let first = missing.filter(|(_, latest)| called - *latest < POLLING_GAP).map_or(called, |(first, _)| first);
         *missing = Some((first, now));
         now - first
     }
@@ -108,19 +122,25 @@ impl Ledger {
         !self.earlier.contains_key(lookup) && self.of(lookup).any(|occurrence| occurrence.found.is_some())
     }
 
+    /// Whether the turn is one of the first few of its lookup, and is not yet recorded or is to be recorded anew.
+    pub fn is_open(&self, turn: &Turn, recording: Recording) -> bool {
+        turn.blank.nth <= MOST_TIMES
+            && match recording {
+                Recording::None => false,
+                Recording::New => {
+                    self.fault.is_none() && turn.own().is_none_or(|own| own.found.is_none() && !own.uncaptured)
+                }
+                Recording::All => self.fault.as_ref().is_none_or(|(_, replaceable)| *replaceable),
+            }
+    }
+
     /// Whether this turn should be recorded. A second run of an unchanged test records nothing.
     pub fn wants(&self, turn: &Turn, recording: Recording) -> bool {
         let new = &turn.blank;
-        let own = turn.stored.as_ref().filter(|stored| stored.browser == new.browser);
-        let allowed = match recording {
-            Recording::None => false,
-            Recording::New => self.fault.is_none() && own.is_none_or(|own| own.found.is_none() && !own.uncaptured),
-            Recording::All => self.fault.as_ref().is_none_or(|(_, replaceable)| *replaceable),
-        };
-        if !allowed || new.nth > MOST_TIMES {
+        if !self.is_open(turn, recording) {
             return false;
         }
-        if own.is_some() {
+        if turn.own().is_some() {
             return true;
         }
         let earlier =

@@ -14,7 +14,6 @@ use healing_locator_engine::locator::Locator;
 
 use crate::{
     config::Mode,
-    page::Pulse,
     process::Process,
     store::{LookupId, Occurrence, TestId},
 };
@@ -58,10 +57,10 @@ pub(crate) struct State {
     pub unchecked_heal: Option<Given>,
     /// A miss that is recorded once the test shows that it goes on without the element.
     pub pending_miss: Option<Occurrence>,
-    /// The last decline of each lookup, which holds for as long as the page does not change.
-    pub declines: BTreeMap<LookupId, (Pulse, String)>,
-    /// The lookups whose success is in the run log, with their site's address.
-    pub logged: BTreeSet<(usize, LookupId)>,
+    /// The last decline of each lookup. A caller that polls gets it many times, and the log once.
+    pub declines: BTreeMap<LookupId, String>,
+    /// By a site's address, the lookups whose success is in the run log.
+    pub logged: BTreeMap<usize, BTreeSet<LookupId>>,
     /// Lookups whose capture failed. They are not captured again in this run.
     pub uncapturable: BTreeSet<LookupId>,
 }

@@ -178,3 +178,12 @@ async fn ends_on_a_check() -> Outcome {
     assert!(spinner(c).await.is_err());
     Ok(())
 }
+
+#[test]
+fn a_polling_helper_heals_once_the_successor_can_be_used() {
+    let stage = Stage::new("chrome");
+    stage.record(&pay_page("pay"), "pays_with_retries").configure("retry_ms = 0");
+    let shown_later = "<script>setTimeout(() => checkout.hidden = false, 2000)</script>";
+    let run = stage.show(&(pay_page("checkout hidden") + shown_later)).run("pays_with_retries");
+    assert!(run.succeeds().says("healed").attempts().len() <= 3, "a repeated decline is logged once");
+}

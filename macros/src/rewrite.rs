@@ -100,7 +100,7 @@ impl Rewriter {
                 hygienic!({ #read #argument })
             } else {
                 let read = read(hygienic!(value));
-                hygienic!(match #argument { value => { #read value } })
+                hygienic!(match (#argument) { value => { #read value } })
             });
     }
 
@@ -131,7 +131,7 @@ fn probe_receiver(receiver: &mut Expr, certain: bool) -> Option<TokenStream> {
     }
     let computed = std::mem::replace(computed_part(receiver), Expr::Verbatim(hygienic!(value)));
     let probe = probe(receiver);
-    *computed_part(receiver) = Expr::Verbatim(hygienic!((match #computed { value => { receiver = #probe; value } })));
+    *computed_part(receiver) = Expr::Verbatim(hygienic!((match (#computed) { value => { receiver = #probe; value } })));
     Some(hygienic!(let receiver;))
 }
 

@@ -226,10 +226,12 @@ impl Visit<'_> for Walker {
     }
 
     fn visit_macro(&mut self, call: &Macro) {
-        let name = macro_name(call);
-        let tests = name.ends_with("matches") || name == "assert_err" || name == "assert_ok";
+        let step = match macro_name(call).as_str() {
+            "assert_ok" => Some(Step::Unwrap),
+            name => (name.ends_with("matches") || name == "assert_err").then_some(Step::Test),
+        };
         for argument in MacroArguments::of(call).iter().flat_map(|arguments| &arguments.expressions) {
-            self.value(argument, tests.then_some(Step::Test).into_iter().collect());
+            self.value(argument, step.iter().cloned().collect());
         }
     }
 

@@ -125,6 +125,7 @@ pub fn fails(expr: &Expr) -> bool {
         Expr::Closure(closure) => fails(&closure.body),
         Expr::Return(exit) => exit.expr.as_deref().is_some_and(fails),
         Expr::Try(inner) => fails(&inner.expr),
+        Expr::MethodCall(call) => keeps_value(&call.method.to_string(), 1) && fails(&call.receiver),
         Expr::Call(call) => {
             matches!(&*call.func, Expr::Path(path) if path.path.segments.last().is_some_and(|s| s.ident == "Err"))
         }

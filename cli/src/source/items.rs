@@ -203,6 +203,8 @@ impl Reader {
     fn read_function(&mut self, attributes: &[Attribute], signature: &Signature, body: &Block) {
         let outside = self.here.clone();
         let name = signature.ident.unraw().to_string();
+        // An attribute on a single method cannot see its `impl` block, so the macro names no type there.
+        let sees_owner = self.here.annotated;
         self.heed(attributes);
         let is_test = |attribute: &Attribute| {
             attribute.path().segments.last().is_some_and(|last| last.ident.to_string().ends_with("test"))
@@ -211,7 +213,8 @@ impl Reader {
             self.here.test = Some(name.as_str().into());
             self.source.tests.insert(name.clone());
         }
-        let owner = self.here.owner.as_ref().map(|owner| format!("{owner}::")).unwrap_or_default();
+        let owner =
+            self.here.owner.as_ref().filter(|_| sees_owner).map(|owner| format!("{owner}::")).unwrap_or_default();
         self.here.function = format!("{}::{owner}{name}", self.here.module);
 
         let span = signature.ident.span();

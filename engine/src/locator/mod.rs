@@ -7,12 +7,14 @@ mod propose;
 pub(crate) mod search;
 mod selector;
 mod stable;
+mod state;
 
 use std::fmt;
 
 pub use fragility::{Fragility, fragility};
 pub use propose::{propose, propose_list};
 use serde::{Deserialize, Serialize};
+pub use state::State;
 
 /// The variants of fantoccini's `Locator`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]

@@ -148,8 +148,11 @@ fn blank_query_values(text: &str) -> String {
     let mut out = String::new();
     let mut rest = text;
     while let Some((before, after)) = rest.split_once('=') {
-        let key_start = before.trim_end_matches(|c: char| c.is_alphanumeric() || "_-.%".contains(c));
-        let in_query = key_start.len() < before.len() && key_start.ends_with(['?', '&', ';', '#']);
+        let is_plain = |c: char| c.is_alphanumeric() || "_-.%".contains(c);
+        let opens = |key_start: &str, signs: &[char]| key_start.len() < before.len() && key_start.ends_with(signs);
+        // Keys may have brackets, as in `?user[token]=`, but `#form[name=` is a selector.
+        let in_query = opens(before.trim_end_matches(is_plain), &['?', '&', ';', '#'])
+            || opens(before.trim_end_matches(|c| is_plain(c) || c == '[' || c == ']'), &['?', '&']);
         let length =
             if in_query { after.find(|c| ends_url(c) || c == '&' || c == '#').unwrap_or(after.len()) } else { 0 };
         out.extend([before, "=", if length > 0 { BLANK } else { "" }]);
@@ -198,6 +201,7 @@ mod tests {
         for (text, blanked) in [
             ("/pay?token=abc&step=2#top", "/pay?token=***&step=***#top"),
             ("https://ann:s3cret@example.com/a@b", "https://***@example.com/a@b"),
+            ("/x?user[token]=abc&ids[]=7", "/x?user[token]=***&ids[]=***"),
             ("/cb#access_token=abc", "/cb#access_token=***"),
             ("/reset/9f8c2ab1d07e4c55a3b6f0e1", "/reset/***"),
             ("1 + 1 = 2, ann@example.com", "1 + 1 = 2, ann@example.com"),

@@ -111,6 +111,9 @@ impl Lookup {
                 return self.healed(finding, intent, false, evidence);
             }
             Verdict::Suggest(locator, why) => {
+                if evidence.old.is_none() {
+                    self.note_miss();
+                }
                 let message = format!("suggests {locator} for {}, but did not heal: {why}", best.unwrap_or_default());
                 (Outcome::Suggested { locator, why }, message)
             }

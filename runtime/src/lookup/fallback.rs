@@ -15,7 +15,6 @@ use super::{
     conclusion::{Conclusion, Verdict, Worked},
 };
 use crate::{
-    config::Mode,
     log::{Contender, ModelAnswer},
     model::{
         Case, MOST_CANDIDATES, consult,
@@ -118,9 +117,9 @@ impl Lookup {
         let Some((node, finding)) = checked.into_iter().nth(index).flatten() else { return Conclusion::Worked(worked) };
         worked.evidence.candidates[..=index].rotate_right(1);
         worked.nodes = vec![node];
-        worked.verdict = match self.process.config.mode {
-            Mode::Heal => Verdict::Heal(finding, grounds),
-            Mode::Suggest | Mode::Off => Verdict::Suggest(finding.locator, "the mode is `suggest`".into()),
+        worked.verdict = match self.why_it_may_not_heal() {
+            None => Verdict::Heal(finding, grounds),
+            Some(why) => Verdict::Suggest(finding.locator, why.into()),
         };
         Conclusion::Worked(worked)
     }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use healing_locator_engine::{
     decision::{Candidate, Decline, Profile, Reason},
-    locator::{self, Fragility, Locator},
+    locator::{self, Fragility, Locator, State},
     portrait::Portrait,
 };
 
@@ -15,7 +15,6 @@ use super::{
     judge::Judgement,
 };
 use crate::{
-    config::Mode,
     log::{Contender, Evidence},
     page::{Capture, Claim, Finding, Inspection, Mark, PageError, inspect},
 };
@@ -110,7 +109,8 @@ impl Lookup {
     /// Locators for the successor or, after a decline in doubt, for each candidate in turn.
     fn propose(&self, judgement: &Judgement, capture: &Capture) -> Vec<(Vec<usize>, Vec<Locator>)> {
         let (screen, kind) = (&capture.screen, self.id().locator.kind);
-        let for_one = |node| (vec![node], locator::propose(screen, node, capture.scope, kind));
+        let state = State::of(&self.id().locator);
+        let for_one = |node| (vec![node], state.require_of(locator::propose(screen, node, capture.scope, kind)));
         let for_choice = |candidate: &Candidate| {
             if candidate.barred || candidate.owner.is_some() {
                 (Vec::new(), Vec::new())
@@ -120,7 +120,7 @@ impl Lookup {
         };
         match &judgement.outcome {
             Ok(nodes) if self.id().list => {
-                vec![(nodes.clone(), locator::propose_list(screen, nodes, capture.scope, kind))]
+                vec![(nodes.clone(), state.require_of(locator::propose_list(screen, nodes, capture.scope, kind)))]
             }
             Ok(nodes) => nodes.iter().copied().map(for_one).collect(),
             Err(decline) if decline.reason.is_doubt() => judgement.candidates.iter().map(for_choice).collect(),
@@ -184,8 +184,21 @@ impl Lookup {
 
     fn validate(&self, finding: Option<Finding>, evidence: &Evidence) -> Result<Finding, Decline> {
         let element = evidence.candidates.first().map(|best| best.element.clone()).unwrap_or_default();
-        let finding = finding.ok_or_else(|| {
-            Decline::new(Reason::Ambiguous, format!("no locator finds just its successor {element} on the live page"))
+        let finding = finding.ok_or_else(|| match State::of(&self.id().locator) {
+            State::Any => Decline::new(
+                Reason::Ambiguous,
+                format!("no locator finds just its successor {element} on the live page"),
+            ),
+            State::Css(state) => Decline::new(
+                Reason::MeaningChanged,
+                format!("its successor {element} is not in the state {state:?} that the locator asks for"),
+            ),
+            State::Inseparable => Decline::new(
+                Reason::MeaningChanged,
+                format!(
+                    "its successor is {element}, but a new locator could not keep the state that this one asks for"
+                ),
+            ),
         })?;
         if let Some(obstacle) = &finding.obstacle {
             return Err(Decline::new(Reason::NotActionable, format!("its successor is {element}, but {obstacle}")));
@@ -206,10 +219,8 @@ impl Lookup {
     fn why_only_suggested(&self, has_baseline: bool) -> Option<String> {
         if !has_baseline && self.profile() != Profile::Aggressive {
             Some(format!("there is no baseline: {}", self.why_no_baseline()))
-        } else if self.process.config.mode == Mode::Suggest {
-            Some("the mode is `suggest`".into())
         } else {
-            (!self.may_heal()).then(|| "an empty list heals only where `lists` is set".into())
+            self.why_it_may_not_heal().map(Into::into)
         }
     }
 

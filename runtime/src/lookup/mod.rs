@@ -143,7 +143,19 @@ impl Lookup {
 
     /// Whether a heal would be used, and not merely reported.
     fn may_heal(&self) -> bool {
-        self.process.config.mode == Mode::Heal && (!self.id().list || self.site.lists || self.process.config.lists)
+        self.why_it_may_not_heal().is_none()
+    }
+
+    fn why_it_may_not_heal(&self) -> Option<&'static str> {
+        if self.process.config.mode != Mode::Heal {
+            Some("the mode is `suggest`")
+        } else if self.id().list && !self.site.lists && !self.process.config.lists {
+            Some("an empty list heals only where `lists` is set")
+        } else if self.id().locator != self.request.locator {
+            Some("part of the locator is blanked as a secret, so its baseline may be that of another value")
+        } else {
+            None
+        }
     }
 
     fn pass_through(&self, result: Result<Hit, CmdError>) -> Result<Hit, CmdError> {

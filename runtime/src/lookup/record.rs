@@ -82,8 +82,8 @@ impl Lookup {
             self.check_landing(capture, &heal).await;
         }
         let Some(missed_first) = record else { return };
-        let missed_before = self.process.recording() == Recording::New
-            && self.turn.stored.as_ref().is_some_and(|s| s.missed && s.found.is_some());
+        let missed_before =
+            self.process.recording() == Recording::New && self.turn.stored.as_ref().is_some_and(|stored| stored.missed);
         let occurrence = Occurrence { missed: missed_first || missed_before, ..self.turn.blank.clone() };
         match capture {
             // The element came or went between the capture and the lookup. The next run records it.

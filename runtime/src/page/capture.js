@@ -3,7 +3,7 @@
 
 const UNRENDERED = /^(head|script|style|template|noscript|link|meta|br|wbr|source|track|title|desc|defs|symbol)$/;
 const KEPT_ATTRS = /^(id|class|name|type|href|action|formaction|method|for|title|placeholder|alt|src|autocomplete|aria-(label|controls|haspopup|placeholder)|data-[\w-]+)$/;
-const SECRET_ATTRS = /token|secret|csrf|xsrf|nonce|passw|session|auth|signature|api-?key|jwt|cookie|^data-v-/;
+const SECRET_ATTRS = /token|secret|csrf|xsrf|nonce|passw|session|auth(?!or)|authoriz|signature|api-?key|jwt|cookie|^data-v-/;
 const SAFE_ATTRS = /^(id|class|name|type|for|data-(test.*|cy|qa))$/;
 const ICON_SIZE = 64;
 
@@ -63,8 +63,9 @@ function capture(request) {
     const tag = dom.tag(element);
     if (tag === "meta" && SECRET_ATTRS.test(dom.attr(element, "name") || "")) keepSecret(secrets, dom.attr(element, "content"), 8);
     if (element instanceof HTMLInputElement) {
-      if (element.type === "password") keepSecret(secrets, element.value, 6);
-      if (element.type === "hidden") return keepSecret(secrets, element.value, SECRET_ATTRS.test(element.name.toLowerCase()) ? 6 : 16);
+      const named = SECRET_ATTRS.test(`${element.name} ${element.id} ${element.autocomplete}`.toLowerCase());
+      if (element.type === "password" || (named && isEditable(element, tag))) keepSecret(secrets, element.value, 6);
+      if (element.type === "hidden") return keepSecret(secrets, element.value, named ? 6 : 16);
     }
     if (UNRENDERED.test(tag)) return;
     const wanted = ids.has(element);
@@ -96,7 +97,7 @@ function capture(request) {
   };
 
   const html = dom.html(document);
-  const top = { undisplayed: false, transparent: false, inert: false, pointer: false, typed: false, secret: false, inIcon: false, clip: null };
+  const top = { undisplayed: false, transparent: false, inert: false, pointer: false, typed: document.designMode === "on", secret: false, inIcon: false, clip: null };
   visit(html, 0, 1, false, top);
   if (limit) return { limit };
 
@@ -140,7 +141,7 @@ function whole(value) {
 function stateOf(element, tag, above, blank) {
   const own = { ...above };
   const editable = isEditable(element, tag);
-  own.typed ||= editable && tag !== "input" && tag !== "body";
+  own.typed ||= editable && tag !== "input";
   own.secret ||= blank !== "" && dom.is(element, blank);
   own.inert ||= dom.attr(element, "inert") !== null;
   const marks = (own.inert || isDisabled(element) ? "d" : "") + (editable ? "e" : "") + (dom.is(element, LAYERS) ? "l" : "");

@@ -242,3 +242,29 @@ async fn meets_other_errors(c: Client) -> Outcome {
     assert!([invalid, stale, lost].iter().all(|error| !error.to_string().contains("healing-locator")));
     Ok(())
 }
+
+#[test]
+fn a_state_that_the_locator_asks_for_is_never_healed_away() {
+    let page = |field: &str| format!("<h1>Join</h1><label><input type=checkbox {field}> I agree</label>");
+    let stage = Stage::new("chrome");
+    let run = |field: &str| stage.show(&page(field)).run_with("finds_by_css", &[("CSS", "#terms:checked")]);
+    run("id=terms checked").passes_untouched();
+    run("id=terms").declines(Reason::MeaningChanged).says(":checked");
+    run("id=consent checked").heals_to(&["#consent:checked"]);
+    run("id=consent").declines(Reason::MeaningChanged);
+}
+
+#[test]
+fn a_locator_with_a_blanked_value_only_gets_a_suggestion() {
+    let stage = Stage::new("chrome");
+    stage.show("<h1>Orders</h1><a href='/order?id=17'>Open</a>");
+    stage.run_with("finds_by_css", &[("CSS", "a[href='/order?id=17']")]).passes_untouched();
+    stage.run_with("finds_by_css", &[("CSS", "a[href='/order?id=99']")]).fails().says("blanked as a secret");
+}
+
+#[healing_locator::test]
+#[ignore = "a subject"]
+async fn finds_by_css(c: Client) -> Outcome {
+    open(&c).await?;
+    c.find(Locator::Css(&std::env::var("CSS").unwrap())).await.map(drop)
+}

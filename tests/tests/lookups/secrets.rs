@@ -7,7 +7,8 @@ use crate::Outcome;
 
 in_both_browsers!(secrets_stay_out_of_every_file);
 
-const SECRETS: [&str; 13] = [
+const SECRETS: [&str; 14] = [
+    "shown-key",
     "hunter22",
     "csrf-4f1x",
     "linktoken",
@@ -33,7 +34,7 @@ fn secrets_stay_out_of_every_file(stage: Stage) {
                  <label>Name <input id=name value=preset oninput='this.dataset.mirror = this.value'></label>\
                  <label>Password <input id=password type=password oninput='echo.textContent = this.value'></label>\
                  <label>Note <textarea id=note>preset</textarea></label><div contenteditable><p>drafted</p></div>\
-                 <p id=echo></p><button id={send} data-guard=csrf-4f1x>Save</button></form>\
+                 <input name=api_token value=shown-key><p>Key shown-key</p><p id=echo></p><button id={send} data-guard=csrf-4f1x>Save</button></form>\
                  <a href='/out?token=linktoken'>Sign out</a><a href='http://ann:basicpw@localhost/'>Mirror</a>\
                  <a href=/reset/9f8c2ab1d07e4c55a3b6f0e1>Reset</a><script>document.cookie = 'id=cookievalue'</script>"
             ),

@@ -33,6 +33,16 @@ impl Shelf {
     }
 }
 
+struct Query {
+    size: u8,
+}
+
+impl Query {
+    async fn find(self, other: Self) -> u8 {
+        ready(self.size + other.size).await
+    }
+}
+
 fn is_even<T: Copy + Into<i64>>(number: &T) -> bool {
     (*number).into() % 2 == 0
 }
@@ -67,6 +77,7 @@ async fn another_types_async_methods_keep_their_receivers_arguments_and_results(
     assert_eq!(*log, [1, 2]);
     assert_eq!(make().form(3_u8.into()).await, 3);
     assert!(make().set(format!("{:?}", made.get()).as_str(), None).await.0.is_empty());
+    assert_eq!(Query { size: 2 }.find(Query { size: 3 }).await, 5);
     let inferred: u32 = make().find_all(Locator::Css(&format!("#{}", made.get()))).await;
     assert_eq!((inferred, make().click().await, made.get()), (0, Err(7), 4));
 }

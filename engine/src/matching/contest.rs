@@ -6,6 +6,7 @@
 
 use super::{
     Matching, candidates,
+    kind::Kind,
     signals::{Evidence, SIGNAL_COUNT, Sign, Weights},
     view::{NONE, View},
 };
@@ -77,6 +78,10 @@ impl Matching<'_> {
         let mut evidence = self.resemblance(old, new);
         self.add_row(old, new, &mut evidence);
         self.add_place(old, new, &mut evidence);
+        let name = evidence.get(Sign::Name);
+        if name > 0.0 && evidence.get(Sign::SameName) == 0.0 {
+            evidence.set(Sign::Loose, (3.0 - 3.0 * name).min(1.0) * (1.0 - evidence.get(Sign::Neighbours)));
+        }
         // A new part of the screen may well have its own way to the same place.
         let at_home = 1.0 - evidence.get(Sign::Strangers);
         for sign in [Sign::Link, Sign::Field, Sign::Icon, Sign::Data] {
@@ -87,9 +92,15 @@ impl Matching<'_> {
 
     /// Whether a new node is hidden, or unseen where the old one was in plain sight.
     pub(super) fn is_out_of_sight(&self, old: NodeId, new: NodeId) -> bool {
-        let (was, is) = (self.old.view.nodes[old].flags, self.new.view.nodes[new].flags);
-        is.has(Flags::HIDDEN)
-            || (is.has(Flags::UNSEEN) && !was.has(Flags::UNSEEN) && !self.new.view.spots[new].kind.is_input())
+        let (was, is) = (&self.old.view.nodes[old], &self.new.view.nodes[new]);
+        let kind = self.new.view.spots[new].kind;
+        // Styled inputs are often unseen under what draws them, but a text field is not parked off the page.
+        let has_left = if matches!(kind, Kind::Field) {
+            is.rect.x < 0 && was.rect.x >= 0
+        } else {
+            !kind.is_input() && !was.flags.has(Flags::UNSEEN)
+        };
+        is.flags.has(Flags::HIDDEN) || (is.flags.has(Flags::UNSEEN) && has_left)
     }
 
     /// Whether two old elements that stood together have become one new one, which says all that each said.

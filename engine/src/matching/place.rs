@@ -56,10 +56,14 @@ impl Matching<'_> {
                 && spot_a.content == spot_b.content
                 && (before == 1.0 || after == 1.0),
         );
+        let crowd = (b.unpaired_count as f32 / CROWD).min(1.0);
+        if follows_peers(a, old, b, spot_b.path) == Some(false) {
+            evidence.set(Sign::OtherPeers, crowd);
+        }
         if around_a.0 != NONE && around_a.1 != NONE {
             let between =
                 b.view.spots[a.partners[around_a.1]].rank as isize - b.view.spots[a.partners[around_a.0]].rank as isize;
-            let crowd = (b.unpaired_count as f32 / CROWD).min(1.0);
+
             evidence.set(Sign::Closed, if between == 1 { crowd } else { 0.0 });
         }
         let (first, last) = (ranks_b.start.saturating_sub(2), (ranks_b.end + 2).min(b.view.units.len()));
@@ -125,6 +129,27 @@ fn agreement(gaps: Option<(isize, isize)>) -> f32 {
         Some((old, new)) if new >= 0 => 1.5 / (1.0 + (old - new).abs() as f32),
         _ => 0.0,
     }
+}
+
+/// Whether a paired unit nearby with the node's tag path has gone to `path`; `None` if there is none.
+fn follows_peers(side: &Side<'_>, id: NodeId, other: &Side<'_>, path: u64) -> Option<bool> {
+    let (spots, (mut before, mut after)) = (&side.view.spots, side.neighbours(id));
+    let (mut verdict, mut step) = (None, 0);
+    while step < 2 * WITNESSES && verdict != Some(true) {
+        let peer = if step % 2 == 0 { before } else { after };
+        if peer != NONE {
+            if spots[peer].path == spots[id].path {
+                verdict = Some(other.view.spots[side.partners[peer]].path == path);
+            }
+            if step % 2 == 0 {
+                before = side.paired_around[spots[peer].rank].0;
+            } else {
+                after = side.paired_around[spots[peer].rank + 1].1;
+            }
+        }
+        step += 1;
+    }
+    verdict
 }
 
 /// The lowest ancestor that holds a paired unit besides the node.

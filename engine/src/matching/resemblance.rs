@@ -100,6 +100,7 @@ fn compare_labels(a: &Facts, b: &Facts, kinds: (Kind, Kind), lone: bool, evidenc
     evidence.set(Sign::Hint, evidence.get(Sign::Hint) * (1.0 - dice) * (1.0 - dice));
     evidence.set(Sign::NamePart, contained * contained * share);
     evidence.flag(Sign::SameName, same);
+
     evidence.set(Sign::OnlyName, if lone { dice * dice * share } else { 0.0 });
     let is_name = (kinds.0.is_control() || kinds.1.is_control() || matches!(kinds.0, Kind::Heading))
         && a.is_captioned == b.is_captioned;

@@ -14,8 +14,7 @@ const STEP_SIZE: f32 = 0.06;
 const STIFFNESS: f32 = 3.0;
 /// Signals that go together in the examples need not elsewhere, so each keeps this share of its prior.
 const LEAST_SHARE: f32 = 0.25;
-/// A wrong heal is worse than a missed one, so a target without a successor counts for more.
-const GONE_WEIGHT: f32 = 1.25;
+/// How many of the benchmark's targets one of the project's own cases counts for.
 const OWN_WEIGHT: f32 = 15.0;
 /// The share of labels that are taken to be wrong, so that none of them can bend the fit far.
 const NOISE: f32 = 0.002;
@@ -52,11 +51,7 @@ pub fn examples(questions: &[Question]) -> Vec<Example> {
             if target.has_successor != is_right.contains(&true) {
                 continue;
             }
-            let weight = match (question.suite.as_str(), target.has_successor) {
-                (OWN, _) => OWN_WEIGHT,
-                (_, true) => 1.0 / seeds,
-                (_, false) => GONE_WEIGHT / seeds,
-            };
+            let weight = if question.suite == OWN { OWN_WEIGHT } else { 1.0 / seeds };
             let example = Example { application: question.application().into(), contenders, is_right, weight };
             if question.suite == OWN || example.add_gradient(&weights, &mut [0.0; SIGNAL_COUNT]) < SETTLED {
                 examples.push(example);

@@ -106,6 +106,9 @@ impl Matching<'_> {
     /// Whether two old elements that stood together have become one new one, which says all that each said.
     fn are_merged(&self, target: NodeId, rival: NodeId, new: NodeId) -> bool {
         let view = &self.old.view;
+        if view.drawn_input(target) == Some(rival) {
+            return self.new.view.drawn_input(self.new.view.spots[new].parent.min(new)).is_none();
+        }
         let (Some(a), Some(b)) = (self.old.facts(target).labels.first(), self.old.facts(rival).labels.first()) else {
             return false;
         };

@@ -23,7 +23,12 @@ impl Matching<'_> {
         let same_tag = spot_a.tag == spot_b.tag;
         let same_role = node_a.role == node_b.role && (same_tag || !node_a.role.is_empty());
         evidence.set(Sign::Type, (same_tag as u8 + same_role as u8) as f32 / 2.0);
-        match spot_a.kind.distance(spot_b.kind) {
+        let drawn = self
+            .old
+            .view
+            .drawn_input(old)
+            .filter(|_| spot_b.kind.is_input() && self.new.view.drawn_input(spot_b.parent.min(new)).is_none());
+        match drawn.map_or(spot_a.kind, |input| self.old.view.spots[input].kind).distance(spot_b.kind) {
             Some(distance) => evidence.set(Sign::OtherType, distance),
             None => {
                 evidence.set(Sign::OtherType, 1.0);
@@ -45,6 +50,15 @@ impl Matching<'_> {
                 && self.new.view.ranks(new).len() > self.old.view.ranks(old).len())
         {
             evidence.set(Sign::OtherType, 1.0);
+        }
+        // What was there to be read must still show words.
+        if matches!(spot_a.kind, Kind::Heading | Kind::Text)
+            && spot_a.unit == old
+            && matches!(spot_b.kind, Kind::Press)
+            && a.shows_text
+            && !b.shows_text
+        {
+            evidence.bar = Some(Bar::Kind);
         }
         evidence.flag(Sign::Region, spot_a.region != spot_b.region && spot_a.region != 0 && spot_b.region != 0);
         evidence.flag(Sign::Look, spot_a.look == spot_b.look && spot_a.content == spot_b.content);

@@ -125,6 +125,18 @@ impl<'a> View<'a> {
         self.screen.ancestors(id).take(4).find(is_press).filter(|&control| self.ranks(control).len() <= 6)
     }
 
+    /// The input that a wordless, clickable wrapper draws in its own style.
+    pub fn drawn_input(&self, id: NodeId) -> Option<NodeId> {
+        match *self.units_in(id) {
+            [wrapper, input]
+                if wrapper == id && matches!(self.spots[id].kind, Kind::Press) && self.spots[input].kind.is_input() =>
+            {
+                self.nodes[id].role.is_empty().then_some(input)
+            }
+            _ => None,
+        }
+    }
+
     /// The lowest node that holds both.
     pub fn meeting(&self, mut a: NodeId, b: NodeId) -> NodeId {
         while !self.holds(a, b) {

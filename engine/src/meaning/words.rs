@@ -152,11 +152,12 @@ fn is_unspaced(letter: char) -> bool {
         | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{20000}'..='\u{2ffff}')
 }
 
-/// Drops the English plural, so that "copy" meets "copies" and "box" meets "boxes".
+/// Drops English endings, so that "copy" meets "copies" and "box" meets "boxes".
 fn stem(word: &[u8]) -> &[u8] {
     match word {
         [.., b's', b's'] | [_] | [_, _] | [_, _, _] | b"news" => word,
         [stem @ .., b'i', b'e', b's'] | [stem @ .., b'e', b's'] if stem.len() > 2 => stem,
+        [stem @ .., b'a', b'l'] if stem.ends_with(b"tion") => stem,
         [stem @ .., b's' | b'e' | b'y'] => stem,
         _ => word,
     }

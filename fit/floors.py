@@ -9,12 +9,12 @@ import sys
 FLOORS: dict[str, tuple[float, float, float]] = {
     "handbrake": (100, 100, 0),
     "sharex": (100, 100, 0),
-    "refactor": (98, 99.9, 0),
-    "removed": (98.3, 99.9, 0.3),
+    "refactor": (99.7, 99.9, 0),
+    "removed": (99, 99.9, 0.3),
     "replaced": (98.7, 99.9, 0.5),
-    "release": (90, 99.4, 4),
-    "release-renamed": (89, 99.3, 4),
-    "release-removed": (89, 99, 2.5),
+    "release": (91.6, 99.7, 2),
+    "release-renamed": (90.5, 99.7, 2),
+    "release-removed": (90.2, 99.2, 2),
 }
 
 

@@ -70,7 +70,7 @@ pub struct Terms<'a> {
 pub struct Decision {
     /// The successor on the new screen, or why there is none.
     pub outcome: Result<NodeId, Decline>,
-    /// Up to five candidates in scope, best first. A successor is the first.
+    /// Up to five candidates in scope, best first. A successor, or the neighbour that a decline names, is the first.
     pub candidates: Vec<Candidate>,
 }
 

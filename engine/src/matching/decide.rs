@@ -158,7 +158,13 @@ impl Matching<'_> {
     }
 
     /// Names what stands in the element's place, or who has taken what resembles it.
-    fn why_gone(&self, target: NodeId, entrants: &[Entrant], candidates: &[Candidate], terms: &Terms<'_>) -> Decline {
+    fn why_gone(
+        &self,
+        target: NodeId,
+        entrants: &[Entrant],
+        candidates: &mut [Candidate],
+        terms: &Terms<'_>,
+    ) -> Decline {
         let was = self.old.portrait(target);
         let in_place = |entrant: &&Entrant| {
             let signal = |sign| entrant.evidence.get(sign);
@@ -178,7 +184,20 @@ impl Matching<'_> {
             return Decline::new(Reason::OtherScreen, format!("{was} was in a dialog, and no dialog is open"));
         }
         let closest = entrants.iter().filter(|entrant| entrant.evidence.bar != Some(Bar::Kind));
-        let detail = match closest.max_by(|a, b| a.score.total_cmp(&b.score)) {
+        let closest = closest.max_by(|a, b| a.score.total_cmp(&b.score));
+        let is_namesake = closest.is_some_and(|entrant| entrant.evidence.get(Sign::Name) > 0.5);
+        if let Some(neighbour) = self.look_alike_neighbour(target).filter(|_| !is_namesake) {
+            let node = self.old.partners[neighbour];
+            if let Some(place) = candidates.iter().position(|candidate| candidate.node == node) {
+                candidates[..=place].rotate_right(1);
+            }
+            let (is, owner) = (self.new.portrait(node), self.old.portrait(neighbour));
+            return Decline::new(
+                Reason::Removed,
+                format!("{was} is gone; its neighbour, {is}, is taken: it is the successor of {owner}"),
+            );
+        }
+        let detail = match closest {
             None => format!("nothing on the screen resembles {was}"),
             Some(entrant) => match (self.new.portrait(entrant.node), self.owner(target, entrant)) {
                 (is, Some(owner)) => format!(
@@ -192,6 +211,16 @@ impl Matching<'_> {
             },
         };
         Decline::new(Reason::Removed, detail)
+    }
+
+    /// The paired unit of the same build that would move up into the target's place, or else the one before it.
+    fn look_alike_neighbour(&self, target: NodeId) -> Option<NodeId> {
+        let view = &self.old.view;
+        let ranks = view.ranks(target);
+        let around = view.units[ranks.end..].iter().take(3).chain(view.units[..ranks.start].iter().rev().take(3));
+        around
+            .copied()
+            .find(|&unit| view.spots[unit].path == view.spots[target].path && self.old.partners[unit] != NONE)
     }
 
     fn why_unsure(&self, target: NodeId, best: &Entrant, candidates: &[Candidate], profile: Profile) -> Decline {

@@ -51,6 +51,13 @@ impl Matching<'_> {
         {
             evidence.set(Sign::OtherType, 1.0);
         }
+        // A parent that was named after the control outlives it under that name.
+        if is_control && old != 0 && !node_b.name.is_empty() && !same_tag {
+            let (parent, above) = (&self.old.view.nodes[spot_a.parent], &self.old.view.spots[spot_a.parent]);
+            if above.path == spot_b.path && parent.name == node_b.name && !spot_b.kind.is_control() {
+                evidence.bar = Some(Bar::Kind);
+            }
+        }
         // What was there to be read must still show words.
         if matches!(spot_a.kind, Kind::Heading | Kind::Text)
             && spot_a.unit == old

@@ -81,6 +81,7 @@ fn controls() -> Vec<Case> {
         heals("an icon button among others", "<button class=a><svg width=16 height=16><path d='M1 1h9'/></svg></button><button class=b @><svg width=16 height=16><path d='M2 2v9'/></svg></button>", "<button class=c @><svg width=16 height=16><path d='M2 2v9'/></svg></button><button class=d><svg width=16 height=16><path d='M1 1h9'/></svg></button>"),
         declines("another icon in its place", LowConfidence, "<h1>Mail</h1><button @><i class='fa fa-reply'></i></button>", "<h1>Mail</h1><button><i class='fa fa-trash'></i></button>"),
         heals("a button leaves its toolbar", "<div><button>Print</button><button id=a @>Export</button><button>Share</button></div><h1>Report</h1><p>Sales</p>", "<div><button>Print</button><button>Share</button></div><h1>Report</h1><p>Sales</p><footer style=margin:300px><span><button id=b style=padding:12px @>Export</button></span></footer>"),
+        declines("a group that was named after it", Removed, "<p>Tools</p><div role=group aria-label=Zoom><button @>Zoom</button></div>", "<p>Tools</p><div role=group aria-label=Zoom></div>"),
         heals("a lone unnamed field", "<input id=a @>", "<input id=b @>"),
         heals("an empty box", "<button>Run</button><div id=out @></div><p>Ready</p>", "<button>Run</button><div id=result @></div><p>Ready</p>"),
         heals("a form", "<h1>Join</h1><form id=a @><input name=mail><button>Join</button></form>", "<h1>Join</h1><section><form id=b @><input name=mail><button>Join</button></form></section>"),

@@ -54,7 +54,7 @@ async fn passes_a_miss_on(c: &Client) -> Result<Element, CmdError> {
     c.find(Css("Read")).await?.find(Css("Select")).await?.select_by_index(1).await?;
     let field = match c.find(Css("Type")).await {
         Ok(field) => field,
-        Err(error) => return Err(error.to_string()).map_err(CmdError::NotJson),
+        Err(error) => return Err(error).inspect_err(|error| eprintln!("{error}")),
     };
     field.click().await?;
     field.send_keys("x").await?;

@@ -10,7 +10,7 @@ use crate::shop::{Shop, clicking, columns};
 const UNMARKED: &str = r##"#[healing_locator] async fn save(c: &Client) -> Done { c.find(Locator::Css("#save")).await?.click().await }
     async fn visit() {
         use healing_locator::__tool::{config::Config, harness::Browser};
-        let browser = Browser::open(&Config::default()).await.unwrap();
+        let browser = Browser::open(&Config::load(".".as_ref()).unwrap()).await.unwrap();
         open(browser.client(), "/order").await.unwrap();
         save(browser.client()).await.unwrap();
         browser.close().await;
@@ -90,7 +90,10 @@ fn two_partitions_from_two_checkouts_give_one_report() {
     let shards = tempfile::tempdir_in(shop.dir()).unwrap();
     for (checkout, part) in [(&shop, "1"), (&elsewhere, "2")] {
         let arguments = ["test", "--runner", "nextest", "--partition", &format!("count:{part}/2")];
-        Run::of(checkout.command(cargo_heal()).args(arguments).env("SHOP", shop.server.url(""))).succeeds();
+        let grid = healing_locator_tests::Grid::start();
+        let environment = [("SHOP", shop.server.url("")), ("HEAL_WEBDRIVER_URL", grid.url.clone())];
+        Run::of(checkout.command(cargo_heal()).args(arguments).envs(environment)).succeeds();
+        assert!(grid.commands().contains(&"FindElement".into()));
         assert_eq!(checkout.entries()[0]["count"], 1);
         fs::rename(checkout.dir().join("target/heal"), shards.path().join(part)).unwrap();
     }

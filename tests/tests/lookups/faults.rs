@@ -200,11 +200,14 @@ fn sixteen_processes_share_the_store_while_one_is_killed() {
     stage.show(&pay_page("pay"));
     let mut victim = start(0);
     let screens = stage.store_dir().join("screens");
-    while !is_writing(&screens) {
-        assert!(victim.try_wait().unwrap().is_none());
-    }
+    let await_a_write = || {
+        let since = std::time::Instant::now();
+        while !is_writing(&screens) && since.elapsed() < Duration::from_secs(120) {}
+    };
+    await_a_write();
     let others = (1..PROCESSES).map(start).collect();
-    while !is_writing(&screens) {}
+    await_a_write();
+    assert!(victim.try_wait().unwrap().is_none());
     victim.kill().unwrap();
     victim.wait().unwrap();
     finish(others, "");

@@ -3,6 +3,7 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering},
 };
 
 use healing_locator_engine::locator::Locator;
@@ -19,9 +20,11 @@ const VERSION: u32 = 1;
 const MOST_ENTRIES: usize = 32;
 
 /// The heal cache: a folder for each broken lookup, with a file for each heal.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Cache {
     dir: PathBuf,
+    /// Whether it held anything when it was opened, or has been given something since.
+    in_use: AtomicBool,
 }
 
 /// One heal.
@@ -54,7 +57,8 @@ impl Entry {
 impl Cache {
     /// The cache within a [`heal_dir`](crate::log::heal_dir).
     pub fn at(heal_dir: &Path) -> Self {
-        Self { dir: heal_dir.join("cache") }
+        let dir = heal_dir.join("cache");
+        Self { in_use: dir.exists().into(), dir }
     }
 
     /// Forgets every heal of the lookup.
@@ -65,7 +69,7 @@ impl Cache {
     /// Forgets the lookup's heals from one baseline screen: it may still be broken on others.
     pub(crate) fn evict_for_screen(&self, lookup: &LookupId, screen: Option<&str>) {
         // Every passing lookup comes here, and mostly nothing is cached at all.
-        if !self.dir.exists() {
+        if !self.in_use.load(Ordering::Relaxed) {
             return;
         }
         for entry in self.entries(lookup) {
@@ -86,6 +90,7 @@ impl Cache {
 
     /// Keeps a heal with its files from `run_dir`. A cache that cannot be written only costs time.
     pub(crate) fn insert(&self, lookup: &LookupId, entry: &Entry, run_dir: &Path) {
+        self.in_use.store(true, Ordering::Relaxed);
         let dir = self.dir_of(lookup);
         let mut kept = self.entries(lookup);
         kept.sort_by_cached_key(|old| fs::metadata(dir.join(old.name())).and_then(|file| file.modified()).ok());

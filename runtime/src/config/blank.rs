@@ -34,6 +34,9 @@ impl Blanker {
     /// The locator as it is stored and logged.
     pub fn locator(&self, locator: &Locator) -> Locator {
         let value = self.text(&locator.value);
+        if !value.as_bytes().contains(&b'[') {
+            return Locator::new(locator.kind, value);
+        }
         let lower = value.to_ascii_lowercase();
         let guarded = lower.contains("value") && ["passw", "hidden", "csrf", "token"].iter().any(|w| lower.contains(w));
         Locator::new(locator.kind, if guarded { blank_value_tests(&value) } else { value.into_owned() })

@@ -160,7 +160,7 @@ impl Lookup {
 
     fn pass_through(&self, result: Result<Hit, CmdError>) -> Result<Hit, CmdError> {
         match (&result, &self.process.mistake) {
-            (Ok(hit), _) if !is_miss(&result) => self.note_success(hit),
+            (Ok(hit), _) if !is_miss(&result) => self.note_success(self.ids_of(hit)),
             (Err(_), Some(mistake)) if self.site.heals => {
                 return self.explain(result, &format!("healing is off: {mistake}"));
             }
@@ -170,8 +170,8 @@ impl Lookup {
     }
 
     /// Logs that the real locator works, and remembers it as the origin of what it gave.
-    fn note_success(&self, hit: &Hit) {
-        self.note_origin(hit);
+    fn note_success(&self, ids: Vec<String>) {
+        self.note_origin(ids);
         let site = std::ptr::from_ref(self.site).addr();
         let first = {
             let mut state = self.test.state();
@@ -184,9 +184,12 @@ impl Lookup {
         }
     }
 
-    fn note_origin(&self, hit: &Hit) {
+    fn note_origin(&self, ids: Vec<String>) {
         let origin = Arc::new(self.id().locator.clone());
-        self.test.state().origins.extend(self.ids_of(hit).into_iter().map(|id| (id, origin.clone())));
+        let mut state = self.test.state();
+        for id in ids {
+            state.origins.insert(id, origin.clone());
+        }
     }
 
     /// The WebDriver ids of what the lookup found.
@@ -242,8 +245,8 @@ impl Lookup {
             log_action(self.process, &given, result.is_ok());
         }
         if let Ok(hit) = &result {
-            self.note_origin(hit);
             let ids = self.ids_of(hit);
+            self.note_origin(ids.clone());
             let mut state = self.test.state();
             state.ledger.hit(&self.turn, ids.first().cloned());
             state.pending_miss = None;

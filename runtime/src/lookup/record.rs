@@ -47,13 +47,14 @@ impl Lookup {
     }
 
     pub(super) async fn found(&self, hit: &Hit, seen_before: Option<Result<Capture, PageError>>) {
-        self.note_success(hit);
+        let ids = self.ids_of(hit);
+        let first = ids.first().cloned();
+        self.note_success(ids);
         let recorded = self.turn.stored.as_ref().and_then(|stored| stored.found.as_ref());
         self.process.cache.evict_for_screen(self.id(), recorded.map(|recorded| recorded.screen.as_str()));
 
         let (wanted, heal) = (self.wants_baseline(), self.heal_to_check());
         let (is_new, missed_first) = {
-            let first = self.ids_of(hit).into_iter().next();
             let mut state = self.test.state();
             state.unchecked_heal = None;
             (state.ledger.hit(&self.turn, first), state.pending_miss.take().is_some())

@@ -112,8 +112,10 @@ async fn measure_passing(c: &Client) {
     let (mut without, mut with) = (Vec::new(), Vec::new());
     for round in 0..PASSING_ROUNDS {
         let (number, id) = (round % BUTTONS, button_id("old", round % BUTTONS));
-        // Whichever goes second finds the browser warmer, so they take turns.
-        for ours in [round % 2 == 0, round % 2 == 1] {
+        // Whichever goes second finds the browser warmer. An irregular order also keeps the browser's
+        // periodic pauses from falling on one side.
+        let ours_first = round.count_ones() % 2 == 0;
+        for ours in [ours_first, !ours_first] {
             if ours {
                 with.push(timed(healing(c, number, &id)).await)
             } else {

@@ -15,7 +15,8 @@ jobs:
       HEAL_RECORD: none
     steps:
       - uses: actions/checkout@v4
-      - run: cargo install --locked cargo-nextest cargo-heal
+      - run: cargo install --locked cargo-nextest
+      - run: cargo install --locked --git "${{ vars.HEALING_LOCATOR_URL }}" cargo-heal
       # Start your application here. Add --deny-heals to fail until a heal is patched.
       - run: cargo heal test --runner nextest --partition count:${{ matrix.shard }}/${{ strategy.job-total }}
       - uses: actions/upload-artifact@v4
@@ -30,7 +31,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - run: cargo install --locked cargo-heal
+      - run: cargo install --locked --git "${{ vars.HEALING_LOCATOR_URL }}" cargo-heal
       - uses: actions/download-artifact@v4
         with:
           pattern: heal-shard-*

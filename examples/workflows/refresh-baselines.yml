@@ -13,7 +13,7 @@ jobs:
     runs-on: ubuntu-latest # has Chrome and chromedriver
     steps:
       - uses: actions/checkout@v4
-      - run: cargo install --locked cargo-heal
+      - run: cargo install --locked --git "${{ vars.HEALING_LOCATOR_URL }}" cargo-heal
       # Start your application here. A failed test ends the job, so a broken release is never proposed as the baseline.
       - run: cargo heal test --workspace --refresh
       - run: cargo heal report --format markdown --output "$RUNNER_TEMP/heals.md"

@@ -32,6 +32,7 @@ pub async fn consult(models: &[ModelConfig], case: &Case) -> Consultation {
     #[cfg(feature = "native-tls")]
     let connector = Ok(hyper_tls::HttpsConnector::new());
     #[cfg(all(feature = "rustls-tls", not(feature = "native-tls")))]
+    #[allow(deprecated, reason = "its successor needs a crypto provider, and that choice is the user's")]
     let connector = hyper_rustls::HttpsConnectorBuilder::new()
         .with_native_roots()
         .map(|builder| builder.https_or_http().enable_http1().build())

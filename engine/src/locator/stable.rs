@@ -24,7 +24,7 @@ const LOOKS: &str =
 /// Words of data attributes that hold a position or a framework's bookkeeping.
 const BOOKKEEPING: &str = "col count idx index n pos position reactid rowindex size v variant";
 
-fn is_among(list: &str, word: &str) -> bool {
+pub(super) fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 

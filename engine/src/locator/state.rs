@@ -3,7 +3,7 @@
 //! Such a locator is an assertion too. The element without the state is still its own successor,
 //! so a heal that dropped the state would pass a test that should fail.
 
-use super::{Kind, Locator};
+use super::{Kind, Locator, stable::is_among};
 
 const PSEUDO_CLASSES: &str = "checked default disabled empty enabled focus focus-visible focus-within indeterminate \
     invalid modal open optional placeholder-shown popover-open read-only read-write required target user-invalid \
@@ -49,10 +49,6 @@ impl State {
     }
 }
 
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry.eq_ignore_ascii_case(word))
-}
-
 fn first_name(text: &str) -> &str {
     text.trim_start().split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_').next().unwrap_or_default()
 }
@@ -60,7 +56,7 @@ fn first_name(text: &str) -> &str {
 /// `active`, `is-active`, `has-error` and `tab--active`, but not `error-message` or `btn-success`.
 fn is_state_class(class: &str) -> bool {
     let modifier = class.rsplit("--").next().unwrap_or(class);
-    is_in(CLASSES, modifier) || ["is-", "has-"].iter().any(|prefix| modifier.starts_with(prefix))
+    is_among(CLASSES, modifier) || ["is-", "has-"].iter().any(|prefix| modifier.starts_with(prefix))
 }
 
 /// Splits a selector into simple selectors and combinators, leaving brackets and strings whole.
@@ -91,11 +87,11 @@ fn is_state(piece: &str, levels: usize) -> bool {
         Some((".", class)) => is_state_class(class),
         Some(("[", test)) => {
             let value = test.split_once('=').map_or("", |(_, value)| first_name(value.trim_matches(['"', '\'', ' '])));
-            is_in(ATTRIBUTES, first_name(test)) || (first_name(test) == "class" && is_state_class(value))
+            is_among(ATTRIBUTES, first_name(test)) || (first_name(test) == "class" && is_state_class(value))
         }
         Some((":", pseudo)) => match pseudo.strip_suffix(')').and_then(|call| call.split_once('(')) {
             Some((_, inner)) => levels == 0 || pieces(inner).iter().any(|piece| is_state(piece, levels - 1)),
-            None => is_in(PSEUDO_CLASSES, pseudo),
+            None => is_among(PSEUDO_CLASSES, pseudo),
         },
         _ => false,
     }
@@ -125,7 +121,7 @@ fn xpath_has_state(path: &str) -> bool {
     path.split('@').skip(1).any(|test| {
         let mut strings = test.split(']').next().unwrap_or_default().split(['"', '\'']).skip(1).step_by(2);
         let names_state = |classes: &str| classes.split(' ').any(is_state_class);
-        is_in(ATTRIBUTES, first_name(test)) || (first_name(test) == "class" && strings.any(names_state))
+        is_among(ATTRIBUTES, first_name(test)) || (first_name(test) == "class" && strings.any(names_state))
     })
 }
 

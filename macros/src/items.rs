@@ -3,7 +3,8 @@
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{
-    Attribute, Block, Error, ImplItem, Item, ItemImpl, ItemMod, ItemTrait, LitStr, Result, Signature, TraitItem, Type,
+    Attribute, Block, Error, Ident, ImplItem, Item, ItemImpl, ItemMod, ItemTrait, LitStr, Result, Signature, TraitItem,
+    Type,
 };
 
 use crate::{
@@ -44,7 +45,7 @@ pub fn heal_item(item: &mut Item, options: &Options) -> Result<()> {
     match item {
         Item::Fn(function) => heal_function(&mut function.attrs, &function.sig, &mut function.block, options)?,
         Item::Impl(block) => {
-            let options = owned_by(&type_name(&block.self_ty), options);
+            let options = owned_by(type_name(&block.self_ty), options);
             for member in &mut block.items {
                 if let ImplItem::Fn(method) = member {
                     heal_function(&mut method.attrs, &method.sig, &mut method.block, &options)?;
@@ -52,7 +53,7 @@ pub fn heal_item(item: &mut Item, options: &Options) -> Result<()> {
             }
         }
         Item::Trait(block) => {
-            let options = owned_by(&block.ident.to_string(), options);
+            let options = owned_by(Some(&block.ident), options);
             for member in &mut block.items {
                 if let TraitItem::Fn(syn::TraitItemFn { attrs, sig, default: Some(body), .. }) = member {
                     heal_function(attrs, sig, body, &options)?;
@@ -85,15 +86,16 @@ fn heal_function(
     Ok(())
 }
 
-fn owned_by(owner: &str, options: &Options) -> Options {
-    Options { owner: Some(LitStr::new(owner, Span::call_site())), ..options.clone() }
+fn owned_by(owner: Option<&Ident>, options: &Options) -> Options {
+    Options { owner: owner.map(|owner| LitStr::new(&owner.to_string(), Span::call_site())), ..options.clone() }
 }
 
-fn type_name(kind: &Type) -> String {
+/// Slices, tuples and the like have none. `cargo heal` reads the same name from the source.
+fn type_name(kind: &Type) -> Option<&Ident> {
     match kind {
-        Type::Path(path) => path.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default(),
+        Type::Path(path) => path.path.segments.last().map(|segment| &segment.ident),
         Type::Reference(reference) => type_name(&reference.elem),
         Type::Group(group) => type_name(&group.elem),
-        other => other.to_token_stream().to_string(),
+        _ => None,
     }
 }

@@ -57,7 +57,8 @@ impl Rewriter {
         let mut call = call.clone();
         let certain = spelled_locator(&call.args[0]).is_some();
         let waits = wait_chain(&call.receiver).filter(|_| method == "ForElement").map_or(0, |(calls, _)| calls);
-        let receiver = probe_receiver(receiver_below(&mut call.receiver, waits), certain)?;
+        let lent = matches!(method, "Find" | "FindAll" | "ForElement");
+        let receiver = probe_receiver(receiver_below(&mut call.receiver, waits), certain, lent)?;
         self.probe_argument(&mut call.args[0], &hygienic!(receiver), &hygienic!(request), &quote!(healing_locator));
         let mut known = hygienic!(request);
         if let Some(value) = call.args.iter_mut().nth(1) {
@@ -75,11 +76,15 @@ impl Rewriter {
         })))
     }
 
-    /// A heal is confirmed or contradicted by how the action on its element goes.
+    /// A heal is confirmed or contradicted by how the action on its element goes, and a lookup in a
+    /// shadow root is known by the lookup of its host.
     fn route_action(&self, call: &ExprMethodCall, awaited: bool) -> Option<TokenStream> {
-        action_of(&call.method.to_string()).filter(|_| awaited && !self.options.off)?;
+        let followed = action_of(&call.method.to_string()).is_some() || call.method == "shadow_root";
+        if !followed || !awaited || self.options.off {
+            return None;
+        }
         let (mut call, package) = (call.clone(), package());
-        let receiver = probe_receiver(&mut call.receiver, false)?;
+        let receiver = probe_receiver(&mut call.receiver, false, false)?;
         Some(hygienic!(({
             use ::healing_locator::__private::probes::*;
             #receiver
@@ -119,10 +124,11 @@ fn receiver_below(expr: &mut Expr, calls: usize) -> &mut Expr {
 
 /// Returns the statement that declares `receiver`. A receiver that is computed is changed to assign
 /// it in passing, so that it runs once. `None` where that cannot be done without changing the call.
-fn probe_receiver(receiver: &mut Expr, certain: bool) -> Option<TokenStream> {
-    let probe = |place: &Expr| hygienic!((&&&&&::healing_locator::__private::Probe(&(#place))).healing_receiver());
+/// A place that is `lent` may stay borrowed during the call.
+fn probe_receiver(receiver: &mut Expr, certain: bool, lent: bool) -> Option<TokenStream> {
+    let probe = |place: &Expr, lent: bool| hygienic!((&&&&&&::healing_locator::__private::Probe::<_, #lent>(&(#place))).healing_receiver());
     if is_pure_place(receiver) {
-        let probe = probe(receiver);
+        let probe = probe(receiver, lent);
         return Some(hygienic!(let receiver = #probe;));
     }
     if is_place(computed_part(receiver)) {
@@ -130,7 +136,7 @@ fn probe_receiver(receiver: &mut Expr, certain: bool) -> Option<TokenStream> {
         *receiver = certain.then(|| Expr::Verbatim(quote!((&#receiver))))?;
     }
     let computed = std::mem::replace(computed_part(receiver), Expr::Verbatim(hygienic!(value)));
-    let probe = probe(receiver);
+    let probe = probe(receiver, false);
     *computed_part(receiver) = Expr::Verbatim(hygienic!((match (#computed) { value => { receiver = #probe; value } })));
     Some(hygienic!(let receiver;))
 }

@@ -1,16 +1,17 @@
 //! Heals that later tests, processes and runs may use again, once they have checked them.
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use healing_locator_engine::locator::Locator;
+use healing_locator_engine::{digest, locator::Locator};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    files::{entries, write_atomically},
+    files::{entries, entries_where, write_atomically},
     log::Evidence,
     store::LookupId,
 };
@@ -19,12 +20,12 @@ const VERSION: u32 = 1;
 /// One lookup can heal on many screens. Past this many, the oldest makes room.
 const MOST_ENTRIES: usize = 32;
 
-/// The heal cache: a folder for each broken lookup, with a file for each heal.
+/// The heal cache: a folder for each broken locator, in it one for each of its lookups, and there a file for each heal.
 #[derive(Debug)]
 pub struct Cache {
     dir: PathBuf,
-    /// Whether it held anything when it was opened, or has been given something since.
-    in_use: AtomicBool,
+    /// The locators' folders that it held when it was opened, or has been seen to hold since.
+    known: Mutex<BTreeSet<String>>,
 }
 
 /// One heal.
@@ -58,45 +59,60 @@ impl Cache {
     /// The cache within a [`heal_dir`](crate::log::heal_dir).
     pub fn at(heal_dir: &Path) -> Self {
         let dir = heal_dir.join("cache");
-        Self { in_use: dir.exists().into(), dir }
+        let name = |path: PathBuf| Some(path.file_name()?.to_str()?.to_owned());
+        Self { known: Mutex::new(entries(&dir).into_iter().filter_map(name).collect()), dir }
     }
 
     /// Forgets every heal of the lookup.
     pub fn evict(&self, lookup: &LookupId) {
         let _ = fs::remove_dir_all(self.dir_of(lookup));
+        self.remove_if_empty(&self.dir.join(folder_of(lookup)));
     }
 
-    /// Forgets the lookup's heals from one baseline screen: it may still be broken on others.
+    /// Whether the lookup's locator is known to have had a heal. Every passing lookup asks, so this reads no file.
+    pub(crate) fn knows(&self, lookup: &LookupId) -> bool {
+        let known = self.known();
+        !known.is_empty() && known.contains(&folder_of(lookup))
+    }
+
+    /// Forgets the heals from one baseline screen, on which the locator works again: it may still be
+    /// broken on others. Where the screen is not known, that takes all of this lookup's and none of another's.
     pub(crate) fn evict_for_screen(&self, lookup: &LookupId, screen: Option<&str>) {
-        // Every passing lookup comes here, and mostly nothing is cached at all.
-        if !self.in_use.load(Ordering::Relaxed) {
-            return;
-        }
-        for entry in self.entries(lookup) {
-            let own = entry.evidence.baseline_screen.as_deref();
-            if screen.is_none() || own.is_none() || own == screen {
-                self.remove(lookup, &entry);
+        let own_dir = self.dir_of(lookup);
+        for dir in entries(&self.dir.join(folder_of(lookup))) {
+            for entry in read_entries(&dir) {
+                if screen.zip(entry.evidence.baseline_screen.as_deref()).map_or(dir == own_dir, |(a, b)| a == b) {
+                    self.remove(&dir, &entry);
+                }
             }
         }
     }
 
-    /// The lookup's heals. What cannot be read is no heal.
+    /// The lookup's heals.
     pub(crate) fn entries(&self, lookup: &LookupId) -> Vec<Entry> {
-        let files =
-            entries(&self.dir_of(lookup)).into_iter().filter(|path| path.extension().is_some_and(|e| e == "json"));
-        let read = |path: PathBuf| serde_json::from_str::<Entry>(&fs::read_to_string(path).ok()?).ok();
-        files.filter_map(read).filter(|entry| entry.version == VERSION).collect()
+        let entries = read_entries(&self.dir_of(lookup));
+        if !entries.is_empty() {
+            self.known().insert(folder_of(lookup));
+        }
+        entries
+    }
+
+    /// The heals of the same locator in other functions, read as they are asked for.
+    pub(crate) fn entries_of_namesakes(&self, lookup: &LookupId) -> impl Iterator<Item = Entry> + use<> {
+        let own_dir = self.dir_of(lookup);
+        let dirs = entries(&self.dir.join(folder_of(lookup))).into_iter().filter(move |dir| *dir != own_dir);
+        dirs.flat_map(|dir| read_entries(&dir))
     }
 
     /// Keeps a heal with its files from `run_dir`. A cache that cannot be written only costs time.
     pub(crate) fn insert(&self, lookup: &LookupId, entry: &Entry, run_dir: &Path) {
-        self.in_use.store(true, Ordering::Relaxed);
+        self.known().insert(folder_of(lookup));
         let dir = self.dir_of(lookup);
         let mut kept = self.entries(lookup);
         kept.sort_by_cached_key(|old| fs::metadata(dir.join(old.name())).and_then(|file| file.modified()).ok());
         let excess = (kept.len() + 1).saturating_sub(MOST_ENTRIES);
         for (_, old) in kept.iter().enumerate().filter(|(age, old)| *age < excess || old.name() == entry.name()) {
-            self.remove(lookup, old);
+            self.remove(&dir, old);
         }
         let _ = fs::create_dir_all(&dir);
         share_attachments(entry, run_dir, &dir);
@@ -110,17 +126,35 @@ impl Cache {
         share_attachments(entry, &self.dir_of(lookup), run_dir);
     }
 
-    fn remove(&self, lookup: &LookupId, entry: &Entry) {
-        let dir = self.dir_of(lookup);
+    fn remove(&self, dir: &Path, entry: &Entry) {
         for name in entry.attachments().chain([entry.name().as_str()]).filter_map(|name| Path::new(name).file_name()) {
             let _ = fs::remove_file(dir.join(name));
         }
-        let _ = fs::remove_dir(dir).and_then(|()| fs::remove_dir(&self.dir));
+        self.remove_if_empty(dir);
+    }
+
+    fn remove_if_empty(&self, dir: &Path) {
+        let _ = dir.ancestors().take_while(|dir| dir.starts_with(&self.dir)).try_for_each(fs::remove_dir);
+    }
+
+    fn known(&self) -> MutexGuard<'_, BTreeSet<String>> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn dir_of(&self, lookup: &LookupId) -> PathBuf {
-        self.dir.join(lookup.digest())
+        self.dir.join(folder_of(lookup)).join(lookup.digest())
     }
+}
+
+fn folder_of(lookup: &LookupId) -> String {
+    digest(&lookup.locator.value)
+}
+
+/// What cannot be read is no heal.
+fn read_entries(dir: &Path) -> Vec<Entry> {
+    let read = |path: PathBuf| serde_json::from_str::<Entry>(&fs::read_to_string(path).ok()?).ok();
+    let files = entries_where(dir, |name| name.ends_with(b".json"));
+    files.into_iter().filter_map(read).filter(|entry| entry.version == VERSION).collect()
 }
 
 fn share_attachments(entry: &Entry, from: &Path, to: &Path) {

@@ -40,7 +40,13 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
 
 /// The entries of a folder in name order, or none where it cannot be read.
 pub(crate) fn entries(dir: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    entries_where(dir, |_| true)
+}
+
+/// Those of [`entries`] whose name is `wanted`.
+pub(crate) fn entries_where(dir: &Path, wanted: impl Fn(&[u8]) -> bool) -> Vec<PathBuf> {
+    let names = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let mut paths: Vec<_> = names.filter(|name| wanted(name.as_encoded_bytes())).map(|name| dir.join(name)).collect();
     paths.sort();
     paths
 }

@@ -3,7 +3,7 @@
 //! The macro sees only syntax. So it leaves each call as it was written and passes the receiver,
 //! the locator and the result through the probes here. For any other type they all do nothing.
 
-use std::{any::type_name, ops::Deref, pin::pin};
+use std::{any::type_name, borrow::Cow, ops::Deref, pin::pin};
 
 use fantoccini::{
     Client,
@@ -19,8 +19,8 @@ use crate::{
 /// The traits that an expansion needs in scope, without their names.
 pub mod probes {
     pub use super::{
-        Direct as _, OtherAction as _, OtherArgument as _, OtherCall as _, OtherReceiver as _, OtherValue as _,
-        ThroughOne as _, ThroughThree as _, ThroughTwo as _,
+        Direct as _, Lent as _, OtherAction as _, OtherArgument as _, OtherCall as _, OtherReceiver as _,
+        OtherValue as _, Shared as _, ThroughOne as _, ThroughThree as _, ThroughTwo as _,
     };
 }
 
@@ -29,43 +29,80 @@ pub mod probes {
 pub struct Foreign;
 
 /// The types that have lookups.
-pub trait Searchable {
-    fn receiver(&self) -> Receiver;
+pub trait Searchable: Clone + 'static {
+    fn receiver(this: Cow<'_, Self>) -> Receiver<'_>;
 }
 
 macro_rules! searchable {
     ($($kind:ident),*) => {$(
         impl Searchable for $kind {
-            fn receiver(&self) -> Receiver {
-                Receiver::$kind(self.clone())
+            fn receiver(this: Cow<'_, Self>) -> Receiver<'_> {
+                Receiver::$kind(this)
             }
         }
     )*};
 }
 searchable!(Client, Element, ShadowRoot, Form);
 
-/// Called as `(&&&&&Probe(&receiver)).healing_receiver()`. Method resolution peels off one
+/// The types whose `find` and `find_all` are known to be fantoccini's, which take `&self`.
+pub trait Finds: Searchable {}
+
+impl Finds for Client {}
+impl Finds for Element {}
+impl Finds for ShadowRoot {}
+
+/// Called as `(&&&&&&Probe::<_, LENT>(&receiver)).healing_receiver()`. Method resolution peels off one
 /// reference at a time, so the impl with the fewest dereferences of the receiver wins.
+///
+/// The receiver is cloned, as a user's method of the same name may move or change it, unless it is
+/// a shared reference or is `LENT`: a place that is searched with `find`, `find_all` or a wait.
 #[derive(Debug)]
-pub struct Probe<'a, T: ?Sized>(pub &'a T);
+pub struct Probe<'a, T: ?Sized, const LENT: bool>(pub &'a T);
+
+pub trait Shared<'a> {
+    fn healing_receiver(&self) -> Receiver<'a>;
+}
+
+impl<'a, T: Searchable, const LENT: bool> Shared<'a> for &&&&&Probe<'_, &'a T, LENT> {
+    fn healing_receiver(&self) -> Receiver<'a> {
+        T::receiver(Cow::Borrowed(*self.0))
+    }
+}
+
+pub trait Lent<'a> {
+    fn healing_receiver(&self) -> Receiver<'a>;
+}
+
+impl<'a, T: Finds> Lent<'a> for &&&&&Probe<'a, T, true> {
+    fn healing_receiver(&self) -> Receiver<'a> {
+        T::receiver(Cow::Borrowed(self.0))
+    }
+}
+
+fn cloned<T: Searchable>(receiver: &T) -> Receiver<'static> {
+    T::receiver(Cow::Owned(receiver.clone()))
+}
 
 macro_rules! probe {
-    ($name:ident for $probe:ty where $($bounds:tt)*) => {
+    ($name:ident($($dereference:tt)*) for $probe:ty where $($bounds:tt)*) => {
         pub trait $name {
-            fn healing_receiver(&self) -> Receiver;
+            fn healing_receiver(&self) -> Receiver<'static>;
         }
 
-        impl<T: ?Sized> $name for $probe where $($bounds)* {
-            fn healing_receiver(&self) -> Receiver {
-                self.0.receiver()
+        impl<T: ?Sized, const LENT: bool> $name for $probe where $($bounds)* {
+            fn healing_receiver(&self) -> Receiver<'static> {
+                cloned(self.0 $($dereference)*)
             }
         }
     };
 }
-probe!(Direct for &&&&Probe<'_, T> where T: Searchable);
-probe!(ThroughOne for &&&Probe<'_, T> where T: Deref<Target: Searchable>);
-probe!(ThroughTwo for &&Probe<'_, T> where T: Deref<Target: Deref<Target: Searchable>>);
-probe!(ThroughThree for &Probe<'_, T> where T: Deref<Target: Deref<Target: Deref<Target: Searchable>>>);
+probe!(Direct() for &&&&Probe<'_, T, LENT> where T: Searchable);
+probe!(ThroughOne(.deref()) for &&&Probe<'_, T, LENT> where T: Deref<Target: Searchable>);
+probe!(ThroughTwo(.deref().deref()) for &&Probe<'_, T, LENT> where T: Deref<Target: Deref<Target: Searchable>>);
+probe!(
+    ThroughThree(.deref().deref().deref()) for &Probe<'_, T, LENT>
+    where T: Deref<Target: Deref<Target: Deref<Target: Searchable>>>
+);
 
 pub trait OtherReceiver {
     fn healing_receiver(&self) -> Foreign {
@@ -73,7 +110,7 @@ pub trait OtherReceiver {
     }
 }
 
-impl<T: ?Sized> OtherReceiver for Probe<'_, T> {}
+impl<T: ?Sized, const LENT: bool> OtherReceiver for Probe<'_, T, LENT> {}
 
 // Below, an inherent method serves fantoccini's types, and a trait's of the same name all others.
 
@@ -81,14 +118,14 @@ impl<T: ?Sized> OtherReceiver for Probe<'_, T> {}
 #[derive(Debug)]
 pub struct Argument<K, A>(pub K, pub A);
 
-impl Argument<Receiver, &fantoccini::Locator<'_>> {
-    pub fn healing_locator(self) -> Request {
+impl<'a> Argument<Receiver<'a>, &fantoccini::Locator<'_>> {
+    pub fn healing_locator(self) -> Request<'a> {
         Request::new(self.0, *self.1)
     }
 }
 
-impl<V: AsRef<str>> Argument<Request, &V> {
-    pub fn healing_value(self) -> Request {
+impl<'a, V: AsRef<str>> Argument<Request<'a>, &V> {
+    pub fn healing_value(self) -> Request<'a> {
         self.0.with_value(self.1.as_ref())
     }
 }
@@ -112,7 +149,7 @@ impl<K, A> OtherValue for Argument<K, A> {}
 #[derive(Debug)]
 pub struct Call<F, K>(pub F, pub K);
 
-impl<F: Future<Output = Result<T, CmdError>> + Send, T: Returned> Call<F, Request> {
+impl<F: Future<Output = Result<T, CmdError>> + Send, T: Returned> Call<F, Request<'_>> {
     pub async fn healing_call(self, site: &'static Site) -> Result<T, CmdError> {
         let Self(call, request) = self;
         // A type that dereferences to a client may have its own method of this name.
@@ -125,11 +162,32 @@ impl<F: Future<Output = Result<T, CmdError>> + Send, T: Returned> Call<F, Reques
     }
 }
 
-impl<F: Future<Output = Result<(), CmdError>>> Call<F, Receiver> {
-    pub async fn healing_action(self, package: Package) -> Result<(), CmdError> {
+impl<F: Future<Output = Result<T, CmdError>>, T: Followed> Call<F, Receiver<'_>> {
+    pub async fn healing_action(self, package: Package) -> Result<T, CmdError> {
         let result = self.0.await;
-        lookup::acted(package, &self.1, result.is_ok());
+        if let Receiver::Element(element) = &self.1 {
+            T::follow(package, element, &result);
+        }
         result
+    }
+}
+
+/// What the methods of an element return that are no lookups, but matter to the lookups around them.
+pub trait Followed: Sized {
+    fn follow(package: Package, element: &Element, result: &Result<Self, CmdError>);
+}
+
+impl Followed for () {
+    fn follow(package: Package, element: &Element, result: &Result<Self, CmdError>) {
+        lookup::acted(package, element, result.is_ok());
+    }
+}
+
+impl Followed for ShadowRoot {
+    fn follow(package: Package, host: &Element, result: &Result<Self, CmdError>) {
+        if let Ok(root) = result {
+            lookup::entered(package, host, root);
+        }
     }
 }
 

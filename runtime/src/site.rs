@@ -87,7 +87,7 @@ impl Site {
     }
 
     pub(crate) fn path(&self) -> String {
-        [self.module, self.function].join("::")
+        format!("{}::{}", self.module, self.function)
     }
 
     pub(crate) fn position(&self) -> Position {

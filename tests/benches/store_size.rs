@@ -9,7 +9,7 @@ use healing_locator::__tool::{
     config::Config,
     harness::Browser,
     page,
-    store::{Baseline, LookupId, Occurrence, Store, TestId},
+    store::{Baseline, LookupId, Occurrence, Store, TestFile, TestId},
 };
 use healing_locator_engine::{
     locator::{Kind, Locator},
@@ -40,14 +40,14 @@ async fn main() {
     let dir = tempfile::tempdir().unwrap();
     let store = Store::at(dir.path());
     for test in 0..TESTS {
+        let mut file = TestFile::of(TestId { binary: "shop".into(), name: format!("walks_the_shop_{test}") });
         for (number, lengths) in captures.chunks(3).enumerate() {
             let screen = with_own_data(&lengths[(test + number) % 3], test);
             // One lookup in five is for a row's button, and so depends on that row's data.
             let name = if (test + number) % 5 == 0 { "Edit".into() } else { format!("Run task {}", word(test % 200)) };
             let node = screen.nodes().iter().rposition(|node| node.name == name).unwrap();
             let baseline = Baseline { screen, nodes: vec![node], scope: None };
-            let id = TestId { binary: "shop".into(), name: format!("walks_the_shop_{test}") };
-            store.record(&id, occurrence(number), Some(&baseline), false).unwrap();
+            store.record(&mut file, occurrence(number), Some(&baseline), false).unwrap();
         }
     }
     let bytes: usize = files_below(store.dir()).values().map(Vec::len).sum();
@@ -80,6 +80,7 @@ fn occurrence(screen: usize) -> Occurrence {
         after: Some("0a1b2c".into()),
         family: None,
         missed: false,
+        unjudged: false,
         uncaptured: false,
         found: None,
     }

@@ -4,12 +4,12 @@ use std::{ffi::OsStr, fs, path::Path};
 
 use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
-use healing_locator::__tool::{config::Config, log::RUN_DIR_VAR};
+use healing_locator::__tool::{config::Config, log::RUN_DIR_VAR, store};
 
 use crate::{
     exit::Exit,
     report::{Report, github, text},
-    run::{self, Run, Verdicts},
+    run::{self, Run, Verdict, Verdicts},
     runner::{self, Runner},
     terminal,
     workspace::Workspace,
@@ -65,6 +65,16 @@ impl Args {
     }
 }
 
+/// Only the runner knows whether a test without our attribute passed after its last miss.
+fn judge_last_misses(workspace: &Workspace, verdicts: &[Verdict]) {
+    for Verdict { test, passed, .. } in verdicts {
+        let id = store::TestId { binary: test.binary.clone(), name: test.name.clone() };
+        if let Some(Err(error)) = workspace.package(&test.package).map(|package| package.store().judge(&id, *passed)) {
+            eprintln!("warning: {error}");
+        }
+    }
+}
+
 pub fn run(mut args: Args) -> Result<Exit> {
     let arguments = args.take_runner_arguments()?;
     let mut workspace = Workspace::of_manifest(runner::option(&arguments, "--manifest-path").map(Path::new))?;
@@ -86,6 +96,7 @@ pub fn run(mut args: Args) -> Result<Exit> {
     let complete = results.passed && !results.ignored_some && runner::selects_everything(&workspace, &arguments);
     let verdicts = Verdicts { passed: results.passed, complete, tests: results.verdicts };
     verdicts.write(&folder).with_context(|| format!("cannot write in {}", folder.display()))?;
+    judge_last_misses(&workspace, &verdicts.tests);
 
     let run = Run::read(&[folder], &workspace.root)?;
     let report = Report::new(workspace, run);

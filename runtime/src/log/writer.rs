@@ -5,6 +5,7 @@ use std::{
     fs::{self, File},
     io::{self, Write},
     path::PathBuf,
+    slice,
     sync::{Mutex, PoisonError},
 };
 
@@ -39,10 +40,14 @@ impl Log {
     }
 
     pub fn write(&self, record: &Record) {
-        let Ok(mut line) = serde_json::to_string(record) else { return };
-        line.push('\n');
+        self.write_all(slice::from_ref(record));
+    }
+
+    pub fn write_all(&self, records: &[Record]) {
+        let line = |record| serde_json::to_string(record).map(|json| json + "\n").ok();
+        let lines: String = records.iter().filter_map(line).collect();
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(Err(error)) = file.as_mut().map(|file| file.write_all(line.as_bytes())) {
+        if let Some(Err(error)) = file.as_mut().map(|file| file.write_all(lines.as_bytes())) {
             *file = None;
             self.complain(&error);
         }

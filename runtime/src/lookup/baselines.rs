@@ -28,11 +28,11 @@ pub(super) struct Source {
     pub borrowed: bool,
 }
 
-impl Lookup {
+impl Lookup<'_> {
     /// The closest kind of baseline that exists. A test that has its own never uses another
     /// test's: on a screen that it never saw, it has strayed.
     pub(super) fn sources(&self) -> Vec<Source> {
-        let (id, here) = (self.id(), &self.turn.blank);
+        let (id, here) = (self.id(), self.turn.blank());
         let usable = |occurrence: &&Occurrence| {
             let scoped = occurrence.found.as_ref().map(|recorded| recorded.scope.is_some());
             (&occurrence.lookup.locator, occurrence.lookup.list) == (&id.locator, id.list)
@@ -43,7 +43,7 @@ impl Lookup {
             if state.ledger.fault.is_some() {
                 return Vec::new();
             }
-            let mut own: Vec<_> = state.ledger.of(id).filter(usable).cloned().collect();
+            let mut own: Vec<_> = state.ledger.tallies[self.turn.key].occurrences().filter(usable).cloned().collect();
             if own.is_empty() {
                 own = state.ledger.earlier().filter(usable).cloned().collect();
             }
@@ -76,19 +76,16 @@ impl Lookup {
         if let Some((fault, _)) = &state.ledger.fault {
             return fault.clone();
         }
-        if state.ledger.of(self.id()).any(|occurrence| occurrence.uncaptured) {
+        if state.ledger.tallies[self.turn.key].occurrences().any(|occurrence| occurrence.uncaptured) {
             return "what it found could not be captured (a hidden input, an element that is never rendered, or a page \
                     or list past the limits). Correct the locator by hand"
                 .into();
         }
         let unreached = |old: &&Occurrence| old.lookup.function == self.id().function && !state.ledger.reached(old);
-        let kin = state
-            .ledger
-            .earlier()
-            .filter(unreached)
-            .find(|old| old.after == self.turn.blank.after && old.found.is_some());
+        let kin =
+            state.ledger.earlier().filter(unreached).find(|old| old.after == self.turn.after() && old.found.is_some());
         let cause = match kin {
-            Some(old) if old.family.is_some() && old.family == super::record::family(self.site, self.id()) => {
+            Some(old) if old.family.is_some() && old.family == self.turn.family() => {
                 format!("this value of a built locator was never recorded ({} was)", old.lookup.locator)
             }
             Some(old) => format!("this locator has never passed, and seems to be an edit of {}", old.lookup.locator),

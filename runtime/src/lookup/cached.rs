@@ -22,21 +22,22 @@ struct Stock {
     pulse: Pulse,
 }
 
-impl Lookup {
+impl Lookup<'_> {
     /// What a cached heal is valid for. `source` is `None` for a heal without a baseline.
     pub(super) fn grounds(&self, source: Option<&Source>) -> String {
         let (site, config) = (self.site, &self.process.config);
         let baseline = source.map(|source| (source.recorded.digest(), source.unfamiliar));
-        let terms = (self.profile(), site.action, site.context, &config.synonyms, &config.llm);
+        let terms = (self.profile(), site.intent(), &config.synonyms, &config.llm);
         digest(&format!("{} {baseline:?} {terms:?}", env!("CARGO_PKG_VERSION")))
     }
 
     pub(super) async fn cached_heal(&self, sources: &[Source]) -> Option<Conclusion> {
-        let mut stock = self.take_stock(sources).await?;
+        let entries = self.cached_entries();
+        let mut stock = self.take_stock(entries.clone(), sources).await?;
         let deadline = self.settle_deadline();
         if stock.valid.is_some() && stock.pulse.busy && !stock.real && Instant::now() < deadline {
             self.settle(deadline, true).await;
-            stock = self.take_stock(sources).await?;
+            stock = self.take_stock(entries, sources).await?;
         }
         if stock.real {
             return Some(Conclusion::RealIsBack);
@@ -47,22 +48,39 @@ impl Lookup {
     /// Runs beside a wait, and ends it early once a heal that is in the cache holds. Another test
     /// may put one there while this one waits.
     pub(super) async fn await_cached_heal(&self) -> Conclusion {
-        if self.turn.stored.as_ref().is_some_and(|stored| stored.missed) {
+        if self.turn.checks_absence() {
             return std::future::pending().await;
         }
+        // Most waits are over at once, and should not look at the disk.
+        if !self.process.cache.knows(self.id()) {
+            tokio::time::sleep(WAIT_POLL).await;
+        }
+        Box::pin(self.watch_cache()).await
+    }
+
+    async fn watch_cache(&self) -> Conclusion {
         let (mut sources, mut tried) = (None, None);
         let calm_by = Instant::now() + self.process.config.settle;
         loop {
-            if !self.process.cache.entries(self.id()).is_empty() {
+            let mut entries = self.cached_entries();
+            let own = !entries.is_empty();
+            if !own && self.may_heal() {
+                entries.extend(self.process.cache.entries_of_namesakes(self.id()).find(|entry| {
+                    let screen = entry.evidence.baseline_screen.as_ref();
+                    let sources: &[Source] = sources.get_or_insert_with(|| self.sources());
+                    sources.iter().any(|source| Some(&source.recorded.screen) == screen)
+                }));
+            }
+            if !entries.is_empty() {
                 let sources = sources.get_or_insert_with(|| self.sources());
-                let stock = self.take_stock(sources).await;
+                let stock = self.take_stock(entries, sources).await;
                 if let Some(stock) =
                     stock.filter(|stock| !stock.real && (!stock.pulse.busy || Instant::now() > calm_by))
                 {
-                    if let Some((entry, finding)) = stock.valid {
+                    if let Some((entry, finding)) = stock.valid.filter(|_| own) {
                         return Conclusion::Cached(Box::new(entry), finding);
                     }
-                    // The page shows other data than the cached heal saw. Matching must bear the heal out.
+                    // The heal is another function's, or saw other data. Matching must bear it out.
                     if !stock.present.is_empty() && tried.replace(stock.pulse) != Some(stock.pulse) {
                         let conclusion = self.match_screens(sources).await;
                         if conclusion.healed_to().is_some_and(|locator| stock.present.contains(locator)) {
@@ -75,9 +93,11 @@ impl Lookup {
         }
     }
 
-    async fn take_stock(&self, sources: &[Source]) -> Option<Stock> {
-        let entries =
-            if self.may_heal() && !self.id().list { self.process.cache.entries(self.id()) } else { Vec::new() };
+    fn cached_entries(&self) -> Vec<Entry> {
+        if self.may_heal() && !self.id().list { self.process.cache.entries(self.id()) } else { Vec::new() }
+    }
+
+    async fn take_stock(&self, entries: Vec<Entry>, sources: &[Source]) -> Option<Stock> {
         let mut locators: Vec<_> = entries.iter().map(|entry| entry.locator.clone()).collect();
         locators.sort();
         locators.dedup();

@@ -58,6 +58,12 @@ pub(super) enum Resolution {
 }
 
 impl Conclusion {
+    /// Whether it suggests a locator for the successor of a baseline.
+    pub fn suggests_a_successor(&self) -> bool {
+        let Self::Worked(worked) = self else { return false };
+        matches!(worked.verdict, Verdict::Suggest(..)) && worked.evidence.old.is_some()
+    }
+
     pub fn healed_to(&self) -> Option<&Locator> {
         match self {
             Self::Cached(_, finding) => Some(&finding.locator),
@@ -70,7 +76,7 @@ impl Conclusion {
     }
 }
 
-impl Lookup {
+impl Lookup<'_> {
     pub(super) fn commit(&self, conclusion: Conclusion) -> Resolution {
         match conclusion {
             Conclusion::RealIsBack => Resolution::Stands("the element appeared just after the lookup".into()),
@@ -118,7 +124,8 @@ impl Lookup {
                 (Outcome::Suggested { locator, why }, message)
             }
             Verdict::Decline(decline) => {
-                if let Some(heal) = self.heal_to_check().filter(|_| decline.reason == Reason::OtherScreen) {
+                let heal = self.heal_to_check(&self.test.state());
+                if let Some(heal) = heal.filter(|_| decline.reason == Reason::OtherScreen) {
                     self.contradict(&heal);
                 }
                 self.note_miss();
@@ -130,7 +137,7 @@ impl Lookup {
         let repeated = {
             let mut state = self.test.state();
             state.unchecked_heal = None;
-            state.declines.insert(self.id().clone(), why.clone()).is_some_and(|last| last == why)
+            state.ledger.tallies[self.turn.key].last_decline.replace(why.clone()).is_some_and(|last| last == why)
         };
         if !unremarkable && !repeated {
             // A time-out and an empty list cannot carry a message.

@@ -13,6 +13,7 @@ use super::{
     Lookup,
     baselines::Source,
     conclusion::{Conclusion, Verdict, Worked},
+    judge::without_digits,
 };
 use crate::{
     log::{Contender, ModelAnswer},
@@ -42,7 +43,7 @@ impl Choices {
     }
 }
 
-impl Lookup {
+impl Lookup<'_> {
     /// Turns a decline in doubt into a heal if the models agree on a candidate that still holds.
     pub(super) async fn ask_models(&self, conclusion: Conclusion, sources: &[Source]) -> Conclusion {
         let Conclusion::Worked(worked) = conclusion else { return conclusion };
@@ -145,10 +146,6 @@ fn shortlist(worked: &Worked) -> Vec<usize> {
 
 fn known_by(contender: &Contender) -> String {
     digest(&format!("{:?} {} {}", contender.locator, contender.element.role, without_digits(&contender.element.name)))
-}
-
-fn without_digits(text: &str) -> String {
-    text.replace(|c: char| c.is_ascii_digit(), "")
 }
 
 fn find(worked: &Worked, chosen: &str) -> Result<usize, String> {

@@ -16,10 +16,10 @@ use super::{
 };
 use crate::{
     log::{Contender, Evidence},
-    page::{Capture, Claim, Finding, Inspection, Mark, PageError, inspect},
+    page::{Capture, Claim, Finding, Inspection, Mark, PageError, inspect, screenshot},
 };
 
-impl Lookup {
+impl Lookup<'_> {
     /// `None` where there is nothing to say: an empty list that never had members.
     pub(super) async fn work_out_heal(&self) -> Option<Conclusion> {
         let sources = self.sources();
@@ -65,7 +65,7 @@ impl Lookup {
             return Ok(None);
         }
         let (png, (judgement, proposals)) = self
-            .screenshot_during(|| {
+            .screenshot_during(capture.in_front, || {
                 let judgement = self.judge(sources, &capture);
                 let proposals = self.propose(&judgement, &capture);
                 (judgement, proposals)
@@ -86,13 +86,13 @@ impl Lookup {
     }
 
     /// The browser draws while we match.
-    async fn screenshot_during<T>(&self, work: impl FnOnce() -> T) -> (Option<Vec<u8>>, T) {
-        let repeated = self.test.state().declines.contains_key(self.id());
+    async fn screenshot_during<T>(&self, in_front: bool, work: impl FnOnce() -> T) -> (Option<Vec<u8>>, T) {
+        let repeated = self.test.state().ledger.tallies[self.turn.key].last_decline.is_some();
         if !self.process.config.screenshots || repeated {
             return (None, work());
         }
         let client = self.client().into_owned();
-        let png = tokio::spawn(async move { client.screenshot().await.ok() });
+        let png = tokio::spawn(async move { screenshot(&client, in_front).await });
         // The request passes through several tasks, which may all share this thread.
         tokio::time::sleep(std::time::Duration::from_millis(1)).await;
         let result = work();

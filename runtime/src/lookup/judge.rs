@@ -40,7 +40,7 @@ impl Judgement {
     }
 }
 
-impl Lookup {
+impl Lookup<'_> {
     /// Decides from the baseline whose screen is showing.
     pub(super) fn judge(&self, sources: &[Source], capture: &Capture) -> Judgement {
         let (mut comparisons, mut fault) = (Vec::new(), None);
@@ -188,5 +188,9 @@ fn part_of(screen: &Screen, root: NodeId) -> Option<Screen> {
 
 /// The title and route without their numbers.
 fn outline(screen: &Screen) -> String {
-    screen.info.title.chars().chain(screen.info.route.chars()).filter(|c| !c.is_ascii_digit()).collect()
+    without_digits(&screen.info.title) + &without_digits(&screen.info.route)
+}
+
+pub(super) fn without_digits(text: &str) -> String {
+    text.replace(|c: char| c.is_ascii_digit(), "")
 }

@@ -3,6 +3,7 @@
 mod baselines;
 mod cached;
 mod conclusion;
+mod elements;
 #[cfg(feature = "llm")]
 mod fallback;
 mod heal;
@@ -10,96 +11,106 @@ mod judge;
 mod record;
 mod request;
 mod settle;
+mod success;
 
-use std::{borrow::Cow, pin::Pin, sync::Arc, time::Instant};
+use std::{
+    borrow::Cow,
+    future::{poll_fn, ready},
+    pin::{Pin, pin},
+    sync::Arc,
+    task::Poll,
+    time::Instant,
+};
 
 use fantoccini::{Client, error::CmdError};
 use healing_locator_engine::decision::Profile;
 
 use crate::{
     config::Mode,
-    log::Record,
     page::{Finding, Searched},
     process::Process,
-    site::{Method, Package, Site},
-    store::LookupId,
+    site::{Method, Site},
+    store::{LookupId, Occurrence},
     tracker::{Given, Test, Turn},
 };
 use conclusion::{Conclusion, Resolution};
+use elements::log_action;
+pub(crate) use elements::{acted, entered};
+use record::SeenBefore;
 pub(crate) use request::borrowed;
+use request::is_miss;
 pub use request::{Hit, Receiver, Request};
-use request::{form_id, is_miss};
 
 /// The call as the test made it.
 type Original<'a> = Pin<&'a mut (dyn Future<Output = Result<Hit, CmdError>> + Send + 'a)>;
 
 /// One call of a lookup.
-struct Lookup {
+struct Lookup<'a> {
     process: &'static Process,
     test: Arc<Test>,
     site: &'static Site,
-    request: Request,
+    request: Request<'a>,
     searched: Searched,
     turn: Turn,
     called: Instant,
 }
 
-pub(crate) async fn run(site: &'static Site, request: Request, mut original: Original<'_>) -> Result<Hit, CmdError> {
-    let Some(lookup) = Lookup::begin(site, request) else { return original.await };
-    if !site.heals || lookup.process.config.mode == Mode::Off {
+pub(crate) async fn run(
+    site: &'static Site,
+    request: Request<'_>,
+    mut original: Original<'_>,
+) -> Result<Hit, CmdError> {
+    let process = Process::get(site.package);
+    // The books are kept while the browser works, unless the call acts: then the screen may be needed first.
+    if !site.method.acts()
+        && let Poll::Ready(result) = poll_fn(|context| Poll::Ready(original.as_mut().poll(context))).await
+    {
+        return Box::pin(follow(process, site, request, pin!(ready(result)))).await;
+    }
+    // The command passes through other tasks, which may all share this thread.
+    tokio::task::yield_now().await;
+    Box::pin(follow(process, site, request, original)).await
+}
+
+async fn follow(
+    process: &'static Process,
+    site: &'static Site,
+    request: Request<'_>,
+    mut original: Original<'_>,
+) -> Result<Hit, CmdError> {
+    let Some(lookup) = Lookup::begin(process, site, request) else { return original.await };
+    if !site.heals || process.config.mode == Mode::Off {
         return lookup.pass_through(original.await);
     }
+    let prospect = lookup.prospect();
     // Submitting or selecting may leave the screen, so it is looked at first.
-    let seen_before = if site.method.acts() { lookup.look_before_acting().await } else { None };
-    let mut result = if site.method == Method::ForElement {
+    let seen_before =
+        if site.method.acts() && prospect.needs_screen() { Box::pin(lookup.look_before_acting()).await } else { None };
+    let result = if site.method == Method::ForElement {
         tokio::select! {
             biased;
             result = &mut original => result,
-            conclusion = Box::pin(lookup.await_cached_heal()) => return lookup.resolve(conclusion, Err(CmdError::WaitTimeout)).await,
+            conclusion = lookup.await_cached_heal() => {
+                return Box::pin(lookup.resolve(conclusion, Err(CmdError::WaitTimeout))).await;
+            }
         }
     } else {
         original.await
     };
+    // The long ways are boxed, so that a lookup that passes has only a small future to move about.
     if is_miss(&result) {
-        match Box::pin(lookup.missed()).await {
-            Some(Conclusion::RealIsBack) => {
-                let again = lookup.request.issue(site.method, &lookup.request.locator).await;
-                if is_miss(&again) {
-                    return result;
-                }
-                result = again;
-            }
-            Some(conclusion) => return Box::pin(lookup.resolve(conclusion, result)).await,
-            None => return result,
-        }
+        return Box::pin(lookup.recover(result, seen_before)).await;
     }
-    if let Ok(hit) = &result {
-        lookup.found(hit, seen_before).await;
+    if let Ok(hit) = &result
+        && let Some(errand) = lookup.found(hit, prospect)
+    {
+        Box::pin(lookup.look(hit, seen_before, errand)).await;
     }
     result
 }
 
-/// Notes that the test acted on an element, which matters where that element was healed.
-pub(crate) fn acted(package: Package, receiver: &Receiver, succeeded: bool) {
-    let Receiver::Element(element) = receiver else { return };
-    let process = Process::get(package);
-    let test = Test::current(process, || element.clone().client());
-    let given = test.state().healed.get(&*element.element_id()).cloned();
-    if let Some(given) = given {
-        log_action(process, &given, succeeded);
-    }
-}
-
-fn log_action(process: &Process, given: &Given, succeeded: bool) {
-    process.log.write(&Record::Acted { attempt: given.attempt, succeeded });
-    if !succeeded {
-        process.cache.evict(&given.lookup);
-    }
-}
-
-impl Lookup {
-    fn begin(site: &'static Site, request: Request) -> Option<Self> {
-        let process = Process::get(site.package);
+impl<'a> Lookup<'a> {
+    fn begin(process: &'static Process, site: &'static Site, request: Request<'a>) -> Option<Self> {
         let Some(searched) = request.receiver().searched() else {
             process
                 .log
@@ -107,21 +118,20 @@ impl Lookup {
             return None;
         };
         let test = Test::current(process, || request.receiver().client().into_owned());
-        if matches!(request.receiver(), Receiver::Client(_)) || test.state().browser.is_empty() {
-            test.uses(&request.receiver().client());
-        }
-        let state = test.state();
-        let within = match &searched {
-            Searched::Document => None,
-            Searched::Element(id) | Searched::Shadow(id) => state.origins.get(id).map(|origin| (**origin).clone()),
+        let mut state = test.state();
+        let known = match request.receiver() {
+            Receiver::Client(client) => state.is_using(client),
+            _ => !state.browser.is_empty(),
         };
-        let locator = process.config.blanker.locator(&request.locator);
-        let id = LookupId { function: site.path(), locator, within, list: site.method == Method::FindAll };
-        let moved_on = state.pending_miss.as_ref().is_some_and(|pending| pending.lookup != id);
-        let mut turn = state.ledger.turn(id, &state.browser);
-        if state.ledger.is_open(&turn, process.recording()) {
-            turn.blank.family = record::family(site, &turn.blank.lookup);
+        if !known {
+            drop(state);
+            test.uses(&request.receiver().client());
+            state = test.state();
         }
+        let parent = searched.id().and_then(|id| state.origins.of(id));
+        let key = state.ledger.tallies.of_call(site, &request.locator, parent, &process.config.blanker);
+        let turn = state.ledger.turn(key, site, &state.browser);
+        let moved_on = state.pending_miss.as_ref().is_some_and(|pending| pending.key != key);
         drop(state);
         if moved_on {
             test.went_on(process);
@@ -130,7 +140,7 @@ impl Lookup {
     }
 
     fn id(&self) -> &LookupId {
-        &self.turn.blank.lookup
+        &self.turn.id
     }
 
     fn client(&self) -> Cow<'_, Client> {
@@ -153,6 +163,8 @@ impl Lookup {
             Some("an empty list heals only where `lists` is set")
         } else if self.id().locator != self.request.locator {
             Some("part of the locator is blanked as a secret, so its baseline may be that of another value")
+        } else if self.turn.may_check_absence() {
+            Some("it missed here before, at the end of its test, so it may be a check for absence")
         } else {
             None
         }
@@ -160,7 +172,7 @@ impl Lookup {
 
     fn pass_through(&self, result: Result<Hit, CmdError>) -> Result<Hit, CmdError> {
         match (&result, &self.process.mistake) {
-            (Ok(hit), _) if !is_miss(&result) => self.note_success(self.ids_of(hit)),
+            (Ok(hit), _) if !is_miss(&result) => self.note_success(&mut self.test.state(), self.ids_of(hit)),
             (Err(_), Some(mistake)) if self.site.heals => {
                 return self.explain(result, &format!("healing is off: {mistake}"));
             }
@@ -169,44 +181,29 @@ impl Lookup {
         result
     }
 
-    /// Logs that the real locator works, and remembers it as the origin of what it gave.
-    fn note_success(&self, ids: Vec<String>) {
-        self.note_origin(ids);
-        let site = std::ptr::from_ref(self.site).addr();
-        let first = {
-            let mut state = self.test.state();
-            let logged = state.logged.entry(site).or_default();
-            !logged.contains(self.id()) && logged.insert(self.id().clone())
+    /// What the test gets after a `miss`.
+    async fn recover(&self, miss: Result<Hit, CmdError>, seen_before: SeenBefore) -> Result<Hit, CmdError> {
+        let again = match self.missed().await {
+            Some(Conclusion::RealIsBack) => self.request.issue(self.site.method, &self.request.locator).await,
+            Some(conclusion) => return self.resolve(conclusion, miss).await,
+            None => return miss,
         };
-        if first {
-            let (test, site, lookup) = (self.test.id.name.clone(), self.site.position(), self.id().clone());
-            self.process.log.write(&Record::Found { test, site, lookup });
+        if is_miss(&again) {
+            return miss;
         }
-    }
-
-    fn note_origin(&self, ids: Vec<String>) {
-        let origin = Arc::new(self.id().locator.clone());
-        let mut state = self.test.state();
-        for id in ids {
-            state.origins.insert(id, origin.clone());
+        if let Ok(hit) = &again
+            && let Some(errand) = self.found(hit, self.prospect())
+        {
+            self.look(hit, seen_before, errand).await;
         }
-    }
-
-    /// The WebDriver ids of what the lookup found.
-    fn ids_of(&self, hit: &Hit) -> Vec<String> {
-        match hit {
-            Hit::One(element) => vec![element.element_id().into()],
-            Hit::All(elements) => elements.iter().map(|element| element.element_id().into()).collect(),
-            Hit::Form(form) if self.site.method == Method::Form => form_id(form).into_iter().collect(),
-            Hit::Form(_) | Hit::Done(()) => Vec::new(),
-        }
+        again
     }
 
     /// Works out what to do about a miss. `None` lets it stand without a word.
     async fn missed(&self) -> Option<Conclusion> {
         let (missing_for, being_recorded) = {
             let mut state = self.test.state();
-            (state.ledger.miss(self.id(), self.called), state.ledger.is_being_recorded(self.id()))
+            (state.ledger.miss(self.turn.key, self.called), state.ledger.is_being_recorded(self.turn.key))
         };
         if self.site.retry {
             if missing_for < self.process.config.retry {
@@ -215,15 +212,23 @@ impl Lookup {
                     .await
                     .filter(|found| !matches!(found, Conclusion::RealIsBack));
             }
-        } else if being_recorded || self.turn.stored.as_ref().is_some_and(|stored| stored.missed) {
+        } else if being_recorded || self.turn.checks_absence() {
             // It worked a moment ago, so this miss is part of the test whatever comes next.
-            if let Some(miss) = self.note_miss() {
-                self.test.record(self.process, miss, None);
+            if self.wants_miss() {
+                self.test.state().pending_miss = Some(self.turn.clone());
+                self.test.record(self.process, Occurrence { missed: true, ..self.turn.blank() }, None);
             }
             return Some(Conclusion::Known(baselines::MISSED_WHEN_RECORDED.into()));
         }
-        let conclusion = self.work_out_heal().await;
-        conclusion.filter(|conclusion| self.may_heal() || !matches!(conclusion, Conclusion::RealIsBack))
+        match self.work_out_heal().await? {
+            Conclusion::RealIsBack if !self.may_heal() => None,
+            // Nor is a successor suggested for what the test may expect to be gone.
+            conclusion if self.turn.may_check_absence() && conclusion.suggests_a_successor() => {
+                self.note_miss();
+                Some(Conclusion::Known(baselines::MISSED_WHEN_RECORDED.into()))
+            }
+            conclusion => Some(conclusion),
+        }
     }
 
     /// Logs the conclusion, and gives the test its healed result or its original `miss`.
@@ -246,8 +251,8 @@ impl Lookup {
         }
         if let Ok(hit) = &result {
             let ids = self.ids_of(hit);
-            self.note_origin(ids.clone());
             let mut state = self.test.state();
+            ids.iter().for_each(|id| state.origins.note(id.clone(), self.turn.key));
             state.ledger.hit(&self.turn, ids.first().cloned());
             state.pending_miss = None;
             state.healed.extend(ids.into_iter().map(|id| (id, given.clone())));

@@ -4,76 +4,35 @@ use std::slice;
 
 use healing_locator_engine::{
     decision::{Reason, Scope, Terms},
-    digest,
     intent::Intent,
     matching::Matching,
     portrait::Portrait,
 };
 
-use super::{Hit, Lookup};
+use super::{Hit, Lookup, success::Errand};
 use crate::{
     config::Recording,
     log::Record,
-    page::{Capture, Mark, PageError, Searched, capture_in},
-    site::Site,
-    store::{Baseline, LookupId, Occurrence},
-    tracker::Given,
+    page::{Capture, Mark, PageError, capture_in},
+    store::{Baseline, Occurrence},
+    tracker::{Given, State},
 };
 
 /// Longer lists get no baseline.
 const LONGEST_LIST: usize = 2000;
 
-/// What the values of a built or passed-in locator have in common, and `None` for a fixed one.
-pub(super) fn family(site: &Site, lookup: &LookupId) -> Option<String> {
-    let varies = |word: &str| {
-        word.bytes().any(|byte| byte.is_ascii_digit())
-            || (word.len() >= 4 && word.bytes().all(|byte| byte.is_ascii_hexdigit()))
-    };
-    let masked = |value: &str| {
-        value.split(|c: char| !c.is_alphanumeric()).filter(|word| !varies(word)).collect::<Vec<_>>().join(" ")
-    };
-    let within = lookup.within.as_ref().map_or("", |within| &within.value);
-    if site.literal.is_some() && !within.split(|c: char| !c.is_alphanumeric()).any(varies) {
-        return None;
-    }
-    let own = site.template.map_or_else(|| masked(&lookup.locator.value), Into::into);
-    Some(digest(&format!("{own}\n{}", masked(within)))[..6].to_owned())
-}
+/// The screen as it was before a lookup that acts, where that is needed.
+pub(super) type SeenBefore = Option<Box<Result<Capture, PageError>>>;
 
-impl Lookup {
-    pub(super) async fn look_before_acting(&self) -> Option<Result<Capture, PageError>> {
-        let needed = self.wants_baseline() || self.heal_to_check().is_some();
-        if needed { Some(Box::pin(self.capture(Mark::First(&self.request.locator))).await) } else { None }
+impl Lookup<'_> {
+    pub(super) async fn look_before_acting(&self) -> SeenBefore {
+        Some(Box::new(self.capture(Mark::First(&self.request.locator)).await))
     }
 
-    pub(super) async fn found(&self, hit: &Hit, seen_before: Option<Result<Capture, PageError>>) {
-        let ids = self.ids_of(hit);
-        let first = ids.first().cloned();
-        self.note_success(ids);
-        let recorded = self.turn.stored.as_ref().and_then(|stored| stored.found.as_ref());
-        self.process.cache.evict_for_screen(self.id(), recorded.map(|recorded| recorded.screen.as_str()));
-
-        let (wanted, heal) = (self.wants_baseline(), self.heal_to_check());
-        let (is_new, missed_first) = {
-            let mut state = self.test.state();
-            state.unchecked_heal = None;
-            (state.ledger.hit(&self.turn, first), state.pending_miss.take().is_some())
-        };
-        if is_new && (wanted || heal.is_some()) {
-            Box::pin(self.look(hit, seen_before, wanted.then_some(missed_first), heal)).await;
-        }
-    }
-
-    /// Captures the screen, to record it (`record` says whether the lookup missed first) and to check `heal`.
-    async fn look(
-        &self,
-        hit: &Hit,
-        seen_before: Option<Result<Capture, PageError>>,
-        record: Option<bool>,
-        heal: Option<Given>,
-    ) {
+    pub(super) async fn look(&self, hit: &Hit, seen_before: SeenBefore, errand: Errand) {
+        let Errand { record, missed_first, heal } = errand;
         let capture = match (seen_before, hit) {
-            (Some(capture), _) => capture,
+            (Some(capture), _) => *capture,
             (None, Hit::One(element)) => self.capture(Mark::Elements(slice::from_ref(element))).await,
             (None, Hit::All(elements)) if elements.len() > LONGEST_LIST => Err(PageError::Unrendered),
             (None, Hit::All(elements)) => self.capture(Mark::Elements(elements)).await,
@@ -82,10 +41,11 @@ impl Lookup {
         if let (Ok(capture), Some(heal)) = (&capture, heal) {
             self.check_landing(capture, &heal).await;
         }
-        let Some(missed_first) = record else { return };
-        let missed_before =
-            self.process.recording() == Recording::New && self.turn.stored.as_ref().is_some_and(|stored| stored.missed);
-        let occurrence = Occurrence { missed: missed_first || missed_before, ..self.turn.blank.clone() };
+        if !record {
+            return;
+        }
+        let missed_before = self.process.recording() == Recording::New && self.turn.checks_absence();
+        let occurrence = Occurrence { missed: missed_first || missed_before, ..self.turn.blank() };
         match capture {
             // The element came or went between the capture and the lookup. The next run records it.
             Ok(capture) if capture.marked.is_empty() => {}
@@ -94,7 +54,7 @@ impl Lookup {
             Err(error) if error.is_passing() => {}
             Err(error) => {
                 self.process.log.warn(format!("no baseline was recorded: {error}"));
-                self.test.state().uncapturable.insert(self.id().clone());
+                self.test.state().ledger.tallies[self.turn.key].uncapturable = true;
                 if matches!(error, PageError::Limit(_)) {
                     self.record_uncaptured(occurrence);
                 }
@@ -116,29 +76,28 @@ impl Lookup {
     }
 
     /// Keeps a miss at a place that has no record, for when the test goes on without the element.
-    pub(super) fn note_miss(&self) -> Option<Occurrence> {
-        let mut state = self.test.state();
-        let wanted =
-            self.turn.stored.is_none() && !self.site.retry && state.ledger.wants(&self.turn, self.process.recording());
-        wanted.then(|| state.pending_miss.insert(Occurrence { missed: true, ..self.turn.blank.clone() }).clone())
+    pub(super) fn note_miss(&self) {
+        if self.wants_miss() {
+            self.test.keep_miss(self.process, &self.turn);
+        }
+    }
+
+    pub(super) fn wants_miss(&self) -> bool {
+        (self.turn.stored.is_none() || self.turn.may_check_absence())
+            && !self.site.retry
+            && self.test.state().ledger.wants(&self.turn, self.process.recording())
     }
 
     pub(super) async fn capture(&self, mark: Mark<'_>) -> Result<Capture, PageError> {
         capture_in(&self.client(), &self.process.config, &self.searched, mark).await
     }
 
-    fn wants_baseline(&self) -> bool {
-        let state = self.test.state();
-        state.ledger.wants(&self.turn, self.process.recording()) && !state.uncapturable.contains(self.id())
-    }
-
     /// The heal just before this lookup, if this lookup's baseline can show where that heal led.
-    pub(super) fn heal_to_check(&self) -> Option<Given> {
-        let state = self.test.state();
+    pub(super) fn heal_to_check(&self, state: &State) -> Option<Given> {
         let heal = state.unchecked_heal.as_ref()?;
         let stored = self.turn.stored.as_ref()?;
-        let inside_it = matches!(&self.searched, Searched::Element(id) if state.healed.contains_key(id));
-        (stored.found.is_some() && stored.after == self.turn.blank.after && !inside_it).then(|| heal.clone())
+        let inside_it = self.searched.id().is_some_and(|id| state.healed.contains_key(id));
+        (stored.found.is_some() && stored.after == self.turn.after() && !inside_it).then(|| heal.clone())
     }
 
     fn stored_baseline(&self) -> Option<Baseline> {

@@ -1,6 +1,6 @@
 //! A call of one of fantoccini's lookups, in a form that can be made again with another locator.
 
-use std::fmt::Debug;
+use std::{borrow::Cow, fmt::Debug};
 
 use fantoccini::{
     Client,
@@ -11,13 +11,13 @@ use healing_locator_engine::locator::{Kind, Locator};
 
 use crate::{page::Searched, site::Method};
 
-/// What a lookup was called on.
-#[derive(Clone, Debug)]
-pub enum Receiver {
-    Client(Client),
-    Element(Element),
-    ShadowRoot(ShadowRoot),
-    Form(Form),
+/// What a lookup was called on. A clone copies the session's capabilities, so it is borrowed where it can be.
+#[derive(Debug)]
+pub enum Receiver<'a> {
+    Client(Cow<'a, Client>),
+    Element(Cow<'a, Element>),
+    ShadowRoot(Cow<'a, ShadowRoot>),
+    Form(Cow<'a, Form>),
 }
 
 /// What a lookup returned.
@@ -31,22 +31,21 @@ pub enum Hit {
 
 /// The receiver and arguments of a call.
 #[derive(Debug)]
-pub struct Request {
-    receiver: Receiver,
+pub struct Request<'a> {
+    receiver: Receiver<'a>,
     /// As the test gave it: not blanked.
     pub(crate) locator: Locator,
     /// What `Form::set` sets. It is never stored.
     value: String,
 }
 
-impl Receiver {
-    pub(crate) fn client(&self) -> std::borrow::Cow<'_, Client> {
-        use std::borrow::Cow::{Borrowed, Owned};
+impl Receiver<'_> {
+    pub(crate) fn client(&self) -> Cow<'_, Client> {
         match self {
-            Self::Client(client) => Borrowed(client),
-            Self::Element(element) => Owned(element.clone().client()),
-            Self::ShadowRoot(root) => Owned(root.clone().client()),
-            Self::Form(form) => Owned(form.clone().client()),
+            Self::Client(client) => Cow::Borrowed(client),
+            Self::Element(element) => Cow::Owned(Element::clone(element).client()),
+            Self::ShadowRoot(root) => Cow::Owned(ShadowRoot::clone(root).client()),
+            Self::Form(form) => Cow::Owned(Form::clone(form).client()),
         }
     }
 
@@ -55,10 +54,14 @@ impl Receiver {
         match self {
             Self::Client(_) => Some(Searched::Document),
             Self::Element(element) => Some(Searched::Element(element.element_id().into())),
-            Self::ShadowRoot(root) => private_id(root, "shadow_root: ShadowRoot(\"").map(Searched::Shadow),
+            Self::ShadowRoot(root) => shadow_root_id(root).map(Searched::Shadow),
             Self::Form(form) => form_id(form).map(Searched::Element),
         }
     }
+}
+
+pub(crate) fn shadow_root_id(root: &ShadowRoot) -> Option<String> {
+    private_id(root, "shadow_root: ShadowRoot(\"")
 }
 
 pub(crate) fn form_id(form: &Form) -> Option<String> {
@@ -71,8 +74,8 @@ fn private_id(value: &dyn Debug, field: &str) -> Option<String> {
     Some(format!("{value:?}").rsplit_once(field)?.1.split_once('"')?.0.to_owned())
 }
 
-impl Request {
-    pub(crate) fn new(receiver: Receiver, locator: fantoccini::Locator<'_>) -> Self {
+impl<'a> Request<'a> {
+    pub(crate) fn new(receiver: Receiver<'a>, locator: fantoccini::Locator<'_>) -> Self {
         let (kind, value) = match locator {
             fantoccini::Locator::Css(value) => (Kind::Css, value),
             fantoccini::Locator::Id(value) => (Kind::Id, value),
@@ -86,7 +89,7 @@ impl Request {
         Self { value: value.into(), ..self }
     }
 
-    pub(crate) fn receiver(&self) -> &Receiver {
+    pub(crate) fn receiver(&self) -> &Receiver<'a> {
         &self.receiver
     }
 

@@ -12,7 +12,7 @@ const POLL: Duration = Duration::from_millis(50);
 /// A page that changed counts as still again once it has not for this long.
 const QUIET: Duration = Duration::from_millis(300);
 
-impl Lookup {
+impl Lookup<'_> {
     /// When waiting for the page must end. A wait or a polling function has had its time.
     pub(super) fn settle_deadline(&self) -> Instant {
         let waited = self.site.method == Method::ForElement || self.site.retry;

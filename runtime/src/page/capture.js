@@ -110,6 +110,7 @@ function capture(request) {
     marked: marked.map((element) => ids.get(element) ?? -1),
     scope: scopeElement ? ids.get(scopeElement) : null,
     view: viewOf(),
+    inFront: document.visibilityState === "visible",
     pulse: pulse(),
   };
 }

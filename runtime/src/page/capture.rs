@@ -36,6 +36,8 @@ pub(crate) struct Capture {
     pub scope: Scope,
     /// The part of the document that a screenshot shows.
     pub view: Option<Rect>,
+    /// Whether its tab is the one that the browser shows.
+    pub in_front: bool,
     pub pulse: Pulse,
 }
 
@@ -50,6 +52,8 @@ struct Reply {
     marked: Vec<i64>,
     scope: Option<i64>,
     view: Option<Rect>,
+    #[serde(default, rename = "inFront")]
+    in_front: bool,
     pulse: Option<Pulse>,
 }
 
@@ -110,5 +114,12 @@ pub(crate) async fn capture_in(
         (_, None) => return Err(PageError::Unrendered),
     };
     let marked = reply.marked.into_iter().map(node).collect();
-    Ok(Capture { screen, marked, scope, view: reply.view, pulse: reply.pulse.unwrap_or_default() })
+    Ok(Capture {
+        screen,
+        marked,
+        scope,
+        view: reply.view,
+        in_front: reply.in_front,
+        pulse: reply.pulse.unwrap_or_default(),
+    })
 }

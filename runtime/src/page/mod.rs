@@ -1,8 +1,9 @@
-//! Reads the live page. Each call is one script, and none changes the page.
+//! Reads the live page. Each call is one command, and none changes the page.
 
 mod capture;
 mod inspect;
 mod native;
+mod screenshot;
 
 use std::fmt;
 
@@ -15,6 +16,7 @@ pub(crate) use capture::{Capture, Mark, capture_in};
 pub use capture::{capture, capture_marking};
 pub(crate) use inspect::{Claim, Finding, Inspection, inspect};
 pub use native::is_app_session;
+pub use screenshot::screenshot;
 
 const ELEMENT_KEY: &str = "element-6066-11e4-a52e-4f735466cecf";
 const SHADOW_KEY: &str = "shadow-6066-11e4-a52e-4f735466cecf";
@@ -28,6 +30,13 @@ pub(crate) enum Searched {
 }
 
 impl Searched {
+    pub fn id(&self) -> Option<&str> {
+        match self {
+            Self::Document => None,
+            Self::Element(id) | Self::Shadow(id) => Some(id),
+        }
+    }
+
     fn to_json(&self) -> Value {
         match self {
             Self::Document => Value::Null,

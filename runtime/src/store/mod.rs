@@ -22,11 +22,12 @@ use std::{
 
 use serde::{Deserialize, de::DeserializeOwned};
 
-use crate::files::{UNFINISHED, entries, read_text, write_atomically};
+use crate::files::{UNFINISHED, entries_where, read_text, write_atomically};
 pub use error::{Fault, StoreError};
 pub use identity::LookupId;
 pub use occurrence::{Baseline, Datum, Occurrence, Recorded, TestBaselines, TestId};
 pub use review::Review;
+pub use test_files::TestFile;
 pub use upkeep::Pruned;
 
 /// The store's folder within a package.
@@ -93,9 +94,8 @@ impl Store {
 }
 
 fn files_in(dir: &Path, extension: &str) -> Vec<PathBuf> {
-    let mut paths = entries(dir);
-    paths.retain(|path| path.extension().is_some_and(|own| own == extension));
-    paths
+    let ending = format!(".{extension}");
+    entries_where(dir, |name| name.ends_with(ending.as_bytes()))
 }
 
 fn read(path: &Path) -> Result<String, StoreError> {
@@ -107,12 +107,21 @@ struct Versioned {
     version: u32,
 }
 
-/// Reads a test or review file. Its version is looked at first, as a newer one may have any shape.
+/// Reads a test or review file.
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, StoreError> {
-    let text = read(path)?;
-    let damaged = |error| StoreError::damaged(path, &text, error);
-    match serde_json::from_str::<Versioned>(&text).map_err(damaged)?.version {
-        FORMAT_VERSION => serde_json::from_str(&text).map_err(damaged),
+    parse_json(path, &read(path)?)
+}
+
+/// The version is looked at first, as a newer file may have any shape.
+fn parse_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, StoreError> {
+    let damaged = |error| StoreError::damaged(path, text, error);
+    // Each test reads its file as it starts. One that begins as we write them is parsed only once.
+    let version = match text.starts_with(&format!("{{\"version\":{FORMAT_VERSION},")) {
+        true => FORMAT_VERSION,
+        false => serde_json::from_str::<Versioned>(text).map_err(damaged)?.version,
+    };
+    match version {
+        FORMAT_VERSION => serde_json::from_str(text).map_err(damaged),
         newer => Err(StoreError::new(path, Fault::Newer(newer))),
     }
 }

@@ -39,6 +39,9 @@ pub struct Occurrence {
     /// It missed when it was recorded and the test went on, so a miss here never heals.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub missed: bool,
+    /// That miss was the test's last lookup, and nothing showed whether the test passed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unjudged: bool,
     /// It found what screens leave out, such as a hidden input, or the page passed a limit.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub uncaptured: bool,

@@ -51,7 +51,8 @@ impl Store {
         let text = capture.screen.to_text();
         let id = format!("{prefix}{}", &digest(&text)[..10]);
         let whole = Recorded { screen: id, nodes: capture.nodes.clone(), scope: capture.scope, ..Recorded::default() };
-        if read(&self.screen_path(&whole.screen)).is_ok_and(|stored| stored.lines().eq(text.lines())) {
+        if read(&self.screen_path(&whole.screen)).is_ok_and(|stored| stored == text || stored.lines().eq(text.lines()))
+        {
             return Ok(whole);
         }
         let same_shape = self.screen_ids().into_iter().filter(|id| id.starts_with(&prefix)).take(MOST_TRIED);

@@ -15,17 +15,62 @@ use crate::files::entries;
 const LONGEST_NAME: usize = 80;
 
 #[derive(Deserialize)]
-struct TestFile {
+struct Contents {
     binary: String,
     test: String,
     occurrences: Vec<Occurrence>,
+}
+
+/// A test's file as it was last written, so that recording one more occurrence need not parse or
+/// serialise the others again.
+#[derive(Debug)]
+pub struct TestFile {
+    test: TestId,
+    /// In the file's order, each with its line.
+    lines: Vec<(Occurrence, String)>,
+    text: Option<String>,
+}
+
+impl TestFile {
+    /// Nothing is read until something is recorded.
+    pub fn of(test: TestId) -> Self {
+        Self { test, lines: Vec::new(), text: None }
+    }
+
+    fn holding(test: TestId, mut occurrences: Vec<Occurrence>) -> Self {
+        occurrences.sort_by(|a, b| a.key().cmp(&b.key()));
+        occurrences.dedup_by(|a, b| a.key() == b.key());
+        Self { test, lines: occurrences.into_iter().map(with_line).collect(), text: None }
+    }
+
+    /// Puts the occurrence in its place, and returns the one that was there.
+    fn insert(&mut self, occurrence: Occurrence) -> Option<Occurrence> {
+        match self.lines.binary_search_by(|(old, _)| old.key().cmp(&occurrence.key())) {
+            Ok(at) => Some(std::mem::replace(&mut self.lines[at], with_line(occurrence)).0),
+            Err(at) => {
+                self.lines.insert(at, with_line(occurrence));
+                None
+            }
+        }
+    }
+
+    fn to_text(&self) -> String {
+        let lines: Vec<_> = self.lines.iter().map(|(_, line)| line.as_str()).collect();
+        let (binary, name, lines) = (json!(self.test.binary), json!(self.test.name), lines.join(",\n"));
+        format!("{{\"version\":{FORMAT_VERSION},\"binary\":{binary},\"test\":{name},\"occurrences\":[\n{lines}\n]}}\n")
+    }
+}
+
+fn with_line(occurrence: Occurrence) -> (Occurrence, String) {
+    let line = serde_json::to_string(&occurrence).unwrap_or_default();
+    (occurrence, line)
 }
 
 impl Store {
     /// Every test's file, or why it cannot be read.
     pub fn tests(&self) -> Vec<Result<TestBaselines, StoreError>> {
         let load = |path: PathBuf| {
-            let file: TestFile = read_json(&path)?;
+            let file: Contents = read_json(&path)?;
             Ok(TestBaselines { test: TestId { binary: file.binary, name: file.test }, occurrences: file.occurrences })
         };
         self.test_paths().into_iter().map(load).collect()
@@ -34,14 +79,14 @@ impl Store {
     /// The occurrences of one test. A test that was never recorded has none.
     pub(crate) fn occurrences(&self, test: &TestId) -> Result<Vec<Occurrence>, StoreError> {
         let path = self.test_path(test);
-        if path.exists() { Ok(read_json::<TestFile>(&path)?.occurrences) } else { Ok(Vec::new()) }
+        if path.exists() { Ok(read_json::<Contents>(&path)?.occurrences) } else { Ok(Vec::new()) }
     }
 
     /// The occurrences, in every test, of lookups with this locator value.
     pub(crate) fn occurrences_of(&self, value: &str) -> Vec<Occurrence> {
         let quoted = json!(value).to_string();
         let mentions = |path: &PathBuf| read(path).is_ok_and(|text| text.contains(&quoted));
-        let files = self.test_paths().into_iter().filter(mentions).filter_map(|path| read_json::<TestFile>(&path).ok());
+        let files = self.test_paths().into_iter().filter(mentions).filter_map(|path| read_json::<Contents>(&path).ok());
         files.flat_map(|file| file.occurrences).filter(|occurrence| occurrence.lookup.locator.value == value).collect()
     }
 
@@ -49,26 +94,36 @@ impl Store {
     /// With `refresh`, a damaged file is started again; one in a newer format never is.
     pub fn record(
         &self,
-        test: &TestId,
+        file: &mut TestFile,
         mut occurrence: Occurrence,
         capture: Option<&Baseline>,
         refresh: bool,
     ) -> Result<Occurrence, StoreError> {
         let _lock = self.lock()?;
-        let mut occurrences = match self.occurrences(test) {
-            Err(StoreError { fault: Fault::Conflicted | Fault::Damaged(_) | Fault::Unreadable(_), .. }) if refresh => {
-                Vec::new()
-            }
-            read => read?,
-        };
+        let path = self.test_path(&file.test);
+        // Another process may be running the same test, in another browser say.
+        let on_disk = read(&path).ok();
+        if on_disk.is_none() || file.text.take() != on_disk {
+            let occurrences = match self.occurrences(&file.test) {
+                Err(StoreError { fault: Fault::Conflicted | Fault::Damaged(_) | Fault::Unreadable(_), .. })
+                    if refresh =>
+                {
+                    Vec::new()
+                }
+                read => read?,
+            };
+            *file = TestFile::holding(file.test.clone(), occurrences);
+        }
         if let Some(capture) = capture {
             occurrence.found = Some(self.place(capture)?);
         }
-        let replaced =
-            occurrences.iter().position(|old| old.key() == occurrence.key()).map(|at| occurrences.remove(at));
-        if replaced.as_ref() != Some(&occurrence) {
-            occurrences.push(occurrence.clone());
-            self.save_test(test, occurrences)?;
+        let replaced = file.insert(occurrence.clone());
+        if replaced.as_ref() == Some(&occurrence) {
+            file.text = on_disk;
+        } else {
+            let text = file.to_text();
+            self.write(&path, &text)?;
+            file.text = Some(text);
             self.release_screens(replaced);
         }
         Ok(occurrence)
@@ -86,20 +141,12 @@ impl Store {
     }
 
     /// Writes a test's file, an occurrence to a line. The caller holds the lock.
-    pub(super) fn save_test(&self, test: &TestId, mut occurrences: Vec<Occurrence>) -> Result<(), StoreError> {
+    pub(super) fn save_test(&self, test: &TestId, occurrences: Vec<Occurrence>) -> Result<(), StoreError> {
         let path = self.test_path(test);
         if occurrences.is_empty() {
             return fs::remove_file(&path).map_err(|error| self.unwritable(error));
         }
-        occurrences.sort_by(|a, b| a.key().cmp(&b.key()));
-        occurrences.dedup_by(|a, b| a.key() == b.key());
-        let lines: Vec<_> =
-            occurrences.iter().filter_map(|occurrence| serde_json::to_string(occurrence).ok()).collect();
-        let (binary, name, lines) = (json!(test.binary), json!(test.name), lines.join(",\n"));
-        let text = format!(
-            "{{\"version\":{FORMAT_VERSION},\"binary\":{binary},\"test\":{name},\"occurrences\":[\n{lines}\n]}}\n"
-        );
-        self.write(&path, &text)
+        self.write(&path, &TestFile::holding(test.clone(), occurrences).to_text())
     }
 
     /// Deletes the screens of these former occurrences that no test mentions. The caller holds the lock.

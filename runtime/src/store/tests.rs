@@ -4,6 +4,7 @@ use healing_locator_engine::{
 };
 
 use super::*;
+use crate::files::entries;
 
 /// A heading, a clock, a table with an Edit button in each row, and a Save button.
 fn orders(heading: &str, clock: &str, rows: &[&str]) -> Screen {
@@ -42,10 +43,16 @@ fn record(store: &Store, test: &str, screen: Screen, nodes: &[usize]) -> Result<
         after: None,
         family: None,
         missed: false,
+        unjudged: false,
         uncaptured: false,
         found: None,
     };
-    store.record(&test_id(test), occurrence, Some(&Baseline { screen, nodes: nodes.into(), scope: None }), false)
+    store.record(
+        &mut TestFile::of(test_id(test)),
+        occurrence,
+        Some(&Baseline { screen, nodes: nodes.into(), scope: None }),
+        false,
+    )
 }
 
 fn restored(store: &Store, occurrence: &Occurrence) -> Baseline {

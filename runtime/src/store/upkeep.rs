@@ -59,6 +59,18 @@ impl Store {
         Ok(())
     }
 
+    /// Settles the test's [`unjudged`](Occurrence::unjudged) misses by its verdict: they were checks for
+    /// absence if it passed, and are forgotten if it failed.
+    pub fn judge(&self, test: &TestId, passed: bool) -> Result<(), StoreError> {
+        if !self.occurrences(test).is_ok_and(|occurrences| occurrences.iter().any(|old| old.unjudged)) {
+            return Ok(());
+        }
+        let _lock = self.lock()?;
+        let mut occurrences = self.occurrences(test)?;
+        occurrences.retain_mut(|occurrence| !std::mem::take(&mut occurrence.unjudged) || passed);
+        self.save_test(test, occurrences)
+    }
+
     /// Drops the occurrences that `keep` refuses, then the screens that none uses. A file that
     /// cannot be read stays as it is, and so do the screens that it mentions.
     pub fn prune(&self, mut keep: impl FnMut(&TestId, &Occurrence) -> bool) -> Result<Pruned, StoreError> {

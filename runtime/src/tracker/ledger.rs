@@ -1,14 +1,17 @@
 //! Counts a test's lookups into occurrences, and decides which of them to record.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
+use super::{Key, Turn, tally::Tallies};
 use crate::{
     config::Recording,
     process::Process,
-    store::{Fault, LookupId, Occurrence, TestId},
+    site::Site,
+    store::{Fault, Occurrence, TestId},
 };
 
 /// The most occurrences of one lookup that a test records.
@@ -20,40 +23,11 @@ const MOST_IN_FUNCTION: usize = 256;
 /// Misses further apart than this belong to different rounds of polling.
 const POLLING_GAP: Duration = Duration::from_secs(5);
 
-/// One lookup at its place in a test.
-#[derive(Clone)]
-pub(crate) struct Turn {
-    /// Its identity and place, with nothing found yet.
-    pub blank: Occurrence,
-    /// What the store holds for this place, from another browser if none from this one.
-    pub stored: Option<Occurrence>,
-}
-
-impl Turn {
-    /// What the store holds for this place in this browser.
-    fn own(&self) -> Option<&Occurrence> {
-        self.stored.as_ref().filter(|stored| stored.browser == self.blank.browser)
-    }
-}
-
-#[derive(Default)]
-struct Seen {
-    hits: u32,
-    /// The lookup's [`LookupId::mark`], once it has had a hit.
-    mark: Option<String>,
-    last_element: Option<String>,
-    /// The first and the latest miss of this round of polling.
-    missing: Option<(Instant, Instant)>,
-}
-
 #[derive(Default)]
 pub(crate) struct Ledger {
-    /// The occurrences that the store held when the test started.
-    earlier: BTreeMap<LookupId, Vec<Occurrence>>,
-    /// Those that this run has added or replaced.
-    added: BTreeMap<LookupId, Vec<Occurrence>>,
-    seen: BTreeMap<LookupId, Seen>,
-    previous: Option<String>,
+    pub tallies: Tallies,
+    /// The lookup that succeeded last.
+    previous: Option<Key>,
     /// Why the test's file cannot be read, and whether recording anew may replace it.
     pub fault: Option<(String, bool)>,
 }
@@ -68,7 +42,8 @@ impl Ledger {
                 let damaged = screens.into_iter().filter_map(|id| process.store.glance_at_screen(id).err());
                 damaged.filter(|_| !refresh).for_each(|error| process.log.warn(error));
                 for occurrence in occurrences {
-                    ledger.earlier.entry(occurrence.lookup.clone()).or_default().push(occurrence);
+                    let key = ledger.tallies.of_id(&occurrence.lookup);
+                    ledger.tallies[key].earlier.push(Arc::new(occurrence));
                 }
             }
             Err(error) => {
@@ -83,107 +58,111 @@ impl Ledger {
     }
 
     /// The place that this lookup takes if it finds something new.
-    pub fn turn(&self, lookup: LookupId, browser: &str) -> Turn {
-        let nth = self.seen.get(&lookup).map_or(0, |seen| seen.hits) + 1;
-        let at_place: Vec<_> = self.of(&lookup).filter(|occurrence| occurrence.nth == nth).collect();
-        let stored = at_place.iter().find(|occurrence| occurrence.browser == browser).or(at_place.first());
-        let stored = stored.map(|&occurrence| occurrence.clone());
-        let (browser, after) = (browser.to_owned(), self.previous.clone());
-        let blank =
-            Occurrence { lookup, nth, browser, after, family: None, missed: false, uncaptured: false, found: None };
-        Turn { blank, stored }
+    pub fn turn(&self, key: Key, site: &'static Site, browser: &Arc<str>) -> Turn {
+        let tally = &self.tallies[key];
+        let nth = tally.hits + 1;
+        let mut stored: Option<&Arc<Occurrence>> = None;
+        for occurrences in [&tally.added, &tally.earlier] {
+            for occurrence in occurrences {
+                let is_own = |occurrence: &Occurrence| *occurrence.browser == **browser;
+                if occurrence.nth == nth && stored.is_none_or(|other| !is_own(other) && is_own(occurrence)) {
+                    stored = Some(occurrence);
+                }
+            }
+        }
+        let previous = self.previous.map(|previous| self.tallies[previous].id.clone());
+        Turn { key, site, id: tally.id.clone(), nth, browser: browser.clone(), previous, stored: stored.cloned() }
     }
 
     /// Counts a success. Returns false where it only found the same element again, as polling does.
     pub fn hit(&mut self, turn: &Turn, element: Option<String>) -> bool {
-        let lookup = &turn.blank.lookup;
-        let seen = match self.seen.get_mut(lookup) {
-            Some(seen) => seen,
-            None => self.seen.entry(lookup.clone()).or_default(),
-        };
-        seen.mark.get_or_insert_with(|| lookup.mark());
-        let repeat = element.is_some() && seen.last_element == element && self.previous == seen.mark;
-        (seen.hits, seen.last_element, seen.missing) = (seen.hits + u32::from(!repeat), element, None);
-        self.previous.clone_from(&seen.mark);
+        let previous = self.previous.replace(turn.key);
+        let repeat = element.is_some()
+            && self.tallies[turn.key].last_element == element
+            && previous.is_some_and(|previous| self.tallies[previous].id.locator.value == turn.id.locator.value);
+        let tally = &mut self.tallies[turn.key];
+        (tally.hits, tally.last_element, tally.missing) = (tally.hits + u32::from(!repeat), element, None);
         !repeat
     }
 
     /// Counts the miss of a call made at `called`, and says for how long the lookup has kept missing.
-    pub fn miss(&mut self, lookup: &LookupId, called: Instant) -> Duration {
+    pub fn miss(&mut self, key: Key, called: Instant) -> Duration {
         let now = Instant::now();
-        let missing = &mut self.seen.entry(lookup.clone()).or_default().missing;
+        let missing = &mut self.tallies[key].missing;
         let first = missing.filter(|(_, latest)| called - *latest < POLLING_GAP).map_or(called, |(first, _)| first);
         *missing = Some((first, now));
         now - first
     }
 
     /// Whether the test's own locator worked earlier in this very run, and was recorded then.
-    pub fn is_being_recorded(&self, lookup: &LookupId) -> bool {
-        !self.earlier.contains_key(lookup) && self.of(lookup).any(|occurrence| occurrence.found.is_some())
-    }
-
-    /// Whether the turn is one of the first few of its lookup, and is not yet recorded or is to be recorded anew.
-    pub fn is_open(&self, turn: &Turn, recording: Recording) -> bool {
-        turn.blank.nth <= MOST_TIMES
-            && match recording {
-                Recording::None => false,
-                Recording::New => {
-                    self.fault.is_none() && turn.own().is_none_or(|own| own.found.is_none() && !own.uncaptured)
-                }
-                Recording::All => self.fault.as_ref().is_none_or(|(_, replaceable)| *replaceable),
-            }
+    pub fn is_being_recorded(&self, key: Key) -> bool {
+        let tally = &self.tallies[key];
+        tally.earlier.iter().all(|old| old.unjudged) && tally.added.iter().any(|new| new.found.is_some())
     }
 
     /// Whether this turn should be recorded. A second run of an unchanged test records nothing.
     pub fn wants(&self, turn: &Turn, recording: Recording) -> bool {
-        let new = &turn.blank;
-        if !self.is_open(turn, recording) {
+        if turn.nth > MOST_TIMES {
             return false;
         }
-        if turn.own().is_some() {
+        match (recording, turn.own()) {
+            (Recording::None, _) => false,
+            (Recording::New, Some(own)) => own.found.is_none() && !own.uncaptured,
+            (Recording::New, None) => {
+                self.fault.is_none() && !self.repeats_a_step(turn) && self.has_room_for(turn, recording)
+            }
+            (Recording::All, own) => {
+                self.fault.as_ref().is_none_or(|(_, replaceable)| *replaceable)
+                    && (own.is_some() || self.has_room_for(turn, recording))
+            }
+        }
+    }
+
+    /// A loop that happens to go round once more than it did before adds nothing.
+    fn repeats_a_step(&self, turn: &Turn) -> bool {
+        let follows_itself = turn.previous.as_ref().is_some_and(|last| last.locator.value == turn.id.locator.value);
+        let mut earlier = self.tallies[turn.key].earlier.iter().filter(|old| *old.browser == *turn.browser);
+        earlier.any(|old| !old.unjudged && (follows_itself || old.after == turn.after()))
+    }
+
+    /// Whether a new value of a built locator is within the caps, and may be expected to recur.
+    fn has_room_for(&self, turn: &Turn, recording: Recording) -> bool {
+        if self.tallies[turn.key].occurrences().next().is_some() {
             return true;
         }
-        let earlier =
-            || self.earlier.values().flatten().filter(|old| old.browser == new.browser && recording == Recording::New);
-        // A loop that happens to go round once more than it did before adds nothing.
-        let same_step = |old: &Occurrence| {
-            old.lookup == new.lookup && (old.after == new.after || new.after == Some(new.lookup.mark()))
-        };
-        if earlier().any(same_step) {
-            return false;
+        let Some(family) = turn.family() else { return true };
+        let (mut in_function, mut values) = (0, 0);
+        for tally in self.tallies.iter().filter(|tally| tally.id.function == turn.id.function) {
+            let counts = |old: &&Arc<Occurrence>| recording == Recording::New && *old.browser == *turn.browser;
+            for old in tally.added.iter().chain(tally.earlier.iter().filter(counts)).filter(|old| !old.unjudged) {
+                let is_kin = old.family.as_ref() == Some(&family);
+                let has_not_recurred = tally.hits == 0 && tally.missing.is_none();
+                if is_kin && has_not_recurred {
+                    return false;
+                }
+                in_function += usize::from(old.nth == 1 && old.family.is_some());
+                values += usize::from(old.nth == 1 && is_kin);
+            }
         }
-        if new.family.is_none() || self.of(&new.lookup).next().is_some() {
-            return true;
-        }
-        let is_kin = |old: &Occurrence| old.family == new.family && old.lookup.function == new.lookup.function;
-        let never_recurs = earlier().any(|old| is_kin(old) && !self.seen.contains_key(&old.lookup));
-        let kept = self.added.values().flatten().chain(earlier()).filter(|old| old.nth == 1 && old.family.is_some());
-        let in_function: Vec<_> = kept.filter(|old| old.lookup.function == new.lookup.function).collect();
-        !never_recurs
-            && in_function.len() < MOST_IN_FUNCTION
-            && in_function.iter().filter(|old| is_kin(old)).count() < MOST_VALUES
+        in_function < MOST_IN_FUNCTION && values < MOST_VALUES
     }
 
     pub fn note(&mut self, occurrence: Occurrence) {
         self.fault = None;
-        let added = self.added.entry(occurrence.lookup.clone()).or_default();
+        let key = self.tallies.of_id(&occurrence.lookup);
+        let added = &mut self.tallies[key].added;
         added.retain(|old| old.key() != occurrence.key());
-        added.push(occurrence);
-    }
-
-    /// The lookup's occurrences in this test, the newly recorded first.
-    pub fn of<'a>(&'a self, lookup: &LookupId) -> impl Iterator<Item = &'a Occurrence> + use<'a> {
-        [self.added.get(lookup), self.earlier.get(lookup)].into_iter().flatten().flatten()
+        added.push(Arc::new(occurrence));
     }
 
     /// Every occurrence that the store held when the test started.
     pub fn earlier(&self) -> impl Iterator<Item = &Occurrence> {
-        self.earlier.values().flatten()
+        self.tallies.iter().flat_map(|tally| &tally.earlier).map(|occurrence| &**occurrence)
     }
 
     /// Whether this run got as far as the occurrence.
     pub fn reached(&self, occurrence: &Occurrence) -> bool {
-        let reached = |seen: &Seen| occurrence.nth <= seen.hits + u32::from(seen.missing.is_some());
-        self.seen.get(&occurrence.lookup).is_some_and(reached)
+        let tally = self.tallies.find(&occurrence.lookup).map(|key| &self.tallies[key]);
+        tally.is_some_and(|tally| occurrence.nth <= tally.hits + u32::from(tally.missing.is_some()))
     }
 }

@@ -1,30 +1,38 @@
 //! Follows each running test: which lookups it has made, and what was recorded for them.
 
 mod ledger;
+mod origins;
 mod scope;
+mod tally;
+mod turn;
 
 use std::{
     cell::RefCell,
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeMap,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use fantoccini::Client;
-use healing_locator_engine::locator::Locator;
 
 use crate::{
-    config::Mode,
+    config::{Mode, Recording},
+    log::Record,
     process::Process,
-    store::{LookupId, Occurrence, TestId},
+    site::Site,
+    store::{Baseline, LookupId, Occurrence, TestFile, TestId},
 };
-pub(crate) use ledger::{Ledger, Turn};
+use ledger::Ledger;
+use origins::Origins;
 pub use scope::{TestInfo, TestResult, TestScope, UnknownResult, run_in_browser, with_output};
+use tally::Key;
+pub(crate) use turn::Turn;
 
 /// The name of lookups made outside any test's thread or browser session.
 const UNNAMED: &str = "(unnamed)";
 
 thread_local! {
     static CURRENT: RefCell<Option<Arc<Test>>> = const { RefCell::new(None) };
+    static ENDS_WITH_THREAD: RefCell<Option<Ending>> = const { RefCell::new(None) };
 }
 
 /// The test that last used each browser session and each tokio runtime, for lookups in spawned tasks.
@@ -33,7 +41,29 @@ static USERS: Mutex<BTreeMap<String, Arc<Test>>> = Mutex::new(BTreeMap::new());
 /// One running test.
 pub(crate) struct Test {
     pub id: TestId,
+    /// Whether it is under one of our attributes, which see how it ends.
+    scoped: bool,
     state: Mutex<State>,
+    file: Mutex<TestFile>,
+}
+
+/// Logs what a test still holds back, when it is dropped.
+struct Ending(&'static Process, Arc<Test>);
+
+impl Ending {
+    fn of(process: &'static Process, test: &Arc<Test>) -> Self {
+        test.state().will_end = true;
+        Self(process, test.clone())
+    }
+}
+
+impl Drop for Ending {
+    fn drop(&mut self) {
+        let Self(process, test) = self;
+        let mut state = test.state();
+        state.will_end = false;
+        test.log_successes(process, &mut state);
+    }
 }
 
 /// A heal that the test has been given.
@@ -48,38 +78,44 @@ pub(crate) struct State {
     pub ledger: Ledger,
     /// The session that this test was last entered under in [`USERS`].
     session: String,
-    pub browser: String,
-    /// The locator that gave each element or form, by its WebDriver id.
-    pub origins: BTreeMap<String, Arc<Locator>>,
-    /// The healed elements, by their WebDriver id.
+    pub browser: Arc<str>,
+    pub origins: Origins,
+    /// The healed elements and their shadow roots, by their WebDriver id.
     pub healed: BTreeMap<String, Given>,
     /// The heal whose next lookup has not been seen yet.
     pub unchecked_heal: Option<Given>,
     /// A miss that is recorded once the test shows that it goes on without the element.
-    pub pending_miss: Option<Occurrence>,
-    /// The last decline of each lookup. A caller that polls gets it many times, and the log once.
-    pub declines: BTreeMap<LookupId, String>,
-    /// By a site's address, the lookups whose success is in the run log.
-    pub logged: BTreeMap<usize, BTreeSet<LookupId>>,
-    /// Lookups whose capture failed. They are not captured again in this run.
-    pub uncapturable: BTreeSet<LookupId>,
+    pub pending_miss: Option<Turn>,
+    /// The lookups that have worked at a site, and are not yet in the run log.
+    pub unlogged: Vec<(&'static Site, Key)>,
+    /// Whether an [`Ending`] waits to log them.
+    pub will_end: bool,
+}
+
+impl State {
+    /// Whether this is the session that the test last used.
+    pub fn is_using(&self, client: &Client) -> bool {
+        self.session == session_of(client) && !self.browser.is_empty()
+    }
 }
 
 impl Test {
-    fn start(process: &Process, name: String) -> Arc<Self> {
+    fn start(process: &Process, name: String, scoped: bool) -> Arc<Self> {
         let id = TestId { binary: process.binary.clone(), name };
         let ledger = if process.config.mode == Mode::Off { Ledger::default() } else { Ledger::load(process, &id) };
-        Arc::new(Self { id, state: Mutex::new(State { ledger, ..State::default() }) })
+        let (state, file) = (Mutex::new(State { ledger, ..State::default() }), Mutex::new(TestFile::of(id.clone())));
+        Arc::new(Self { id, scoped, state, file })
     }
 
     /// The test that is making a lookup: by its attribute, else its thread's name, else its session or runtime.
-    pub fn current(process: &Process, client: impl FnOnce() -> Client) -> Arc<Self> {
+    pub fn current(process: &'static Process, client: impl FnOnce() -> Client) -> Arc<Self> {
         if let Some(test) = CURRENT.with_borrow(Clone::clone) {
             return test;
         }
         if let Some(name) = thread_test_name() {
-            let test = Self::start(process, name);
+            let test = Self::start(process, name, false);
             CURRENT.set(Some(test.clone()));
+            ENDS_WITH_THREAD.set(Some(Ending::of(process, &test)));
             claim_runtime();
             return test;
         }
@@ -87,36 +123,63 @@ impl Test {
         let name = || std::env::var("NEXTEST_TEST_NAME").unwrap_or_else(|_| UNNAMED.into());
         let mut users = lock(&USERS);
         let of_runtime = runtime_key().and_then(|key| users.get(&key).cloned());
-        users.entry(session).or_insert_with(|| of_runtime.unwrap_or_else(|| Self::start(process, name()))).clone()
+        users
+            .entry(session)
+            .or_insert_with(|| of_runtime.unwrap_or_else(|| Self::start(process, name(), false)))
+            .clone()
     }
 
     /// Notes the session and browser that the test is using.
     pub fn uses(self: &Arc<Self>, client: &Client) {
-        let mut state = self.state();
-        let session = session_of(client);
-        if state.session != session || state.browser.is_empty() {
-            state.session = session.into();
-            state.browser = crate::page::browser_of(client);
-            drop(state);
-            lock(&USERS).insert(session.into(), self.clone());
-        }
+        let (session, mut state) = (session_of(client), self.state());
+        state.session = session.into();
+        state.browser = crate::page::browser_of(client).into();
+        drop(state);
+        lock(&USERS).insert(session.into(), self.clone());
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
         lock(&self.state)
     }
 
-    /// Records the pending miss, as the test has gone on.
-    pub fn went_on(&self, process: &Process) {
-        let pending = self.state().pending_miss.take();
-        if let Some(occurrence) = pending {
-            self.record(process, occurrence, None);
+    pub fn log_successes(&self, process: &Process, state: &mut State) {
+        let State { unlogged, ledger, .. } = state;
+        let found = |(site, key): (&Site, Key)| Record::Found {
+            test: self.id.name.clone(),
+            site: site.position(),
+            lookup: LookupId::clone(&ledger.tallies[key].id),
+        };
+        process.log.write_all(&unlogged.drain(..).map(found).collect::<Vec<_>>());
+    }
+
+    /// Keeps a miss for when the test shows that it goes on without the element.
+    pub fn keep_miss(&self, process: &Process, turn: &Turn) {
+        self.state().pending_miss = Some(turn.clone());
+        if !self.scoped {
+            self.may_have_gone_on(process);
         }
     }
 
-    pub fn record(&self, process: &Process, occurrence: Occurrence, capture: Option<&crate::store::Baseline>) {
-        let refresh = process.recording() == crate::config::Recording::All;
-        match process.store.record(&self.id, occurrence, capture, refresh) {
+    /// Records the pending miss, as the test has gone on.
+    pub fn went_on(&self, process: &Process) {
+        let pending = self.state().pending_miss.take();
+        if let Some(turn) = pending {
+            self.record(process, Occurrence { missed: true, ..turn.blank() }, None);
+        }
+    }
+
+    /// Records the pending miss for now, as nothing may ever show whether the test failed at it.
+    fn may_have_gone_on(&self, process: &Process) {
+        let pending = self.state().pending_miss.clone();
+        if let Some(turn) = pending.filter(|turn| turn.stored.is_none()) {
+            self.record(process, Occurrence { missed: true, unjudged: true, ..turn.blank() }, None);
+        }
+    }
+
+    pub fn record(&self, process: &Process, occurrence: Occurrence, capture: Option<&Baseline>) {
+        let refresh = process.recording() == Recording::All;
+        let recorded = process.store.record(&mut lock(&self.file), occurrence, capture, refresh);
+        match recorded {
             Ok(stored) => self.state().ledger.note(stored),
             Err(error) => process.warn_of_store(&error),
         }

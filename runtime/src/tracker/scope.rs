@@ -7,7 +7,7 @@ use std::{
 
 use fantoccini::Client;
 
-use super::{CURRENT, Test, USERS, claim_runtime, lock, thread_test_name};
+use super::{CURRENT, Ending, Test, USERS, claim_runtime, lock, thread_test_name};
 use crate::{config::Recording, harness::Browser, log::Record, process::Process, site::Package};
 
 /// What the macro read from a test.
@@ -26,6 +26,7 @@ pub struct TestScope {
     test: Arc<Test>,
     should_panic: bool,
     passed: Option<bool>,
+    _ending: Ending,
 }
 
 impl TestScope {
@@ -33,10 +34,10 @@ impl TestScope {
         let process = Process::get(info.package);
         let path: Vec<_> = info.module.split("::").skip(1).chain([info.function]).collect();
         // Where a macro makes several tests of one function, the runner's name is the exact one.
-        let test = Test::start(process, thread_test_name().unwrap_or_else(|| path.join("::")));
+        let test = Test::start(process, thread_test_name().unwrap_or_else(|| path.join("::")), true);
         CURRENT.set(Some(test.clone()));
         claim_runtime();
-        Self { process, test, should_panic: info.should_panic, passed: None }
+        Self { _ending: Ending::of(process, &test), process, test, should_panic: info.should_panic, passed: None }
     }
 
     pub fn leave(mut self, passed: Option<bool>) {
@@ -53,12 +54,13 @@ impl Drop for TestScope {
             let state = test.state();
             if process.recording() == Recording::All && state.ledger.earlier().next().is_some() {
                 let kept =
-                    process.store.retain(&test.id, |old| old.browser != state.browser || state.ledger.reached(old));
+                    process.store.retain(&test.id, |old| *old.browser != *state.browser || state.ledger.reached(old));
                 kept.unwrap_or_else(|error| process.warn_of_store(&error));
             }
         }
-        if let Some(passed) = passed {
-            process.log.write(&Record::Verdict { test: test.id.name.clone(), passed });
+        match passed {
+            Some(passed) => process.log.write(&Record::Verdict { test: test.id.name.clone(), passed }),
+            None => test.may_have_gone_on(process),
         }
         lock(&USERS).retain(|_, other| !Arc::ptr_eq(other, test));
         CURRENT.set(None);

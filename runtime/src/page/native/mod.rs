@@ -63,7 +63,7 @@ pub(super) async fn capture(
     screen.info.browser = super::browser_of(client);
     let [width, height] = <[u32; 2]>::from(screen.info.viewport).map(|side| side.try_into().unwrap_or_default());
     let view = (width > 0).then_some(Rect { x: 0, y: 0, width, height });
-    Ok(Capture { screen, marked, scope, view, pulse })
+    Ok(Capture { screen, marked, scope, view, in_front: false, pulse })
 }
 
 fn pulse(screen: &Screen) -> Pulse {

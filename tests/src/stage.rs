@@ -33,7 +33,8 @@ pub fn html(title: &str, body: &str) -> String {
 pub struct Stage {
     pub server: Server,
     dir: TempDir,
-    browser: &'static str,
+    /// The value of `HEAL_BROWSER`.
+    pub browser: &'static str,
     runs: Cell<u32>,
 }
 
@@ -88,6 +89,15 @@ impl Stage {
         command.env("CARGO_MANIFEST_DIR", self.dir()).env(log::RUN_DIR_VAR, self.run_dir());
         command.env(URL_VAR, self.server.url("")).env("HEAL_BROWSER", self.browser);
         command
+    }
+
+    /// Runs the subject through a shell script, to which it is `"$@"`. `shell` starts the shell, and may be empty.
+    pub fn run_through(&self, shell: &[&str], script: &str, subject: &str, environment: &[(&str, &str)]) -> Run {
+        let (subject, mut command) = (self.command(&[subject]), Command::new("env"));
+        isolate(&mut command);
+        command.args(shell).args(["sh", "-c", script, "sh"]).arg(subject.get_program()).args(subject.get_args());
+        command.envs(subject.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        self.finish(command.envs(environment.iter().copied()))
     }
 
     /// Runs the latest [`command`](Self::command) and reads its log.

@@ -1,7 +1,9 @@
 //! `cargo heal` on scratch crates, with the real runtime and a real browser.
 
 mod html;
+mod parallel;
 mod patches;
 mod runners;
 mod shop;
+mod suite;
 mod upkeep;

@@ -7,27 +7,6 @@ use healing_locator_tests::{Run, cargo_heal};
 use crate::shop::{Shop, clicking, columns};
 
 #[test]
-fn many_misses_of_one_constant_give_one_entry_and_one_edit() {
-    let test = |n| format!("#[healing_locator::test] async fn pays_{n}(c: Client) -> Done {{ pay(&c).await }}\n");
-    let tests = r##"const PAY: Locator = Locator::Css("#pay");
-        #[healing_locator] async fn pay(c: &Client) -> Done {
-            open(c, "/order").await?;
-            c.wait().at_most(std::time::Duration::from_secs(1)).for_element(PAY).await?;
-            for _ in 0..20 { c.find(PAY).await?; }
-            Ok(())
-        }"##
-    .to_owned()
-        + &String::from_iter((0..3).map(test));
-    let shop = Shop::new("cli-many-misses", &tests);
-    shop.show("/order", "<button id=pay>Pay</button>").record();
-    shop.show("/order", "<button id=checkout>Pay</button>");
-    shop.heal(&["test"]).succeeds().says("1 broken locator").says("times in 3 tests");
-    assert_eq!(shop.entries()[0]["tests"], serde_json::json!(["pays_0", "pays_1", "pays_2"]));
-    shop.heal(&["apply"]).succeeds();
-    assert_eq!(shop.tests(), tests.replace("#pay", "#checkout"));
-}
-
-#[test]
 fn one_of_two_equal_literals_is_patched_and_a_shared_constant_is_not() {
     let tests = r##"const SAVE: &str = ".save";
         #[healing_locator::test] async fn literals(c: Client) -> Done {

@@ -90,7 +90,7 @@ fn two_partitions_from_two_checkouts_give_one_report() {
     let shards = tempfile::tempdir_in(shop.dir()).unwrap();
     for (checkout, part) in [(&shop, "1"), (&elsewhere, "2")] {
         let arguments = ["test", "--runner", "nextest", "--partition", &format!("count:{part}/2")];
-        let grid = healing_locator_tests::Grid::start();
+        let grid = healing_locator_tests::Grid::start("chrome");
         let environment = [("SHOP", shop.server.url("")), ("HEAL_WEBDRIVER_URL", grid.url.clone())];
         Run::of(checkout.command(cargo_heal()).args(arguments).envs(environment)).succeeds();
         assert!(grid.commands().contains(&"FindElement".into()));
@@ -117,4 +117,16 @@ fn a_failed_build_is_no_run_and_old_runs_are_removed() {
         shop.heal(&["test", "--runner", runner]).says("cannot find value").never_says("broken locators").exits_with(4);
     }
     assert!(runs() <= 10);
+}
+
+#[test]
+fn the_runners_verdict_settles_a_last_miss() {
+    let tests =
+        UNMARKED.replace("save(browser.client()).await.unwrap();", "assert!(save(browser.client()).await.is_err());");
+    let shop = Shop::new("cli-last-miss", &tests);
+    shop.show("/order", "");
+    let stored = || shop.stored().into_iter().map(|(_, text)| text).collect::<Vec<_>>();
+    Run::of(shop.command(cargo_heal()).arg("test").env("PANIC", "1")).exits_with(1);
+    let [passed] = &stored()[..] else { panic!("{:?}", stored()) };
+    assert!(passed.contains(r#""test":"a""#) && passed.contains(r#""missed":true"#) && !passed.contains("unjudged"));
 }

@@ -26,8 +26,12 @@ impl Deref for Shop {
 impl Shop {
     /// A crate whose `tests/shop.rs` holds `tests`.
     pub fn new(name: &str, tests: &str) -> Self {
+        Self::in_browser("chrome", name, tests)
+    }
+
+    pub fn in_browser(browser: &str, name: &str, tests: &str) -> Self {
         let (mut scratch, server) = (Scratch::new(name), Server::start());
-        scratch.env("SHOP", &server.url("")).env("HEAL_BROWSER", "chrome");
+        scratch.env("SHOP", &server.url("")).env("HEAL_BROWSER", browser);
         let shop = Self { scratch, server };
         shop.write_tests("tests/shop.rs", tests);
         shop

@@ -8,6 +8,8 @@ use healing_locator_tests::{Stage, html, in_both_browsers, url};
 use crate::{Outcome, did, open, pay_page};
 
 in_both_browsers!(
+    a_disabled_successor_may_be_read_and_a_heal_leaves_the_page_alone,
+    only_a_miss_starts_a_heal,
     a_successor_must_suit_the_action,
     the_layer_decides,
     a_strayed_test_is_declined,
@@ -113,10 +115,8 @@ fn a_successor_must_suit_the_action(stage: Stage) {
     stage.show(&(pay("") + cover)).run("pays").declines(Reason::NotActionable).says("covered");
 }
 
-#[test]
-fn a_disabled_successor_may_be_read_and_a_heal_leaves_the_page_alone() {
+fn a_disabled_successor_may_be_read_and_a_heal_leaves_the_page_alone(stage: Stage) {
     let page = |id: &str| format!("<div style='height:3000px'></div>{}", pay_page(&format!("{id} disabled")));
-    let stage = Stage::new("chrome");
     stage.record(&page("pay"), "reads_far_down").show(&page("checkout")).run("reads_far_down").heals_to(&["checkout"]);
 }
 
@@ -216,9 +216,7 @@ async fn pays_an_order(c: Client) -> Outcome {
     c.find(Locator::Id("pay")).await?.click().await
 }
 
-#[test]
-fn only_a_miss_starts_a_heal() {
-    let stage = Stage::new("chrome");
+fn only_a_miss_starts_a_heal(stage: Stage) {
     stage.record(&pay_page("pay"), "meets_other_errors").run("meets_other_errors").passes_untouched();
 }
 

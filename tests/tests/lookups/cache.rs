@@ -9,7 +9,7 @@ use healing_locator_tests::{Run, Stage, files_below, html, in_both_browsers};
 
 use crate::{Outcome, open, pay_page};
 
-in_both_browsers!(a_wait_is_paid_once, each_test_has_its_own_verdict);
+in_both_browsers!(a_wait_is_paid_once);
 
 fn cached(run: &Run) -> Vec<bool> {
     run.attempts().iter().map(|attempt| attempt.cached).collect()
@@ -71,25 +71,6 @@ fn a_cached_heal_is_checked_on_each_use_and_dropped_when_the_locator_works() {
     assert!(!cache_is_empty(&stage));
     stage.show(&pay_page("pay")).run("pays").passes_untouched();
     assert!(cache_is_empty(&stage));
-}
-
-fn each_test_has_its_own_verdict(stage: Stage) {
-    stage.record(&pay_page("pay"), "pays").record(&pay_page("pay"), "heals_and_panics");
-    let run = stage.show(&pay_page("checkout")).finish(stage.command(&["pays", "heals_and_panics"]).env("PANIC", "1"));
-    let tests: Vec<_> = run.fails().attempts().iter().map(|attempt| attempt.test.as_str()).collect();
-    assert_eq!(tests, ["cache::heals_and_panics", "pays"]);
-    for (test, passed) in [("pays", true), ("cache::heals_and_panics", false)] {
-        assert!(run.records.contains(&Record::Verdict { test: test.into(), passed }));
-    }
-}
-
-#[healing_locator::test]
-#[ignore = "a subject"]
-async fn heals_and_panics(c: Client) -> Outcome {
-    open(&c).await?;
-    c.find(Locator::Id("pay")).await?.click().await?;
-    assert!(std::env::var("PANIC").is_err());
-    Ok(())
 }
 
 #[test]

@@ -8,7 +8,7 @@ use healing_locator_tests::{Stage, in_both_browsers};
 
 use crate::{Outcome, browser, pay_page};
 
-in_both_browsers!(no_process_outlives_its_test);
+in_both_browsers!(no_process_outlives_its_test, a_missing_driver_or_browser_names_the_cure);
 
 /// The processes that were started with this stage's environment.
 fn survivors(stage: &Stage) -> Vec<String> {
@@ -80,7 +80,7 @@ fn should_panic_works_but_not_for_a_missing_browser() {
     let stage = Stage::new("chrome");
     stage.run("panics_as_expected").succeeds();
     let run = stage.run_with("panics_as_expected", &[("PATH", "")]);
-    run.fails().says("no chromedriver is on PATH").says("apt-get install -y chromium chromium-driver");
+    run.fails().says("no chromedriver is on PATH");
 }
 
 #[healing_locator::test]
@@ -90,16 +90,14 @@ async fn panics_as_expected(c: Client) {
     assert_eq!(c.get_window_size().await.unwrap(), (0, 0));
 }
 
-#[cfg(unix)]
-#[test]
-fn a_driver_that_cannot_open_its_browser_names_the_cure() {
-    let stage = Stage::new("chrome");
-    stage.configure("[capabilities.'goog:chromeOptions']\nbinary = '/bin/false'");
-    stage
-        .run("pays")
-        .fails()
-        .says("of another version than its driver")
-        .says("apt-get install -y chromium chromium-driver");
+fn a_missing_driver_or_browser_names_the_cure(stage: Stage) {
+    let (options, driver, cure) = match stage.browser {
+        "chrome" => ("goog:chromeOptions", "chromedriver", "apt-get install -y chromium chromium-driver"),
+        _ => ("moz:firefoxOptions", "geckodriver", "apt-get install -y firefox-esr"),
+    };
+    stage.run_with("pays", &[("PATH", "")]).fails().says(&format!("no {driver} is on PATH")).says(cure);
+    stage.configure(&format!("[capabilities.'{options}']\nbinary = '/bin/false'"));
+    stage.run("pays").fails().says("of another version than its driver").says(cure);
 }
 
 #[test]
@@ -118,7 +116,9 @@ async fn has_a_small_window(c: Client) {
 fn tests_with_their_own_client_are_named_and_judged() {
     let stage = Stage::new("chrome");
     let subjects = ["above_tokio", "below_tokio", "only_its_page_object", "in_a_spawned_task"];
-    stage.show(&pay_page("pay")).finish(&mut stage.command(&subjects)).passes_untouched();
+    let run = stage.show(&pay_page("pay")).finish(&mut stage.command(&subjects));
+    let successes = run.passes_untouched().records.iter().filter(|record| matches!(record, Record::Found { .. }));
+    assert_eq!(successes.count(), subjects.len());
     let run = stage.show(&pay_page("checkout")).finish(&mut stage.command(&subjects));
     for subject in subjects {
         let test = format!("harness::{subject}");

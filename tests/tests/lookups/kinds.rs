@@ -1,7 +1,10 @@
 //! Every kind of lookup, and everywhere that one can search.
 
 use fantoccini::{Client, Locator};
-use healing_locator::__tool::log;
+use healing_locator::{
+    __tool::{log, store::Store},
+    healing_locator,
+};
 use healing_locator_engine::{decision::Reason, locator::Kind};
 use healing_locator_tests::{Stage, html, in_both_browsers, url};
 
@@ -12,6 +15,7 @@ in_both_browsers!(
     a_lookup_heals_within_its_element,
     frames_windows_and_svg_heal,
     shadow_roots_heal,
+    a_lookup_in_a_shadow_root_is_known_by_its_host,
     lists_heal_whole_or_not_at_all
 );
 
@@ -125,6 +129,46 @@ async fn turns_the_knob(c: Client) -> Outcome {
     let inner = outer.find(Locator::Css("#dial")).await?.shadow_root().await?;
     inner.find(Locator::Css(".knob")).await?.click().await?;
     assert_eq!(did(&c).await, "inner");
+    Ok(())
+}
+
+fn a_lookup_in_a_shadow_root_is_known_by_its_host(stage: Stage) {
+    // After the release each host has, under the other's new class, a control that must be left alone.
+    let page = |bass: [&str; 2], treble: [&str; 2]| {
+        let host = |id: &str, [knob, other]: [&str; 2]| {
+            format!(
+                "<div id={id}><template shadowrootmode=open><button class={knob} onclick=\"did='{id}'\">Turn {id}</button>\
+                 <button class={other} onclick=\"did='muted'\">Mute</button></template></div>"
+            )
+        };
+        format!("<h1>Mixer</h1>{}{}", host("bass", bass), host("treble", treble))
+    };
+    stage.record(&page(["knob", "mute"], ["knob", "mute"]), "turns_two_knobs");
+    let occurrences = Store::at(stage.dir()).tests().remove(0).unwrap().occurrences;
+    let hosts = occurrences.iter().filter_map(|knob| Some((knob.lookup.within.as_ref()?.value.as_str(), knob.nth)));
+    assert_eq!(hosts.collect::<Vec<_>>(), [("bass", 1), ("treble", 1)]);
+
+    // In the other order, only the host can tell whose baseline is whose.
+    stage.show(&page(["dial", "slider"], ["slider", "dial"]));
+    let run = stage.run_with("turns_two_knobs", &[("BACKWARDS", "1")]);
+    let healed = run.heals_to(&[".slider", ".dial"]).attempts();
+    let olds: Vec<_> = healed.iter().map(|attempt| attempt.evidence.old.as_ref().unwrap().name.as_str()).collect();
+    assert_eq!(olds, ["Turn treble", "Turn bass"]);
+}
+
+#[healing_locator]
+async fn turn(root: &fantoccini::elements::ShadowRoot) -> Outcome {
+    root.find(Locator::Css(".knob")).await?.click().await
+}
+
+#[healing_locator::test]
+#[ignore = "a subject"]
+async fn turns_two_knobs(c: Client) -> Outcome {
+    open(&c).await?;
+    for host in if std::env::var("BACKWARDS").is_ok() { ["treble", "bass"] } else { ["bass", "treble"] } {
+        turn(&c.find(Locator::Id(host)).await?.shadow_root().await?).await?;
+        assert_eq!(did(&c).await, host);
+    }
     Ok(())
 }
 

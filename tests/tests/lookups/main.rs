@@ -2,16 +2,19 @@
 
 mod basics;
 mod cache;
-mod faults;
+mod damage;
+mod disk;
 mod harness;
 mod kinds;
 mod moment;
 mod names;
+mod pages;
 mod recording;
 mod secrets;
 
 use fantoccini::{Client, error::CmdError};
 use healing_locator::__tool::{config::Config, harness::Browser};
+use healing_locator_tests::Run;
 
 type Outcome = Result<(), CmdError>;
 
@@ -22,7 +25,7 @@ async fn open(c: &Client) -> Outcome {
 
 /// A browser on the stage's page, for tests that do without the harness.
 async fn browser() -> Browser {
-    let browser = Browser::open(&Config::default()).await.unwrap();
+    let browser = Browser::open(&Config::load(".".as_ref()).unwrap()).await.unwrap();
     open(browser.client()).await.unwrap();
     browser
 }
@@ -38,6 +41,20 @@ fn pay_page(id: &str) -> String {
         "<h1>Your basket</h1><p>Two ferns</p><button id={id} onclick=\"did='pay'\">Pay now</button>\
          <button id=cancel onclick=\"did='cancel'\">Cancel</button>"
     )
+}
+
+#[track_caller]
+fn warns_once(run: &Run, cause: &str, cure: &str) {
+    let warnings: Vec<_> = run.passes_untouched().stderr.lines().filter(|line| line.contains("warning")).collect();
+    assert!(matches!(warnings[..], [warning] if warning.contains(cause) && warning.contains(cure)), "{}", run.output());
+}
+
+#[healing_locator::test]
+#[ignore = "a subject"]
+async fn finds_two(c: Client) -> Outcome {
+    open(&c).await?;
+    c.find(fantoccini::Locator::Id("pay")).await?;
+    c.find(fantoccini::Locator::Id("cancel")).await.map(drop)
 }
 
 #[healing_locator::test]

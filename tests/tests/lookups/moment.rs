@@ -10,6 +10,7 @@ use healing_locator_tests::{Stage, in_both_browsers};
 use crate::{Outcome, did, open, pay_page};
 
 in_both_browsers!(
+    a_page_that_is_loading_or_changing_settles_first,
     the_real_element_gets_its_time,
     absence_is_not_healed,
     a_wait_for_a_removed_element_times_out,
@@ -44,9 +45,7 @@ async fn waits_for_the_total(c: Client) -> Outcome {
     Ok(())
 }
 
-#[test]
-fn a_page_that_is_loading_or_changing_settles_first() {
-    let stage = Stage::new("chrome");
+fn a_page_that_is_loading_or_changing_settles_first(stage: Stage) {
     stage.record("<h1>Basket</h1><p>Total <b id=total>14</b></p>", "reads_the_total").configure("settle_ms = 20000");
     stage.show(&late_total("aria-busy=true")).run("reads_the_total").passes_untouched();
     let ticking = "<i id=tick></i><script>setInterval(() => tick.textContent += '.', 10)</script>";
@@ -177,6 +176,29 @@ async fn ends_on_a_check() -> Outcome {
     c.execute("document.querySelector('.spinner').className = 'done'", Vec::new()).await?;
     assert!(spinner(c).await.is_err());
     Ok(())
+}
+
+#[test]
+fn a_last_miss_without_a_verdict_never_heals_until_the_lookup_has_worked_there() {
+    let stage = Stage::new("chrome");
+    let page = |class: &str| format!("<h1>Orders</h1><span class={class}>Loading</span>");
+    let run = |class: &str, expected: &str| stage.show(&page(class)).run_with("looks_once", &[("EXPECTED", expected)]);
+    run("done", "absent").succeeds();
+    // From now on another test has a baseline that would heal the miss.
+    let stored = stage.record(&page("spinner"), "ends_on_a_check").stored();
+    run("done", "absent").passes_untouched();
+    assert!(stage.stored() == stored);
+
+    // The test may just as well have failed at that miss, and have been mended since.
+    run("spinner", "present").passes_untouched();
+    run("done", "present").heals_to(&[".done"]);
+}
+
+#[tokio::test]
+#[ignore = "a subject"]
+async fn looks_once() {
+    let browser = crate::browser().await;
+    assert_eq!(spinner(browser.client()).await.is_ok(), std::env::var("EXPECTED").unwrap() == "present");
 }
 
 #[test]

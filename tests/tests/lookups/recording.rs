@@ -7,7 +7,7 @@ use healing_locator_tests::{Grid, Run, Stage, in_both_browsers};
 
 use crate::{Outcome, open, pay_page};
 
-in_both_browsers!(a_second_run_changes_no_file, a_long_list_is_one_occurrence);
+in_both_browsers!(a_second_run_changes_no_file, recording_costs_one_script_and_a_recorded_lookup_nothing);
 
 fn screens(stage: &Stage) -> Vec<usize> {
     stage.stored().iter().filter(|(path, _)| path.starts_with("screens")).map(|(_, text)| text.len()).collect()
@@ -48,13 +48,6 @@ fn table(cells: usize) -> String {
     )
 }
 
-fn a_long_list_is_one_occurrence(stage: Stage) {
-    let stored = stage.record(&table(500), "reads_all_cells").stored();
-    assert_eq!(stored.len(), 2);
-    stage.run("reads_all_cells").passes_untouched();
-    assert!(stage.stored() == stored);
-}
-
 #[healing_locator::test]
 #[ignore = "a subject"]
 async fn reads_all_cells(c: Client) -> Outcome {
@@ -62,9 +55,8 @@ async fn reads_all_cells(c: Client) -> Outcome {
     c.find_all(Locator::Css("td")).await.map(drop)
 }
 
-#[test]
-fn recording_costs_one_script_and_a_recorded_lookup_nothing() {
-    let (stage, grid) = (Stage::new("chrome"), Grid::start());
+fn recording_costs_one_script_and_a_recorded_lookup_nothing(stage: Stage) {
+    let grid = Grid::start(stage.browser);
     let commands = |mode: &str| {
         stage.run_with("reads_all_cells", &[("HEAL_WEBDRIVER_URL", &grid.url), ("HEAL_MODE", mode)]).passes_untouched();
         grid.commands()
@@ -72,7 +64,9 @@ fn recording_costs_one_script_and_a_recorded_lookup_nothing() {
     stage.show(&table(500));
     assert_eq!(commands("off"), ["GetUrl", "Navigate", "FindElements", "Quit"]);
     assert_eq!(commands("heal"), ["GetUrl", "Navigate", "FindElements", "ExecuteScript", "Quit"]);
+    let stored = stage.stored();
     assert_eq!(commands("heal"), ["GetUrl", "Navigate", "FindElements", "Quit"]);
+    assert!(stored.len() == 2 && stage.stored() == stored);
 }
 
 #[test]

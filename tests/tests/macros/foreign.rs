@@ -89,3 +89,27 @@ fn an_assertion_quotes_what_was_written() {
     let (text, needle) = ("fern", "x");
     assert!(text.find(needle).is_some());
 }
+
+/// Takes fantoccini's types in ways that fantoccini's own methods do not.
+trait Shorthands: Sized {
+    async fn set(&mut self, _: Locator<'_>, _: &str) {}
+    async fn submit_with(self, _: Locator<'_>) {}
+    async fn shadow_root(self) -> u8 {
+        7
+    }
+}
+
+impl Shorthands for fantoccini::Client {}
+impl Shorthands for Shelf {}
+
+#[healing_locator]
+#[tokio::test]
+async fn an_extension_trait_may_change_or_move_its_receiver() {
+    let _ = async |mut c: fantoccini::Client, other: fantoccini::Client| {
+        c.find(Locator::Id("x")).await.unwrap();
+        c.set(Locator::Id("x"), "text").await;
+        c.submit_with(Locator::Id("x")).await;
+        other.shadow_root().await
+    };
+    assert_eq!(Shelf::default().shadow_root().await, 7);
+}

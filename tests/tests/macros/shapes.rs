@@ -74,3 +74,21 @@ fn a_module_hands_its_arguments_down() {
     assert_eq!(format!("{:?}", sites[0].profile), "Some(Conservative)");
     assert_eq!(sites[1].template, Some("#row-{row}"));
 }
+
+trait Rows {
+    fn first_cell(&self) -> impl Future<Output = Result<Element, CmdError>>;
+}
+
+#[healing_locator]
+impl Rows for [Element] {
+    async fn first_cell(&self) -> Result<Element, CmdError> {
+        self[0].find(Locator::Css("td")).await
+    }
+}
+
+/// `cargo heal locators` must come to the same name from the source, or it would prune the baselines.
+#[test]
+fn a_type_without_a_name_adds_none_to_its_functions() {
+    let _ = <[Element]>::first_cell;
+    assert!(inventory::iter::<Registered>().any(|entry| entry.0.function == "first_cell"));
+}

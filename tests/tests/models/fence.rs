@@ -4,7 +4,7 @@ use std::{env, process::Command, thread, time::Duration};
 
 use fantoccini::{Client, Locator, error::CmdError};
 use healing_locator_engine::decision::Reason;
-use healing_locator_tests::{Run, Scratch, Stage, url};
+use healing_locator_tests::{Run, Scratch, Stage, in_both_browsers, url};
 
 use crate::server::{ModelServer, choice, response};
 
@@ -33,10 +33,11 @@ fn recorded(settings: &str) -> Stage {
     stage
 }
 
-#[test]
-fn a_choice_among_doubtful_candidates_heals_and_is_cached() {
+in_both_browsers!(a_choice_among_doubtful_candidates_heals_and_is_cached);
+
+fn a_choice_among_doubtful_candidates_heals_and_is_cached(stage: Stage) {
     let model = ModelServer::choosing("store");
-    let stage = recorded(&model.table("m"));
+    stage.configure(&model.table("m")).record(&profile(SAVE), "saves");
     let run = stage.show(&profile(TWINS)).run("saves");
     let evidence = &run.heals_to(&["store"]).attempts()[0].evidence;
     assert_eq!(evidence.candidates[0].element.attrs["id"], "store");

@@ -4,6 +4,7 @@
 
 use std::{
     env,
+    hash::{BuildHasher, RandomState},
     path::Path,
     process::Command,
     time::{Duration, Instant},
@@ -11,16 +12,19 @@ use std::{
 
 use fantoccini::{Client, Locator, error::CmdError};
 use healing_locator::{
+    __private::{Package, TestInfo, TestScope},
     __tool::{config::Config, harness::Browser, log, page, store},
     healing_locator,
 };
 use healing_locator_tests::{
     Server, files_below,
     large_page::{BUTTONS, button_id, large_page},
+    timing::{median, timed},
 };
 
 const PHASE_VAR: &str = "COST_PHASE";
-const PASSING_ROUNDS: usize = 3000;
+/// Each makes every lookup twice.
+const PASSING_TESTS: usize = 6;
 const HEALS: usize = 30;
 
 /// A test records at most 32 values of a built locator, so the 200 lookups need several functions.
@@ -48,17 +52,6 @@ finders!(first second third fourth fifth sixth seventh eighth);
 
 async fn plain(c: &Client, id: &str) {
     c.find(Locator::Id(id)).await.unwrap();
-}
-
-async fn timed<T>(work: impl Future<Output = T>) -> Duration {
-    let start = Instant::now();
-    work.await;
-    start.elapsed()
-}
-
-fn median(mut times: Vec<Duration>) -> f64 {
-    times.sort();
-    times[times.len() / 2].as_secs_f64() * 1000.0
 }
 
 fn main() {
@@ -105,29 +98,73 @@ async fn record(c: &Client) {
     for number in 0..BUTTONS {
         times.push(timed(healing(c, number, &button_id("old", number))).await);
     }
-    println!("recording one lookup: {:.1} ms", median(times));
+    // The second sweep is a further round of a loop, but for its first lookup.
+    healing(c, 0, &button_id("old", 0)).await;
+    let mut finds = Vec::new();
+    for number in 0..BUTTONS {
+        finds.push(timed(plain(c, &button_id("old", number))).await);
+    }
+    let time = median(&times);
+    println!("recording one lookup: {:.1} plain finds ({time:.1} ms)", time / median(&finds));
 }
 
-async fn measure_passing(c: &Client) {
-    let (mut without, mut with) = (Vec::new(), Vec::new());
-    for round in 0..PASSING_ROUNDS {
-        let (number, id) = (round % BUTTONS, button_id("old", round % BUTTONS));
-        // Whichever goes second finds the browser warmer. An irregular order also keeps the browser's
-        // periodic pauses from falling on one side.
-        let ours_first = round.count_ones() % 2 == 0;
-        for ours in [ours_first, !ours_first] {
-            if ours {
-                with.push(timed(healing(c, number, &id)).await)
-            } else {
-                without.push(timed(plain(c, &id)).await)
+/// The times of the same lookups: plain, plain again as a control, and ours.
+#[derive(Default)]
+struct Sides([Vec<Duration>; 3]);
+
+impl Sides {
+    /// Whichever goes first finds the browser colder, and its pauses come in a rhythm. So the order is irregular.
+    async fn sweep(&mut self, c: &Client) {
+        const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+        let shuffle = RandomState::new();
+        for number in 0..BUTTONS {
+            let id = button_id("old", number);
+            for side in ORDERS[(shuffle.hash_one(number) % 6) as usize] {
+                let time = if side == 2 { timed(healing(c, number, &id)).await } else { timed(plain(c, &id)).await };
+                self.0[side].push(time);
             }
         }
     }
-    let total = |times: &[Duration]| times.iter().sum::<Duration>().as_secs_f64();
-    let sums = total(&with) / total(&without);
-    let (with, without) = (median(with), median(without));
-    println!("plain find: {without:.2} ms");
-    println!("passing lookup: {:.3} plain finds by the medians, {sums:.3} by the sums", with / without);
+
+    fn sum(&self, side: usize) -> f64 {
+        self.0[side].iter().sum::<Duration>().as_secs_f64()
+    }
+
+    fn print(&self, what: &str) {
+        println!("{what}, where a plain find takes {:.2} ms:", median(&self.0[0]));
+        for (side, name) in [(1, "control"), (2, "ours")] {
+            // The machine's speed drifts by more than we add, so each time is set against its neighbour's.
+            let pairs = self.0[side].iter().zip(&self.0[0]);
+            let mut ratios: Vec<_> = pairs.map(|(time, plain)| time.div_duration_f64(*plain)).collect();
+            ratios.sort_by(f64::total_cmp);
+            let pauses = ratios.iter().filter(|&&ratio| ratio > 2.0).count();
+            let (middle, sums) = (ratios[ratios.len() / 2], self.sum(side) / self.sum(0));
+            println!("  {name}: {middle:.3} in the median pair, {sums:.3} by the sums, with {pauses} pauses");
+        }
+    }
+}
+
+async fn measure_passing(c: &Client) {
+    let (mut first, mut again, mut starts) = (Sides::default(), Sides::default(), Duration::ZERO);
+    let package = Package { name: env!("CARGO_PKG_NAME"), dir: env!("CARGO_MANIFEST_DIR") };
+    for _ in 0..PASSING_TESTS {
+        // What the attribute puts around a test. It reads the test's baselines.
+        let started = Instant::now();
+        let scope = TestScope::enter(TestInfo { package, module: "cost", function: "cost", should_panic: false });
+        starts += started.elapsed();
+        first.sweep(c).await;
+        again.sweep(c).await;
+        starts += timed(async { scope.leave(Some(true)) }).await;
+    }
+    first.print("a passing lookup, the first time in its test");
+    again.print("a passing lookup, again");
+    let whole = |side| first.sum(side) + again.sum(side);
+    println!(
+        "whole tests, with {:.1} ms each to start and end: control {:.3}, ours {:.3} by the sums",
+        starts.as_secs_f64() * 1000.0 / PASSING_TESTS as f64,
+        whole(1) / whole(0),
+        (whole(2) + starts.as_secs_f64()) / whole(0)
+    );
 }
 
 async fn measure_heals(c: &Client, config: &Config) {
@@ -136,16 +173,16 @@ async fn measure_heals(c: &Client, config: &Config) {
         let old = button_id("old", number);
         whole.push(timed(healing(c, number, &old)).await);
         cached.push(timed(healing(c, number, &old)).await);
-    }
-    for number in 0..HEALS {
         for _ in 0..10 {
             finds.push(timed(plain(c, &button_id("new", number))).await);
         }
+    }
+    for _ in 0..HEALS {
         misses.push(timed(c.find(Locator::Id("none"))).await);
         captures.push(timed(page::capture(c, config)).await);
-        screenshots.push(timed(c.screenshot()).await);
+        screenshots.push(timed(page::screenshot(c, true)).await);
     }
-    let find = median(finds);
+    let find = median(&finds);
     println!("elements: {}", page::capture(c, config).await.unwrap().nodes().len());
     for (what, times) in [
         ("whole heal", whole),
@@ -154,7 +191,7 @@ async fn measure_heals(c: &Client, config: &Config) {
         ("  a capture", captures),
         ("  a screenshot", screenshots),
     ] {
-        let time = median(times);
+        let time = median(&times);
         println!("{what}: {:.1} plain finds ({time:.1} ms)", time / find);
     }
 }

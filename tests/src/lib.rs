@@ -5,6 +5,7 @@ pub mod large_page;
 mod run;
 mod scratch;
 mod stage;
+pub mod timing;
 
 use std::{
     collections::BTreeMap,

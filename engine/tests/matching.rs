@@ -182,3 +182,36 @@ fn calibration_counts_every_change() {
     assert_eq!((balanced.present, balanced.gone), (4 * count, 2 * count));
     assert_eq!((balanced.right, balanced.mistakes()), (4 * count, 0));
 }
+
+/// A step of a wizard whose title and route are the same in every flow, and its button.
+fn wizard(tag: &str, heading: &str) -> (Screen, NodeId) {
+    let mut page = Page::default();
+    page.add(0, "body", "", &[]);
+    page.add(1, tag, heading, &[]);
+    for field in ["Name", "Street", "City", "Country", "Phone"] {
+        page.add(1, "input", field, &[]);
+    }
+    let button = page.add(1, "button", "Continue", &[]);
+    let mut screen = page.finish();
+    (screen.info.title, screen.info.route) = ("Shop".into(), "/wizard".into());
+    (screen, button)
+}
+
+#[test]
+fn names_in_the_source_tell_a_flow_from_its_look_alike() {
+    let (old, button) = wizard("h2", "Checkout");
+    let ask = |(new, _): (Screen, NodeId), names: &[&str], purpose: Option<&str>| {
+        let names = names.iter().map(|&name| name.into()).collect();
+        let intent = Intent { names, purpose: purpose.map(Into::into), ..Intent::default() };
+        decide_with(&old, &new, button, &terms(&intent)).outcome.map_err(|decline| decline.reason)
+    };
+    let returns = || wizard("h2", "Returns");
+    // The screens alone allow for a reworded heading.
+    assert_eq!(ask(returns(), &["next", "buys_a_fern"], Some("goes on")), Ok(button));
+    assert_eq!(ask(returns(), &["checkout_continue_button", "buys"], None), Err(Reason::OtherScreen));
+    assert_eq!(ask(returns(), &["CHECKOUT_NEXT", "buys"], None), Err(Reason::OtherScreen));
+    assert_eq!(ask(returns(), &["next", "finish_checkout"], None), Err(Reason::OtherScreen));
+    assert_eq!(ask(returns(), &["next", "buys"], Some("leaves the checkout")), Err(Reason::OtherScreen));
+    assert_eq!(ask(wizard("h2", "Secure checkout"), &["checkout_continue_button", "buys"], None), Ok(button));
+    assert_eq!(ask(wizard("div", "Checkout"), &["checkout_continue_button", "buys"], None), Ok(button));
+}

@@ -7,6 +7,7 @@ mod surroundings;
 pub use rank::rank;
 use serde::{Deserialize, Serialize};
 pub use sought::ElementKind;
+pub(crate) use sought::is_untelling;
 
 /// How the test uses the element.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +34,6 @@ pub struct Intent {
     pub names: Vec<String>,
     /// The attribute's `context`: words that the screen or the candidate's section must bear out.
     pub context: Option<String>,
-    /// The attribute's `intent`: words for ranking, prompts and the report.
+    /// The attribute's `intent`: what the lookup is for, in words.
     pub purpose: Option<String>,
 }

@@ -143,6 +143,12 @@ impl Sought {
     }
 }
 
+/// Whether a word of a name in the source says only what kind of element it is, or nothing at all.
+pub(crate) fn is_untelling(word: &str) -> bool {
+    let lists = KIND_WORDS.iter().map(|(_, words)| *words).chain([EMPTY_WORDS]);
+    lists.flat_map(str::split_whitespace).any(|known| known.eq_ignore_ascii_case(word))
+}
+
 /// Whether programmers name an element with this attribute.
 pub(super) fn is_naming_attr(key: &str) -> bool {
     matches!(key, "id" | "name" | "resource-id" | "href") || TEST_ID_ATTRS.contains(&key)

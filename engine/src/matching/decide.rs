@@ -81,6 +81,7 @@ impl Matching<'_> {
             .or_else(|| self.other_layer(target, new).map(|evidence| Decline::new(Reason::OtherScreen, evidence)))
             .or_else(|| self.item_changed(target, entrant))
             .or_else(|| self.out_of_context(new, terms.intent.context.as_deref()?))
+            .or_else(|| self.other_flow(target, new, terms.intent))
             .or_else(|| self.not_actionable(new, terms.intent.action))
     }
 

@@ -6,6 +6,7 @@ mod candidates;
 mod contest;
 mod decide;
 mod facts;
+mod flow;
 mod identity;
 mod kind;
 mod list;

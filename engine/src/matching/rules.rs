@@ -12,7 +12,6 @@ use super::{
 use crate::{
     decision::{Decline, Reason, Scope},
     intent::Action,
-    meaning::Source,
     portrait::Portrait,
     screen::{Flags, NodeId, Screen},
 };
@@ -155,29 +154,5 @@ impl Matching<'_> {
             _ => return None,
         };
         Some(Decline::new(Reason::NotActionable, format!("{} {state}", self.new.portrait(new))))
-    }
-
-    /// The words of `context` must be in the title, route or headings, or name the node's section.
-    pub(super) fn out_of_context(&self, new: NodeId, context: &str) -> Option<Decline> {
-        let (view, vocabulary) = (&self.new.view, self.new.vocabulary);
-        let info = &view.screen.info;
-        let mut said =
-            vec![vocabulary.phrase(&info.title, Source::Label), vocabulary.phrase(&info.route, Source::Code)];
-        let portrait = self.new.portrait(new);
-        said.push(vocabulary.phrase(&portrait.section, Source::Label));
-        let headings = view.units.iter().filter(|&&unit| view.spots[unit].kind == Kind::Heading);
-        said.extend(headings.map(|&unit| vocabulary.phrase(&view.label(unit), Source::Label)));
-        for ancestor in view.screen.ancestors(new).map(|ancestor| &view.nodes[ancestor]) {
-            said.push(vocabulary.phrase(&ancestor.name, Source::Label));
-            said.push(vocabulary.phrase(ancestor.attr("id").unwrap_or_default(), Source::Code));
-        }
-        let wanted = vocabulary.phrase(context, Source::Label);
-        let borne_out =
-            wanted.words.iter().all(|word| word.is_filler || said.iter().any(|phrase| phrase.has(word.sense)));
-        (!borne_out).then(|| {
-            let detail =
-                format!("the title, headings, route and section of {portrait} do not bear out the context {context:?}");
-            Decline::new(Reason::OtherScreen, detail)
-        })
     }
 }

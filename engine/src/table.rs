@@ -5,7 +5,7 @@ pub(crate) fn hash(text: &str) -> u64 {
     hash_bytes(text.as_bytes())
 }
 
-pub(crate) fn hash_bytes(mut bytes: &[u8]) -> u64 {
+pub(crate) const fn hash_bytes(mut bytes: &[u8]) -> u64 {
     let mut state = bytes.len() as u64;
     if state == 0 {
         return 0;
@@ -29,7 +29,7 @@ const MULTIPLIER: u128 = 0x9e37_79b9_7f4a_7c15;
 
 /// Combines two hashes, in an order that matters. The result is never 0.
 #[inline(always)]
-pub(crate) fn mix(first: u64, second: u64) -> u64 {
+pub(crate) const fn mix(first: u64, second: u64) -> u64 {
     let product = (first.rotate_left(23) ^ second ^ 0x2545_f491_4f6c_dd1d) as u128 * MULTIPLIER;
     (product as u64 ^ (product >> 64) as u64) | 1
 }
@@ -43,7 +43,7 @@ pub(crate) struct Table<V> {
 
 impl<V: Copy + Default> Table<V> {
     pub fn with_capacity(keys: usize) -> Self {
-        Self { slots: vec![(0, V::default()); (keys * 2 + 8).next_power_of_two()].into(), used: 0 }
+        Self { slots: vec![(0, V::default()); (keys + keys / 2 + 8).next_power_of_two()].into(), used: 0 }
     }
 
     #[inline(always)]
@@ -63,7 +63,7 @@ impl<V: Copy + Default> Table<V> {
 
     /// The value under `key`, which starts as the default.
     pub fn entry(&mut self, key: u64) -> &mut V {
-        if self.used * 2 >= self.slots.len() {
+        if self.used * 3 >= self.slots.len() * 2 {
             let old = std::mem::replace(self, Self::with_capacity(self.used * 2));
             for &(key, value) in old.slots.iter().filter(|(key, _)| *key != 0) {
                 *self.entry(key) = value;

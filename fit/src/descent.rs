@@ -11,11 +11,13 @@ use crate::questions::{OWN, Question};
 const STEPS: i32 = 120;
 const STEP_SIZE: f32 = 0.06;
 /// The cost of moving a weight from its prior, for each square of the distance.
-const STIFFNESS: f32 = 3.0;
+const STIFFNESS: f32 = 2.5;
 /// Signals that go together in the examples need not elsewhere, so each keeps this share of its prior.
 const LEAST_SHARE: f32 = 0.25;
 /// How many of the benchmark's targets one of the project's own cases counts for.
-const OWN_WEIGHT: f32 = 15.0;
+const OWN_WEIGHT: f32 = 30.0;
+/// A wrong heal is worse than a missed one, so a target that is gone counts for more.
+const GONE_WEIGHT: f32 = 2.0;
 /// The share of labels that are taken to be wrong, so that none of them can bend the fit far.
 const NOISE: f32 = 0.002;
 /// An example whose answer is this likely under the priors is left out, for speed.
@@ -51,7 +53,13 @@ pub fn examples(questions: &[Question]) -> Vec<Example> {
             if target.has_successor != is_right.contains(&true) {
                 continue;
             }
-            let weight = if question.suite == OWN { OWN_WEIGHT } else { 1.0 / seeds };
+            let weight = if question.suite == OWN {
+                OWN_WEIGHT
+            } else if target.has_successor {
+                1.0 / seeds
+            } else {
+                GONE_WEIGHT / seeds
+            };
             let example = Example { application: question.application().into(), contenders, is_right, weight };
             if question.suite == OWN || example.add_gradient(&weights, &mut [0.0; SIGNAL_COUNT]) < SETTLED {
                 examples.push(example);

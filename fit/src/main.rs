@@ -1,6 +1,6 @@
 //! Fits the weights of the engine's signals, and measures them. See docs/matching.md.
 
-#[path = "../../tests/tests/matching/cases.rs"]
+#[path = "../../tests/tests/matching/cases/mod.rs"]
 mod cases;
 mod descent;
 mod figures;

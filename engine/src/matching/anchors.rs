@@ -52,7 +52,7 @@ impl Matching<'_> {
             }
             if here.is_empty() && old.is_unit(id) && !old.has_twin(id) {
                 let found = new.looks.get(spot.look);
-                if found.count == 1 && !(old.nodes[id].name.is_empty() && old.nodes[id].text.is_empty()) {
+                if found.count == 1 && !spot.is_mute {
                     let rank = new.spots[found.last as usize].rank;
                     (here, there) = (&old.units[spot.rank..=spot.rank], &new.units[rank..=rank]);
                 }

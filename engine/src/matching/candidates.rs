@@ -1,6 +1,6 @@
 //! Finds the few elements of the other screen that are worth comparing with one.
 
-use super::{side::Side, view::NONE};
+use super::{facts::MOST_PARTS, kind::Kind, side::Side, view::NONE};
 use crate::screen::NodeId;
 
 /// How many ancestors of a child's partner may be a container's partner.
@@ -29,7 +29,9 @@ pub(super) fn all(from: &Side<'_>, id: NodeId, to: &Side<'_>) -> Vec<NodeId> {
     let (view, mut found) = (&from.view, Vec::new());
     let unit = view.whole(id);
     beside_neighbours(from, unit, to, 2, &mut found);
-    to.look_up(&from.keys(id), 10, &mut found);
+    let mut keys = Vec::new();
+    from.keys(id, &mut keys);
+    to.look_up(&keys, 10, &mut found);
     let twins = to.view.looks.get(view.spots[unit].look);
     if twins.count > 0 {
         let first = |&twin: &NodeId| Some(to.view.spots[twin].twins.0).filter(|&twin| twin != NONE);
@@ -40,7 +42,7 @@ pub(super) fn all(from: &Side<'_>, id: NodeId, to: &Side<'_>) -> Vec<NodeId> {
         let twins = to.view.spots[partner].twins;
         found.extend([partner, twins.0, twins.1].into_iter().filter(|&node| node != NONE));
         if unit != id {
-            found.extend((partner..to.view.spots[partner].end).take(24));
+            found.extend((partner..to.view.spots[partner].end).take(MOST_PARTS));
             found.extend(Some(partner + id - unit).filter(|&part| to.view.holds(partner, part)));
         }
     }
@@ -48,11 +50,30 @@ pub(super) fn all(from: &Side<'_>, id: NodeId, to: &Side<'_>) -> Vec<NodeId> {
         around_children(from, id, to, &mut found);
         at_same_offset(from, id, to, &mut found);
     }
+    if matches!(view.spots[id].kind, Kind::Text | Kind::Heading) {
+        let parts: Vec<_> = found.iter().filter_map(|&unit| same_text_within(from, id, to, unit)).collect();
+        found.extend(parts);
+    }
     let controls: Vec<_> = found.iter().filter_map(|&node| to.view.control_around(node)).collect();
     found.extend(controls);
     found.sort_unstable();
     found.dedup();
     found
+}
+
+/// The part of a unit that has a text's tag and words, as when a heading has moved into a button.
+fn same_text_within(from: &Side<'_>, id: NodeId, to: &Side<'_>, unit: NodeId) -> Option<NodeId> {
+    let is_same = |&part: &NodeId| {
+        to.view.spots[part].tag == from.view.spots[id].tag
+            && to.view.spots[part].unit == unit
+            && to
+                .facts(part)
+                .labels
+                .first()
+                .zip(from.facts(id).labels.first())
+                .is_some_and(|(a, b)| a.wording == b.wording)
+    };
+    (unit + 1..to.view.spots[unit].end).take(MOST_PARTS).find(is_same)
 }
 
 /// Adds what holds the partners of the units inside a node.

@@ -7,12 +7,13 @@
 use super::{
     Matching, candidates,
     kind::Kind,
+    shell::fills,
     signals::{Evidence, SIGNAL_COUNT, Sign, Weights},
     view::{NONE, View},
 };
 use crate::{
     meaning::Phrase,
-    screen::{Flags, NodeId, Rect},
+    screen::{Flags, NodeId},
 };
 
 /// How many candidates are followed up, and how many claims on each.
@@ -64,32 +65,18 @@ impl Claim {
 
 /// Whether one node wraps the other so closely that they are one thing to a user.
 pub(super) fn are_one(view: &View<'_>, a: NodeId, b: NodeId) -> bool {
-    let area = |rect: Rect| f64::from(rect.width.max(1)) * f64::from(rect.height.max(1));
-    let (first, second) = (area(view.nodes[a].rect), area(view.nodes[b].rect));
     let are_alike = view.spots[a].content == view.spots[b].content
         || view.spots[a].kind.is_control()
         || view.spots[b].kind.is_control()
         || view.whole(a) == view.whole(b);
-    a == b || (view.are_kin(a, b) && are_alike && first.min(second) >= 0.7 * first.max(second))
+    let (outer, inner) = (a.min(b), a.max(b));
+    let is_filled = are_alike && fills(view.nodes[a].rect, view.nodes[b].rect);
+    a == b
+        || (view.are_kin(a, b)
+            && (is_filled || ((view.is_unit(outer) || view.is_unit(inner)) && view.has_only_words_of(outer, inner))))
 }
 
 impl Matching<'_> {
-    pub(super) fn evidence(&self, old: NodeId, new: NodeId) -> Evidence {
-        let mut evidence = self.resemblance(old, new);
-        self.add_row(old, new, &mut evidence);
-        self.add_place(old, new, &mut evidence);
-        let name = evidence.get(Sign::Name);
-        if name > 0.0 && evidence.get(Sign::SameName) == 0.0 {
-            evidence.set(Sign::Loose, (3.0 - 3.0 * name).min(1.0) * (1.0 - evidence.get(Sign::Neighbours)));
-        }
-        // A new part of the screen may well have its own way to the same place.
-        let at_home = 1.0 - evidence.get(Sign::Strangers);
-        for sign in [Sign::Link, Sign::Field, Sign::Icon, Sign::Data] {
-            evidence.set(sign, evidence.get(sign) * at_home);
-        }
-        evidence
-    }
-
     /// Whether a new node is hidden, or unseen where the old one was in plain sight.
     pub(super) fn is_out_of_sight(&self, old: NodeId, new: NodeId) -> bool {
         let (was, is) = (&self.old.view.nodes[old], &self.new.view.nodes[new]);
@@ -98,7 +85,8 @@ impl Matching<'_> {
         let has_left = if matches!(kind, Kind::Field) {
             is.rect.x < 0 && was.rect.x >= 0
         } else {
-            !kind.is_input() && !was.flags.has(Flags::UNSEEN)
+            (!kind.is_input() || (kind == Kind::Choice && was.flags.has(Flags::EDITABLE)))
+                && !was.flags.has(Flags::UNSEEN)
         };
         is.flags.has(Flags::HIDDEN) || (is.flags.has(Flags::UNSEEN) && has_left)
     }
@@ -106,7 +94,7 @@ impl Matching<'_> {
     /// Whether two old elements that stood together have become one new one, which says all that each said.
     fn are_merged(&self, target: NodeId, rival: NodeId, new: NodeId) -> bool {
         let view = &self.old.view;
-        if view.drawn_input(target) == Some(rival) {
+        if view.drawn_input(target) == Some(rival) || view.drawn_input(rival) == Some(target) {
             return self.new.view.drawn_input(self.new.view.spots[new].parent.min(new)).is_none();
         }
         let (Some(a), Some(b)) = (self.old.facts(target).labels.first(), self.old.facts(rival).labels.first()) else {
@@ -120,6 +108,7 @@ impl Matching<'_> {
         };
         let has_parts = self.new.view.spots[new].end - new > 2 && self.new.facts(new).shows_text;
         has_parts
+            && view.spots[rival].path != self.new.view.spots[new].path
             && (view.are_kin(target, rival) || a.overlap(b).swapped)
             && view.ranks(view.meeting(target, rival)).len() <= 6
             && is_within(a)
@@ -150,7 +139,7 @@ impl Matching<'_> {
         });
         for (place, entrant) in entrants.iter_mut().enumerate() {
             if entrant.evidence.bar.is_none() && (place == 0 || entrant.score > NEGLIGIBLE) {
-                entrant.claims = self.claims(target, entrant.node, &finalists);
+                entrant.claims = self.claims(target, entrant, &finalists);
                 entrant.standing -= log_one_plus(entrant.claims.iter().map(|claim| claim.strength(&self.weights)));
             }
         }
@@ -163,14 +152,17 @@ impl Matching<'_> {
         entrants
     }
 
-    fn claims(&self, target: NodeId, new: NodeId, finalists: &[NodeId]) -> Vec<Claim> {
-        let view = &self.old.view;
+    fn claims(&self, target: NodeId, entrant: &Entrant, finalists: &[NodeId]) -> Vec<Claim> {
+        let (view, new) = (&self.old.view, entrant.node);
+        // A text and the heading or control around it may well have one successor.
+        let has_its_words = entrant.evidence.get(Sign::SameName) > 0.0 && !view.nodes[target].text.is_empty();
         let owner = self.new.partners[new];
         let are_units = view.is_unit(target) && self.new.view.is_unit(new);
         let mut rivals: Vec<_> = candidates::all(&self.new, new, &self.old)
             .into_iter()
             .filter(|&old| old != target && view.spots[old].shown && (!are_units || view.is_unit(old)))
             .filter(|&old| !are_units || !self.are_merged(target, old, new))
+            .filter(|&old| !has_its_words || !view.holds(old, target) || self.new.view.spots[new].end > new + 1)
             .map(|old| (old, self.evidence(old, new)))
             .filter(|(old, evidence)| evidence.bar.is_none() || (*old == owner && !view.has_twin(owner)))
             .map(|(old, evidence)| (old, evidence.total(&self.weights), evidence))

@@ -30,6 +30,7 @@ impl Matching<'_> {
             return Decision { outcome: Err(decline), candidates: Vec::new() };
         }
         let allowed = |new| in_scope(self.new.view.screen, terms.scope, new);
+        let (sought, target) = (target, self.old.view.core(target));
         let entrants = self.contest(target, &allowed);
         let mut candidates: Vec<_> =
             entrants.iter().take(SHORTLIST).map(|entrant| self.candidate(target, entrant, &entrants, terms)).collect();
@@ -37,7 +38,9 @@ impl Matching<'_> {
             Some(evidence) => Err(Decline::new(Reason::OtherScreen, evidence)),
             None => self.conclude(target, &entrants, &mut candidates, terms),
         };
-        Decision { outcome, candidates }
+        let counterpart = |node| Some(self.counterpart(sought, node)).filter(|&node| allowed(node)).unwrap_or(node);
+        candidates.iter_mut().for_each(|candidate| candidate.node = counterpart(candidate.node));
+        Decision { outcome: outcome.map(counterpart), candidates }
     }
 
     fn conclude(

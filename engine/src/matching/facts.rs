@@ -1,6 +1,7 @@
 //! What one element says and does. It is worked out only for elements that are compared.
 
 use super::{
+    column,
     kind::Kind,
     view::{NONE, View},
 };
@@ -12,7 +13,7 @@ use crate::{
 };
 
 /// The most parts of a unit that are read.
-const MOST_PARTS: usize = 24;
+pub(super) const MOST_PARTS: usize = 24;
 const TEXT_LIMIT: usize = 120;
 /// Class prefixes of icon sets whose names lack the word "icon".
 const ICON_SETS: [&str; 8] = ["fa-", "bi-", "mdi-", "ion-", "ti-", "pi-", "ri-", "lucide-"];
@@ -36,14 +37,20 @@ pub(super) struct Facts {
     pub classes: Vec<u64>,
     /// The words of its `data-` values.
     pub data: Phrase,
+    /// The first options of a list to choose from.
+    pub options: Option<Box<Phrase>>,
     /// Where it leads.
     pub link: Phrase,
     /// Whether the link only points within the page.
     pub is_local_link: bool,
     /// What a form sends for it.
     pub field: u64,
+    /// The same without its digits, where the name has any.
+    pub field_series: u64,
     /// Its `type`, where that says something.
     pub variety: u64,
+    /// The header of its column.
+    pub header: Option<NodeId>,
 }
 
 #[derive(Default)]
@@ -69,19 +76,35 @@ impl Facts {
             || (node.tag == "input" && spot.kind == Kind::Press)
             || (spot.kind.is_input() && !node.name.is_empty())
             || view.screen.info.platform != Platform::Web;
+        for shell in view.shells(id).map(|shell| &view.nodes[shell]) {
+            labels.push(without_badges(&shell.name, &badges));
+            shell.attrs.iter().for_each(|(key, value)| facts.read_attr(key, value, &mut texts, vocabulary));
+        }
+        if spot.kind.is_control() && labels.iter().all(|label| label.is_empty()) {
+            labels.extend(view.name_lender(id).map(|lender| view.nodes[lender].name.as_str()));
+        }
+        // A card is called by its first text.
+        if let (Kind::Press, [_, first, _, _, ..]) = (spot.kind, view.units_in(id)) {
+            labels.push(&view.nodes[*first].text);
+        }
         let parts = if spot.unit == NONE { id + 1 } else { spot.end.min(id + MOST_PARTS) };
         for part in (id..parts).filter(|&part| part == id || view.spots[part].unit == spot.unit) {
+            let is_in_sight = view.spots[part].shown == spot.shown;
             for (key, value) in &view.nodes[part].attrs {
                 match key.as_bytes() {
-                    b"title" | b"placeholder" | b"aria-placeholder" | b"alt" | b"hint" => labels.push(value),
+                    b"title" | b"placeholder" | b"aria-placeholder" | b"alt" | b"hint" => {
+                        labels.extend(is_in_sight.then_some(value.as_str()))
+                    }
                     _ if part == id => facts.read_attr(key, value, &mut texts, vocabulary),
                     _ => {}
                 }
                 facts.read_picture(key, value, &mut texts);
             }
         }
-        for label in labels {
-            facts.add_label(label, &mut texts, vocabulary);
+        for (at, label) in labels.iter().enumerate() {
+            if !labels[..at].iter().any(|earlier| earlier.trim_end() == label.trim_end()) {
+                facts.add_label(label, &mut texts, vocabulary);
+            }
         }
         facts.icon = vocabulary.phrase(&texts.icon, Source::Picture);
         if matches!(spot.kind, Kind::Press) && !facts.icon.is_empty() {
@@ -89,14 +112,18 @@ impl Facts {
             facts.labels.retain(|label| label.letters != 0);
         }
         if matches!(spot.kind, Kind::Choice) {
-            append(&mut texts.hints, &view.screen.text_within(id, TEXT_LIMIT));
+            let options = view.screen.text_within(id, TEXT_LIMIT);
+            append(&mut texts.hints, &options);
+            facts.options = Some(Box::new(vocabulary.phrase(&options, Source::Label)));
         }
         if facts.labels.is_empty()
             && let Some(caption) = caption(view, id)
         {
-            facts.add_label(&view.label(caption), &mut texts, vocabulary);
+            let text = &view.nodes[caption].text;
+            facts.add_label(if text.is_empty() { &view.nodes[caption].name } else { text }, &mut texts, vocabulary);
             facts.is_captioned = !facts.labels.is_empty();
         }
+        facts.header = column::header(view, id);
         facts.data = vocabulary.phrase(&texts.data, Source::Code);
         facts.hints = vocabulary.phrase(&(texts.data + &texts.hints), Source::Code);
         facts
@@ -128,7 +155,7 @@ impl Facts {
             b"id" | b"resource-id" => identify(0),
             _ if TEST_ID_ATTRS.contains(&key) => identify(1),
             b"class" => {
-                self.classes = value.split(' ').map(hash).collect();
+                self.classes.extend(value.split(' ').map(hash));
                 append(&mut texts.hints, value);
             }
             b"href" | b"formaction" if !matches!(value, "" | "#" | "#!") && !value.starts_with("javascript:") => {
@@ -140,6 +167,9 @@ impl Facts {
             }
             b"name" | b"value" if !value.is_empty() => {
                 self.field ^= mix(key.len() as u64, hash(value));
+                if key == "name" && value.bytes().any(|byte| byte.is_ascii_digit()) {
+                    self.field_series = hash(&value.replace(|c: char| c.is_ascii_digit(), ""));
+                }
                 append(&mut texts.hints, value);
             }
             b"type" if !matches!(value, "text" | "button") => {

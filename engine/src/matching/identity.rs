@@ -187,7 +187,8 @@ impl Matching<'_> {
         let bare_texts = [old, new]
             .map(|side| side.words_of(side.view.units.first().copied().filter(|_| side.view.units.len() <= 3)))
             .into();
-        let wants_login = new.asks_for_password()
+        let wants_login = new.unpaired_count > 0
+            && new.asks_for_password()
             && !old.asks_for_password()
             && new.view.units.iter().any(|&unit| new.partners[unit] == NONE && new.words_of(Some(unit)).is_dead_end());
         let is_dead_end = fails(&titles) || fails(&headings) || fails(&bare_texts) || wants_login;
@@ -260,10 +261,10 @@ impl Matching<'_> {
     }
 }
 
-/// Whether most of a dialog is on the other screen's page, as when only its markup changed.
+/// Whether much of a dialog is on the other screen's page, as when only its markup changed.
 fn moved_whole(side: &Side<'_>, layer: NodeId, other: &Side<'_>) -> bool {
     let units = side.view.units_in(layer);
     let on_page = |&&unit: &&NodeId| side.partners[unit] != NONE && !other.view.is_in_layer(side.partners[unit]);
     let moved = units.iter().filter(on_page).count();
-    moved >= 3 && moved * 2 >= units.len()
+    moved >= 3 && moved * 3 >= units.len()
 }

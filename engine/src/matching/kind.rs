@@ -22,9 +22,10 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    pub fn of(node: &Node, is_leaf: bool, has_icon: bool) -> Self {
+    /// The node's kind, and whether only the pointing hand makes it a control.
+    pub fn of(node: &Node, is_leaf: bool, has_icon: bool) -> (Self, bool) {
         // Byte patterns compile to jumps, where string patterns are calls in a debug build.
-        match node.role.as_bytes() {
+        let kind = match node.role.as_bytes() {
             b"option" if node.tag == "option" => Self::Text,
             b"checkbox" | b"radio" | b"switch" => Self::Toggle,
             b"textbox" | b"searchbox" | b"spinbutton" => Self::Field,
@@ -40,12 +41,13 @@ impl Kind {
                 b"input" => Self::Picker,
                 b"label" => Self::Text,
                 b"img" | b"svg" | b"canvas" | b"video" => Self::Image,
-                _ if node.flags.has(Flags::POINTER) => Self::Press,
+                _ if node.flags.has(Flags::POINTER) => return (Self::Press, true),
                 _ if !node.text.is_empty() || (is_leaf && !node.name.is_empty()) => Self::Text,
                 _ if has_icon && is_leaf => Self::Image,
                 _ => Self::Container,
             },
-        }
+        };
+        (kind, false)
     }
 
     #[inline(always)]

@@ -3,19 +3,26 @@
 
 mod anchors;
 mod candidates;
+mod column;
 mod contest;
 mod decide;
+mod evidence;
 mod facts;
 mod flow;
 mod identity;
 mod kind;
+mod labels;
 mod list;
+mod memo;
+mod nature;
 mod pairing;
 mod place;
 mod resemblance;
 mod row;
+mod row_key;
 mod rules;
 mod same_row;
+mod shell;
 mod side;
 mod signals;
 mod survey;
@@ -70,9 +77,11 @@ impl<'a> Matching<'a> {
 
     /// The node that an old one is paired with, before any rule or profile is applied.
     pub fn successor(&self, old: NodeId) -> Option<NodeId> {
-        let &partner = self.old.partners.get(old)?;
-        if self.old.view.is_unit(old) {
-            return (partner != view::NONE).then_some(partner);
+        self.old.partners.get(old)?;
+        let core = self.old.view.core(old);
+        if self.old.view.is_unit(core) {
+            let partner = self.old.partners[core];
+            return (partner != view::NONE).then(|| self.counterpart(old, partner));
         }
         let entrants = self.contest(old, &|_| true);
         let best = entrants.first()?;
@@ -82,8 +91,15 @@ impl<'a> Matching<'a> {
 
     /// The candidates for an old node that nothing bars, for the fitting program.
     pub fn contenders(&self, old: NodeId) -> Vec<Contender> {
-        let open = self.contest(old, &|_| true).into_iter().filter(|entrant| entrant.evidence.bar.is_none());
-        open.map(|entrant| Contender { node: entrant.node, scores: entrant.evidence.scores, claims: entrant.claims })
-            .collect()
+        let core = self.old.view.core(old);
+        let entrants = self.contest(core, &|_| true).into_iter();
+        let open =
+            entrants.filter(|entrant| entrant.evidence.bar.is_none() && self.item_changed(core, entrant).is_none());
+        open.map(|entrant| Contender {
+            node: self.counterpart(old, entrant.node),
+            scores: entrant.evidence.scores,
+            claims: entrant.claims,
+        })
+        .collect()
     }
 }

@@ -41,7 +41,7 @@ impl Matching<'_> {
         let mut seekers: Vec<_> =
             old_rest.iter().map(|&unit| Seeker { unit, met: Vec::new(), lead: Lead::NONE }).collect();
         let mut new_leads = vec![Lead::NONE; self.new.view.units.len()];
-        let (mut found, mut stale) = (Vec::new(), true);
+        let (mut keys, mut found, mut stale) = (Vec::new(), Vec::new(), true);
         for (round, (floor, margin)) in ROUNDS.into_iter().enumerate() {
             if stale {
                 self.old.note_pairs();
@@ -50,7 +50,8 @@ impl Matching<'_> {
                 for seeker in &mut seekers {
                     found.clear();
                     if round == 0 {
-                        self.new.look_up(&self.old.keys(seeker.unit), 8, &mut found);
+                        self.old.keys(seeker.unit, &mut keys);
+                        self.new.look_up(&keys, 8, &mut found);
                     }
                     candidates::beside_neighbours(&self.old, seeker.unit, &self.new, 1, &mut found);
                     self.weigh(seeker, &found, &mut new_leads);

@@ -48,6 +48,10 @@ impl Matching<'_> {
 
         let (family_a, family_b) = (family(a, old, around_a), family(b, new, around_b));
         evidence.set(Sign::Parent, (kept(a, old, family_a, b, family_b) + kept(b, new, family_b, a, family_a)) / 2.0);
+        evidence.flag(
+            Sign::Unmoved,
+            matches!(spot_a.kind, Kind::Text) && spot_a.path == spot_b.path && before + after == 2.0,
+        );
         evidence.flag(Sign::Path, spot_a.path == spot_b.path);
         evidence.flag(
             Sign::Unchanged,
@@ -57,9 +61,7 @@ impl Matching<'_> {
                 && (before == 1.0 || after == 1.0),
         );
         let crowd = (b.unpaired_count as f32 / CROWD).min(1.0);
-        if follows_peers(a, old, b, spot_b.path) == Some(false) {
-            evidence.set(Sign::OtherPeers, crowd);
-        }
+        evidence.set(Sign::OtherPeers, crowd * (peers_gone_elsewhere(a, old, b, spot_b.path).min(2) as f32 / 2.0));
         if around_a.0 != NONE && around_a.1 != NONE {
             let between =
                 b.view.spots[a.partners[around_a.1]].rank as isize - b.view.spots[a.partners[around_a.0]].rank as isize;
@@ -131,15 +133,18 @@ fn agreement(gaps: Option<(isize, isize)>) -> f32 {
     }
 }
 
-/// Whether a paired unit nearby with the node's tag path has gone to `path`; `None` if there is none.
-fn follows_peers(side: &Side<'_>, id: NodeId, other: &Side<'_>, path: u64) -> Option<bool> {
+/// How many paired units nearby have the node's tag path and height; 0 if one of them has gone to `path`.
+fn peers_gone_elsewhere(side: &Side<'_>, id: NodeId, other: &Side<'_>, path: u64) -> u32 {
     let (spots, (mut before, mut after)) = (&side.view.spots, side.neighbours(id));
-    let (mut verdict, mut step) = (None, 0);
-    while step < 2 * WITNESSES && verdict != Some(true) {
+    let (nodes, mut count, mut step) = (side.view.nodes, 0, 0);
+    while step < 2 * WITNESSES {
         let peer = if step % 2 == 0 { before } else { after };
         if peer != NONE {
-            if spots[peer].path == spots[id].path {
-                verdict = Some(other.view.spots[side.partners[peer]].path == path);
+            if spots[peer].path == spots[id].path && nodes[peer].rect.height == nodes[id].rect.height {
+                if other.view.spots[side.partners[peer]].path == path {
+                    return 0;
+                }
+                count += 1;
             }
             if step % 2 == 0 {
                 before = side.paired_around[spots[peer].rank].0;
@@ -149,7 +154,7 @@ fn follows_peers(side: &Side<'_>, id: NodeId, other: &Side<'_>, path: u64) -> Op
         }
         step += 1;
     }
-    verdict
+    count
 }
 
 /// The lowest ancestor that holds a paired unit besides the node.

@@ -61,6 +61,9 @@ impl Row {
         if let Some(text) = flat_key(side, unit) {
             return Some(Self { is_flat: true, ..row(view.spots[unit].parent, vec![text], true) });
         }
+        if view.nodes[unit].role == "columnheader" && !has_twin {
+            return None;
+        }
         let (mut root, mut lowest) = (unit, None);
         while root != 0 && view.ranks(root).len() <= LARGEST_ROW {
             let by_role = has_row_role(view, root);
@@ -99,6 +102,11 @@ impl Row {
         lowest
     }
 
+    /// Whether it holds so little that its texts must be about the element.
+    pub fn is_small(&self, view: &View<'_>) -> bool {
+        view.ranks(self.root).len() <= MOST_TEXTS + 1
+    }
+
     /// What the row is known by.
     pub fn key(&self, view: &View<'_>) -> String {
         match self.mark {
@@ -108,11 +116,12 @@ impl Row {
     }
 }
 
-/// The text before a unit, where its twins each follow such a text in the same parent.
+/// The text beside a unit, where its twins each have such a text in the same parent.
 fn flat_key(side: &Side<'_>, unit: NodeId) -> Option<NodeId> {
     let (view, spot) = (&side.view, &side.view.spots[unit]);
     let key_of = |unit: NodeId| {
-        let text = view.units[view.spots.get(unit)?.rank.checked_sub(1)?];
+        let rank = view.spots.get(unit)?.rank;
+        let text = *view.units.get(if precedes_text(view, unit) { rank + 1 } else { rank.checked_sub(1)? })?;
         let is_beside = view.spots[unit].parent == spot.parent && view.spots[text].parent == spot.parent;
         (is_beside && !view.has_twin(text) && side.facts(text).is_named()).then_some(text)
     };
@@ -120,11 +129,18 @@ fn flat_key(side: &Side<'_>, unit: NodeId) -> Option<NodeId> {
     key_of(unit).filter(|&own| view.spots[own].tag == view.spots[others].tag)
 }
 
+/// Whether a unit is a checkbox or radio button that stands just before its words.
+pub(super) fn precedes_text(view: &View<'_>, unit: NodeId) -> bool {
+    let (own, next) = (view.nodes[unit].rect, view.units.get(view.spots[unit].rank + 1));
+    let is_on_its_line = |&next: &NodeId| view.nodes[next].rect.y.abs_diff(own.y) <= own.height.unsigned_abs();
+    matches!(view.spots[unit].kind, Kind::Toggle) && next.is_some_and(is_on_its_line)
+}
+
 /// The texts that not every row has, where no other row has all of them.
 fn compound_key(side: &Side<'_>, root: NodeId, unit: NodeId) -> Option<Vec<NodeId>> {
     let view = &side.view;
     let count = |unit: NodeId| view.looks.get(view.spots[unit].look).count;
-    let varies = |&other: &NodeId| count(other) < count(unit) && side.facts(other).is_named();
+    let varies = |&other: &NodeId| count(other) < count(unit) && may_be_key(side, other, unit);
     let texts: Vec<_> = view.units_in(root).iter().copied().filter(varies).take(MOST_TEXTS).collect();
     let mut siblings = view.screen.children(view.spots[root].parent).filter(|&other| other != root).take(MOST_SIBLINGS);
     let has = |row: NodeId, text: NodeId| {
@@ -163,12 +179,24 @@ fn telling_texts(side: &Side<'_>, root: NodeId, unit: NodeId) -> Vec<NodeId> {
             && (is_container || !view.holds(unit, other))
             && (!view.holds(other, unit) || !view.nodes[other].text.is_empty())
             && !view.has_twin(other)
-            && side.facts(other).is_named()
+            && may_be_key(side, other, unit)
     };
     let mut texts: Vec<_> = view.units_in(root).iter().copied().filter(tells).take(MOST_TEXTS).collect();
     texts.sort_by_key(|&text| {
-        let is_ordinal = side.facts(text).labels[0].letters == 0 && view.label(text).len() <= 3;
-        (view.spots[text].kind.is_input(), is_ordinal)
+        let label = view.label(text);
+        let is_ordinal_or_measure =
+            side.facts(text).labels[0].letters == 0 && (label.len() <= 3 || label.ends_with('%'));
+        (view.spots[text].kind.is_input(), is_ordinal_or_measure)
     });
     texts
+}
+
+/// Whether a unit's words may name the record that `unit` belongs to. The tooltip of an icon after it names
+/// an action, and a time with seconds differs on every run.
+fn may_be_key(side: &Side<'_>, key: NodeId, unit: NodeId) -> bool {
+    let facts = side.facts(key);
+    let is_action = matches!(side.view.spots[key].kind, Kind::Press) && !facts.shows_text && key > unit;
+    let is_clock =
+        facts.labels.first().is_some_and(|label| label.letters == 0) && side.view.label(key).matches(':').count() > 1;
+    facts.is_named() && !is_clock && (!is_action || facts.labels[0].has_number())
 }

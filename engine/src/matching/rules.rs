@@ -35,7 +35,7 @@ impl Side<'_> {
     }
 
     /// The short text that stands with a value, just before it.
-    fn label_before(&self, id: NodeId) -> Option<NodeId> {
+    pub(super) fn label_before(&self, id: NodeId) -> Option<NodeId> {
         let view = &self.view;
         let text = view.units[view.spots[id].rank.checked_sub(1)?];
         let is_label = matches!(view.spots[text].kind, Kind::Text | Kind::Heading) && view.label(text).len() <= 40;
@@ -56,6 +56,15 @@ impl Matching<'_> {
             Bar::Destructive => changed("and only one of them is destructive"),
             Bar::Reach => changed("and only one of them applies to all"),
             Bar::Number => changed("with another number"),
+            Bar::Unit => {
+                let whole = self.old.portrait(self.old.view.whole(target));
+                Decline::new(Reason::Removed, format!("{was} was part of {whole}, and {is} is part of something else"))
+            }
+            Bar::Column => {
+                let header =
+                    self.old.facts(target).header.map(|header| self.old.view.label(header)).unwrap_or_default();
+                Decline::new(Reason::Removed, format!("{was} stood under {header:?}, and {is} is in another column"))
+            }
             Bar::Row => {
                 let key = self.old.row(target).map(|row| row.key(&self.old.view)).unwrap_or_default();
                 Decline::new(Reason::Removed, format!("{was} belonged to {key:?}, and {is} belongs to something else"))
@@ -69,7 +78,15 @@ impl Matching<'_> {
         let (a, b) = (self.old.facts(target).labels.first()?, self.new.facts(best.node).labels.first()?);
         let has_label = self.old.row(target).is_some_and(|row| row.texts.first().is_none_or(|&key| key < unit));
         let changed = a.overlap(b).swapped || a.numbers_differ(b) || (a.counters != b.counters && a.letters == 0);
-        if !changed || has_label || !matches!(view.spots[unit].kind, Kind::Text | Kind::Heading | Kind::Container) {
+        // "Words: 6" is a label with its value, unless its fellows have the same label.
+        let is_alike = |fellow: NodeId| self.old.facts(fellow).labels.first().is_some_and(|it| it.letters == a.letters);
+        let is_labelled =
+            a.letters == b.letters && view.label(unit).contains(": ") && !self.old.fellows(unit).any(is_alike);
+        if !changed
+            || has_label
+            || is_labelled
+            || !matches!(view.spots[unit].kind, Kind::Text | Kind::Heading | Kind::Container)
+        {
             return None;
         }
         if let Some((before, now)) =
@@ -109,7 +126,7 @@ impl Matching<'_> {
         let kind = self.old.view.spots[target].kind;
         let both_show_text = a.shows_text && b.shows_text;
         let same_icon = signal(Sign::Icon) >= 0.5 && signal(Sign::OtherLink) < 0.5;
-        let acts_alike = signal(Sign::Link) == 1.0 || signal(Sign::Field) > 0.0 || same_icon;
+        let acts_alike = signal(Sign::Link) == 1.0 || signal(Sign::Field) > 0.3 || same_icon;
         // An id that was handed on would hint at its former name.
         let hinted = signal(Sign::Hint) > 0.0 && signal(Sign::Id) == 0.0 && signal(Sign::OtherLink) < 0.5;
         let unrelated = if !kind.is_control() {
@@ -119,9 +136,10 @@ impl Matching<'_> {
             };
             let is_placed = signal(Sign::Id) + signal(Sign::Children) > 0.0
                 || self.old.label_before(target).is_some()
-                || signal(Sign::Row) > 0.9;
+                || signal(Sign::Row).max(signal(Sign::Cell)) > 0.9;
             !is_placed
                 && (signal(Sign::OtherName) > 0.0
+                    || (a.shows_text && signal(Sign::NameLost) > 0.0 && !hinted)
                     || (signal(Sign::OtherText) > 0.0 && is_sentence(a) && is_sentence(b)))
         } else if signal(Sign::Swapped) > 0.0 {
             (signal(Sign::Data) < 0.6 || signal(Sign::OtherIcon) == 1.0)
@@ -133,7 +151,11 @@ impl Matching<'_> {
         } else if !a.is_named() && !kind.is_input() {
             signal(Sign::OtherIcon) == 1.0 && signal(Sign::Id) + signal(Sign::Data) < 0.9
         } else {
-            a.is_named() && signal(Sign::Name) < 0.65 && signal(Sign::OtherLink) > 0.3
+            let turns_verb =
+                a.labels.first().zip(b.labels.first()).is_some_and(|(a, b)| a.turns_verb(b) || b.turns_verb(a));
+            a.is_named()
+                && (signal(Sign::Name) < 0.65 && signal(Sign::OtherLink) > 0.3
+                    || turns_verb && signal(Sign::SameName) == 0.0)
         };
         (unrelated && !acts_alike).then(|| {
             let (was, is) = (self.old.portrait(target), self.new.portrait(best.node));
@@ -147,8 +169,10 @@ impl Matching<'_> {
 
     pub(super) fn not_actionable(&self, new: NodeId, action: Action) -> Option<Decline> {
         let node = &self.new.view.nodes[new];
+        let mut with_shells = self.new.view.shells(new).chain([new]);
+        let is_disabled = with_shells.any(|id| self.new.view.nodes[id].flags.has(Flags::DISABLED));
         let state = match action {
-            Action::Click | Action::Type | Action::Select if node.flags.has(Flags::DISABLED) => "is disabled",
+            Action::Click | Action::Type | Action::Select if is_disabled => "is disabled",
             Action::Type if !node.flags.has(Flags::EDITABLE) && node.tag != "select" => "takes no text",
             Action::Select if self.new.view.spots[new].kind != Kind::Choice => "is not a list to choose from",
             _ => return None,

@@ -1,9 +1,8 @@
 //! One of the two screens, with what has been learned about its elements.
 
-use std::sync::OnceLock;
-
 use super::{
     facts::Facts,
+    memo::Memo,
     row::Row,
     view::{NONE, View},
 };
@@ -15,6 +14,8 @@ use crate::{
 
 /// A key that more units share than this does not help to find one.
 const MOST_SHARERS: u32 = 24;
+/// How many units away a fellow may be.
+const NEAR: usize = 6;
 
 pub(super) struct Side<'a> {
     pub view: View<'a>,
@@ -26,8 +27,8 @@ pub(super) struct Side<'a> {
     pub unpaired_count: usize,
     /// Whether a dialog is open.
     pub has_layer: bool,
-    facts: Box<[OnceLock<Box<Facts>>]>,
-    rows: Box<[OnceLock<Option<Box<Row>>>]>,
+    facts: Memo<Box<Facts>>,
+    rows: Memo<Option<Box<Row>>>,
     /// For each key, how many units have it and where their list starts in `postings`, from 1.
     index: Table<(u32, u32)>,
     postings: Vec<(NodeId, u32)>,
@@ -43,8 +44,8 @@ impl<'a> Side<'a> {
             paired_around: vec![(NONE, NONE); view.units.len() + 1].into(),
             unpaired_count: view.units.len(),
             has_layer: view.units.iter().any(|&unit| view.is_in_layer(unit)),
-            facts: vec![OnceLock::new(); count].into(),
-            rows: vec![OnceLock::new(); count].into(),
+            facts: Memo::new(count),
+            rows: Memo::new(count),
             index: Table::with_capacity(0),
             postings: Vec::new(),
             view,
@@ -52,11 +53,19 @@ impl<'a> Side<'a> {
     }
 
     pub fn facts(&self, id: NodeId) -> &Facts {
-        self.facts[id].get_or_init(|| Box::new(Facts::of(&self.view, id, self.vocabulary)))
+        self.facts.get(id, || Box::new(Facts::of(&self.view, id, self.vocabulary)))
     }
 
     pub fn row(&self, id: NodeId) -> Option<&Row> {
-        self.rows[id].get_or_init(|| Row::of(self, id).map(Box::new)).as_deref()
+        self.rows.get(id, || Row::of(self, id).map(Box::new)).as_deref()
+    }
+
+    /// The units nearest to one that have its tag path, and its nearest twins.
+    pub fn fellows(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let (view, spot) = (&self.view, &self.view.spots[id]);
+        let near = &view.units[spot.rank.saturating_sub(NEAR)..(spot.rank + 1 + NEAR).min(view.units.len())];
+        let all = near.iter().copied().chain([spot.twins.0, spot.twins.1]);
+        all.filter(move |&other| other != NONE && other != id && view.spots[other].path == spot.path)
     }
 
     pub fn unpaired(&self) -> Vec<NodeId> {
@@ -88,8 +97,11 @@ impl<'a> Side<'a> {
 
     /// Makes these units findable by their words and marks.
     pub fn index(&mut self, units: &[NodeId]) {
+        self.index = Table::with_capacity(4 * units.len());
+        let mut keys = Vec::new();
         for &unit in units {
-            for key in self.keys(unit) {
+            self.keys(unit, &mut keys);
+            for &key in &keys {
                 let list = self.index.entry(key);
                 list.0 += 1;
                 if list.0 <= MOST_SHARERS {
@@ -100,10 +112,16 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// What a node can be looked up by.
-    pub fn keys(&self, id: NodeId) -> Vec<u64> {
+    /// How many of the indexed units have this key.
+    pub fn sharers(&self, key: u64) -> u32 {
+        self.index.get(key).0
+    }
+
+    /// Fills `keys` with what a node can be looked up by.
+    pub fn keys(&self, id: NodeId, keys: &mut Vec<u64>) {
         let facts = self.facts(id);
-        let mut keys = vec![facts.ids[0], facts.ids[1], facts.field, facts.link.wording, facts.drawing];
+        keys.clear();
+        keys.extend([facts.ids[0], facts.ids[1], facts.field, facts.link.wording, facts.drawing]);
         for phrase in facts.labels.iter().chain([&facts.icon, &facts.data]) {
             keys.push(phrase.wording);
             keys.extend(phrase.words.iter().filter(|word| !word.is_filler).take(8).map(|word| word.sense));
@@ -115,7 +133,6 @@ impl<'a> Side<'a> {
         keys.retain(|&key| key != 0);
         keys.sort_unstable();
         keys.dedup();
-        keys
     }
 
     /// Adds to `found` the `most` indexed units that share the rarest of `keys`.

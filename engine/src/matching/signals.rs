@@ -33,9 +33,16 @@ signals! {
     OnlyName "only one so named" 1.0 "Their labels agree, and neither has a twin."
     OtherName "other name" -4.0 "Both are named controls or headings, with no word in common."
     Swapped "words swapped" -1.5 "Each label has a word that the other lacks."
+    Inflected "plural" -1.5 "One label is the plural of the other."
+    Contradicted "names differ" -1.5 "A tooltip or placeholder agrees, but their names have swapped a word."
+    Amount "amount" 0.5 "Both are only read, and show another number."
     OtherText "other text" -1.0 "Two texts have no word in common."
+    TextSwapped "text swapped" -1.0 "Each of two texts has a word that the other lacks."
     NameLost "name lost" -1.0 "One has a label and the other none."
+    Mute "both unnamed" 0.7 "Both are inputs of one kind with no label."
     Loose "partial name, elsewhere" -1.5 "Their labels agree only in part, and their neighbours do not correspond."
+    Common "common words" -1.5 "Their labels agree only in words that many changed elements have."
+    Recast "text and icon" -0.7 "Their labels agree only in part, and one shows its words where the other does not."
     Hint "name hinted" 2.0 "The label or icon of one is in the icon, id, class or link of the other."
     Icon "icon" 3.0 "Their icons have the same drawing or name."
     OtherIcon "other icon" -2.0 "Both have named icons, and no name in common."
@@ -44,8 +51,11 @@ signals! {
     Data "data" 1.0 "Their `data-` values share words."
     Link "link" 3.0 "They lead to the same place."
     OtherLink "other link" -1.5 "They lead to different places."
+    Renamed "renamed in place" 1.5 "Their names differ, but they fill the same gap, with the same link, field or icon."
     Field "field" 3.0 "A form sends them under the same name."
     OtherField "other field" -1.5 "A form sends them under different names, or their `type` differs."
+    Options "options" 2.0 "They are lists with the same options."
+    OtherOptions "other options" -2.5 "They are lists with no option in common."
     Type "type" 1.0 "They have the same role and tag."
     OtherType "other type" -3.0 "They are different kinds of element."
     Look "same look" 1.0 "All that shows of them is the same."
@@ -64,11 +74,15 @@ signals! {
     Path "tag path" 1.0 "Their ancestors have the same tags."
     Neighbours "neighbours" 2.0 "The elements before and after them correspond."
     Slot "slot" 2.0 "They fill the same gap between corresponding neighbours."
+    Unmoved "text in place" 1.0 "They are texts in the same gap, with the same tags around them."
     Sibling "sibling position" 0.7 "They have the same place among their siblings."
     Geometry "geometry" 1.5 "They are in the same place, on the screen or beside a neighbour."
     Size "size" 1.0 "They have the same size."
     Row "row" 2.5 "Their rows or cards hold the same data."
     OtherRow "other row" -3.0 "The data of the old row or card is not around the new element."
+    Cell "cell" 2.5 "They are values in the same row and column of a table."
+    OtherColumn "other column" -3.0 "They are values under different headers."
+    Labelled "label" 1.5 "They are values that stand after corresponding labels."
 }
 
 /// How many signals there are.
@@ -97,6 +111,9 @@ pub(super) enum Bar {
     Number,
     /// The new element is in another row.
     Row,
+    Column,
+    /// The new element is a part of another unit's successor.
+    Unit,
 }
 
 impl Evidence {

@@ -2,6 +2,7 @@
 
 use super::{
     kind::Kind,
+    shell,
     view::{NONE, Spot, Tally},
 };
 use crate::{
@@ -9,27 +10,18 @@ use crate::{
     table::{Table, hash, mix},
 };
 
+/// The region of what is in a table.
+pub(super) const TABLE: u8 = 1;
+
+/// A link or button with this many texts is a card, whose texts are units of their own.
+const CARD_TEXTS: u8 = 4;
+
+/// The bit of a look that says so, until the looks are combined.
+const UNSEEN: u64 = 1;
+
 pub(super) fn spots(screen: &Screen) -> Box<[Spot]> {
     let nodes = screen.nodes();
-    let blank = Spot {
-        kind: Kind::Container,
-        shown: true,
-        parent: NONE,
-        end: 0,
-        unit: NONE,
-        rank: 0,
-        layer: NONE,
-        region: 0,
-        index: 0,
-        children: 0,
-        tag: 0,
-        path: 0,
-        shape: 0,
-        look: 0,
-        content: 0,
-        twins: (NONE, NONE),
-    };
-    let mut spots = vec![blank; nodes.len()].into_boxed_slice();
+    let mut spots: Vec<Spot> = Vec::with_capacity(nodes.len());
     let (mut id, count) = (0, nodes.len());
     while id < count {
         let node = &nodes[id];
@@ -41,39 +33,49 @@ pub(super) fn spots(screen: &Screen) -> Box<[Spot]> {
             spot.children += 1;
         }
         let look = visible_attrs(node);
-        spots[id] = Spot {
-            kind: Kind::of(node, end == id + 1, look.1),
+        let (kind, is_soft) = Kind::of(node, end == id + 1, look.1);
+        spots.push(Spot {
+            kind,
+            is_soft,
             shown: !node.flags.has(Flags::HIDDEN),
             layer: if layer == NONE && node.flags.has(Flags::LAYER) { id } else { layer },
-            region: if is_region(&node.role) { hash(&node.role) } else { region },
+            region: own_region(&node.role).unwrap_or(region),
             path: mix(path, tag),
             shape: tag,
-            look: look.0 ^ node.flags.has(Flags::UNSEEN) as u64,
+            has_text: !node.text.is_empty(),
+            is_mute: node.text.is_empty() && node.name.is_empty(),
+            look: (look.0 ^ hash(&node.text) ^ hash(&node.name).rotate_left(9)) & !UNSEEN
+                | node.flags.has(Flags::UNSEEN) as u64,
             parent,
             end,
             index,
             tag,
-            ..blank
-        };
+            is_shell: false,
+            has_shell: false,
+            unit: NONE,
+            rank: 0,
+            children: 0,
+            content: 0,
+            twins: (NONE, NONE),
+        });
         id += 1;
     }
-    spots
+    spots.into_boxed_slice()
 }
 
-fn is_region(role: &str) -> bool {
-    matches!(
-        role.as_bytes(),
-        b"banner"
-            | b"navigation"
-            | b"complementary"
-            | b"contentinfo"
-            | b"menu"
-            | b"menubar"
-            | b"toolbar"
-            | b"tablist"
-            | b"table"
-            | b"grid"
-    )
+fn own_region(role: &str) -> Option<u8> {
+    Some(match role.as_bytes() {
+        b"table" | b"grid" => TABLE,
+        b"banner" => 2,
+        b"navigation" => 3,
+        b"complementary" => 4,
+        b"contentinfo" => 5,
+        b"menu" => 6,
+        b"menubar" => 7,
+        b"toolbar" => 8,
+        b"tablist" => 9,
+        _ => return None,
+    })
 }
 
 /// A hash of the attributes that show, and whether one is an icon.
@@ -90,13 +92,24 @@ fn visible_attrs(node: &Node) -> (u64, bool) {
     (look, has_icon)
 }
 
-pub(super) fn find_units(spots: &mut [Spot]) -> Box<[NodeId]> {
+pub(super) fn find_units(nodes: &[Node], spots: &mut [Spot]) -> Box<[NodeId]> {
     // A control that holds other controls, such as a tab with its page, does not absorb their texts.
     let mut holds_control = vec![false; spots.len()].into_boxed_slice();
+    let mut texts = vec![0_u8; spots.len()].into_boxed_slice();
     let (mut id, count) = (spots.len(), spots.len());
     while id > 1 {
         id -= 1;
+        if holds_control[id]
+            && matches!(spots[id].kind, Kind::Press)
+            && let Some(control) = shell::wrapped_control(nodes, spots, id)
+        {
+            (spots[id].kind, spots[id].is_shell, spots[control].has_shell) = (Kind::Container, true, true);
+            if nodes[control].name.is_empty() {
+                spots[control].look ^= hash(&nodes[id].name);
+            }
+        }
         let spot = &spots[id];
+        texts[spot.parent] = CARD_TEXTS.min(texts[spot.parent] + texts[id] + (spot.shown && spot.has_text) as u8);
         holds_control[spot.parent] |= holds_control[id] || (spot.shown && spot.kind.is_control());
     }
     let mut units = Vec::with_capacity(count / 2);
@@ -107,7 +120,8 @@ pub(super) fn find_units(spots: &mut [Spot]) -> Box<[NodeId]> {
         let absorbed = outer != NONE
             && match spots[outer].kind {
                 Kind::Field | Kind::Image => !kind.is_control(),
-                Kind::Press | Kind::Toggle | Kind::Choice | Kind::Picker => !holds_control[outer],
+                Kind::Press => !holds_control[outer] && texts[outer] < CARD_TEXTS,
+                Kind::Toggle | Kind::Choice | Kind::Picker => !holds_control[outer],
                 Kind::Heading => !kind.is_control(),
                 Kind::Text | Kind::Container => false,
             };
@@ -126,23 +140,22 @@ pub(super) fn find_units(spots: &mut [Spot]) -> Box<[NodeId]> {
     units.into_boxed_slice()
 }
 
-pub(super) fn hash_looks(nodes: &[Node], spots: &mut [Spot], units: &[NodeId]) -> Table<Tally> {
-    let mut id = nodes.len();
+pub(super) fn hash_looks(spots: &mut [Spot], units: &[NodeId]) -> Table<Tally> {
+    let mut id = spots.len();
     while id > 0 {
         id -= 1;
-        let (node, spot) = (&nodes[id], &mut spots[id]);
+        let spot = &mut spots[id];
         let (unit, parent, shown) = (spot.unit, spot.parent, spot.shown);
         let mut seen = 0;
         if unit == id {
             // One with no words of its own looks like what it holds.
-            let is_mute = node.name.is_empty() && node.text.is_empty();
-            let words = if is_mute { spot.content } else { mix(hash(&node.name), hash(&node.text)) };
+            let words = if spot.is_mute { spot.content } else { 0 };
             spot.look = mix(mix(spot.look, words), spot.tag ^ (spot.kind as u64 * 2 + (spot.layer == NONE) as u64));
             if shown {
                 spot.content = if spot.content == 0 { spot.look } else { mix(spot.content, spot.look) };
             }
         } else if unit != NONE {
-            seen = (spot.look ^ node.flags.has(Flags::UNSEEN) as u64) ^ hash(&node.text) ^ hash(&node.name) << 1;
+            seen = spot.look & !UNSEEN;
         }
         let (content, shape) = (spot.content, spot.shape);
         if seen != 0 && (shown || !spots[unit].shown) {

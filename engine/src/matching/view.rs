@@ -7,7 +7,7 @@ use std::{borrow::Cow, ops::Range};
 
 use super::{kind::Kind, survey};
 use crate::{
-    screen::{Node, NodeId, Screen},
+    screen::{Node, NodeId, Platform, Screen},
     table::Table,
 };
 
@@ -20,6 +20,14 @@ const LABEL_LIMIT: usize = 120;
 pub(super) struct Spot {
     pub kind: Kind,
     pub shown: bool,
+    /// Whether it has a text, and whether it has neither that nor a name. They spare later passes the node.
+    pub has_text: bool,
+    pub is_mute: bool,
+    /// Whether only the pointing hand says that it can be clicked.
+    pub is_soft: bool,
+    /// Whether it is a clickable wrapper of one control, and whether it has such a wrapper.
+    pub is_shell: bool,
+    pub has_shell: bool,
     pub parent: NodeId,
     /// The node after its last descendant.
     pub end: NodeId,
@@ -29,8 +37,8 @@ pub(super) struct Spot {
     pub rank: usize,
     /// The root of the dialog that it is in, or `NONE`.
     pub layer: NodeId,
-    /// A hash of the role of the nearest landmark, menu, toolbar or table around it; 0 if there is none.
-    pub region: u64,
+    /// A number for the role of the nearest landmark, menu, toolbar or table around it; 0 if there is none.
+    pub region: u8,
     /// Its place among its parent's children, and how many children it has.
     pub index: u32,
     pub children: u32,
@@ -67,8 +75,8 @@ impl<'a> View<'a> {
     pub fn new(screen: &'a Screen) -> Self {
         let nodes = screen.nodes();
         let mut spots = survey::spots(screen);
-        let units = survey::find_units(&mut spots);
-        let looks = survey::hash_looks(nodes, &mut spots, &units);
+        let units = survey::find_units(nodes, &mut spots);
+        let looks = survey::hash_looks(&mut spots, &units);
         Self { screen, nodes, spots, units, looks }
     }
 
@@ -123,6 +131,22 @@ impl<'a> View<'a> {
             matches!(self.spots[ancestor].kind, Kind::Press) && self.spots[ancestor].unit == ancestor
         };
         self.screen.ancestors(id).take(4).find(is_press).filter(|&control| self.ranks(control).len() <= 6)
+    }
+
+    /// Whether a node shows words of its own and holds no control.
+    pub fn is_plain_text(&self, id: NodeId) -> bool {
+        let shows_words = !self.nodes[id].text.is_empty() || self.screen.info.platform != Platform::Web;
+        shows_words && self.units_in(id).iter().take(8).all(|&unit| !self.spots[unit].kind.is_control())
+    }
+
+    /// Whether all the words of a small node are those of `inner`.
+    pub fn has_only_words_of(&self, outer: NodeId, inner: NodeId) -> bool {
+        let has_words = |id: &NodeId| self.spots[*id].shown && !self.nodes[*id].text.is_empty();
+        let is_other = |id: &NodeId| {
+            !self.holds(inner, *id) && (has_words(id) || (*id != outer && self.spots[*id].kind.is_control()))
+        };
+        let (all, own) = (outer..self.spots[outer].end, inner..self.spots[inner].end);
+        all.len() <= 12 && own.into_iter().any(|id| has_words(&id)) && !all.into_iter().any(|id| is_other(&id))
     }
 
     /// The input that a wordless, clickable wrapper draws in its own style.

@@ -118,6 +118,10 @@ pub(super) const OPPOSITES: &[(&str, &str)] = &[
 /// Jobs that lose something.
 pub(super) const DESTRUCTIVE: &str = "delete, discard, destroy, purge, wipe, revoke, terminate, deactivate";
 
+/// Jobs that are harmless alone, and lose something when they are done to one of the things below.
+pub(super) const ENDINGS: &str = "cancel, close, end";
+pub(super) const COMMITMENTS: &str = "account, subscription, membership, contract, order, booking, reservation";
+
 /// Words that turn a phrase round.
 pub(super) const NEGATIONS: &str = "not, dont, never, without";
 
@@ -138,3 +142,9 @@ pub(super) const ICON_STYLES: &str = "icon, icons, glyphicon, fa, fas, far, fab,
 /// Words by which a heading says that the page failed or wants a login.
 pub(super) const DEAD_ENDS: &str =
     "error, 400, 401, 403, 404, 500, 502, 503, 504, forbidden, unavailable, denied, wrong, oops, expired, login";
+
+/// Keys that start a shortcut, which is no part of a label.
+pub(super) const MODIFIER_KEYS: &str = "ctrl, cmd, alt, shift, meta, ⌘, ⇧, ⌥";
+
+/// Words that make a verb of the word before them.
+pub(super) const ARTICLES: &str = "a, an, the, my, your";

@@ -1,10 +1,11 @@
 //! What labels mean: which words are synonyms, which are opposites, and which are destructive.
 
+mod asides;
 mod lexicon;
 mod phrase;
 mod words;
 
-pub(crate) use phrase::{Conflict, Overlap, Phrase, Source};
+pub(crate) use phrase::{Conflict, Overlap, Phrase, Source, Word};
 use words::{Form, Token, split};
 
 use crate::table::{Table, mix};
@@ -24,17 +25,21 @@ struct Entry {
     pictured: u64,
     /// One bit for each pair of opposites on whose first, or second, side it stands.
     sides: (u64, u64),
-    marks: u8,
+    marks: u16,
 }
 
-const STARTS_RUN: u8 = 1;
-const FILLER: u8 = 2;
-const DESTRUCTIVE: u8 = 4;
-const NEGATION: u8 = 8;
-const ICON_STYLE: u8 = 16;
-const DEAD_END: u8 = 32;
-const EVERYTHING: u8 = 64;
-const GREETING: u8 = 128;
+const STARTS_RUN: u16 = 1;
+const FILLER: u16 = 2;
+const DESTRUCTIVE: u16 = 4;
+const NEGATION: u16 = 8;
+const ICON_STYLE: u16 = 16;
+const DEAD_END: u16 = 32;
+const EVERYTHING: u16 = 64;
+const GREETING: u16 = 128;
+const MODIFIER_KEY: u16 = 256;
+const ARTICLE: u16 = 512;
+const ENDING: u16 = 1024;
+const COMMITMENT: u16 = 2048;
 
 impl Default for Vocabulary {
     fn default() -> Self {
@@ -75,11 +80,15 @@ impl Vocabulary {
         for (list, mark) in [
             (lexicon::FILLERS, FILLER),
             (lexicon::DESTRUCTIVE, DESTRUCTIVE),
+            (lexicon::ENDINGS, ENDING),
+            (lexicon::COMMITMENTS, COMMITMENT),
             (lexicon::NEGATIONS, NEGATION),
             (lexicon::ICON_STYLES, ICON_STYLE),
             (lexicon::DEAD_ENDS, DEAD_END),
             (lexicon::EVERYTHING, EVERYTHING),
             (lexicon::GREETINGS, GREETING),
+            (lexicon::MODIFIER_KEYS, MODIFIER_KEY),
+            (lexicon::ARTICLES, ARTICLE),
         ] {
             this.mark(list, |entry| entry.marks |= mark);
         }

@@ -1,7 +1,7 @@
 //! A label as a set of senses, and how two labels compare.
 
 use super::{
-    DEAD_END, DESTRUCTIVE, EVERYTHING, FILLER, GREETING, ICON_STYLE, NEGATION, Vocabulary,
+    ARTICLE, COMMITMENT, DEAD_END, DESTRUCTIVE, ENDING, EVERYTHING, FILLER, GREETING, ICON_STYLE, NEGATION, Vocabulary,
     words::{Form, split},
 };
 use crate::table::mix;
@@ -27,6 +27,7 @@ pub(crate) struct Word {
     pub weight: f32,
     pub is_number: bool,
     pub is_filler: bool,
+    pub is_bracketed: bool,
 }
 
 /// What a text says.
@@ -42,9 +43,13 @@ pub(crate) struct Phrase {
     pub counters: u64,
     /// Whether it has nothing but symbols, such as "×".
     pub is_glyph: bool,
+    /// A hash of its letters and numbers, wherever the spaces are.
+    joined: u64,
+    /// Whether its first word is no known job, and an article shows it to be a verb all the same.
+    opens_with_verb: bool,
     sides: (u64, u64),
     undoes: u64,
-    marks: u8,
+    marks: u16,
 }
 
 /// The weight that two phrases share, and that of each.
@@ -75,6 +80,9 @@ impl Vocabulary {
         }
         let mut tokens = Vec::with_capacity(8);
         split(text, !matches!(source, Source::Label), &mut tokens);
+        if matches!(source, Source::Label) && tokens.len() > 2 {
+            self.drop_asides(&mut tokens);
+        }
         let (tokens, count) = (tokens.as_slice(), tokens.len());
         let (mut at, mut symbols, mut spelled) = (0, 0, false);
         while at < count {
@@ -82,10 +90,14 @@ impl Vocabulary {
             match token.form {
                 Form::Symbol => symbols += 1,
                 Form::Counter => phrase.counters = mix(phrase.counters, token.hash),
-                Form::Number => phrase.wording = mix(phrase.wording, token.hash),
+                Form::Number => {
+                    phrase.wording = mix(phrase.wording, token.hash);
+                    phrase.joined = mix(phrase.joined, token.hash);
+                }
                 Form::Word => {
                     phrase.wording = mix(phrase.wording, token.spelling);
                     phrase.letters = mix(phrase.letters, token.hash);
+                    phrase.joined = token.run.after(phrase.joined);
                     spelled = true;
                 }
             }
@@ -107,6 +119,9 @@ impl Vocabulary {
                 Form::Number | Form::Counter => true,
                 Form::Word | Form::Symbol => false,
             };
+            if entry.marks & ARTICLE != 0 && at == 2 && at < count {
+                phrase.opens_with_verb = self.entries.get(tokens[0].hash).sense == 0;
+            }
             phrase.sides = (phrase.sides.0 | entry.sides.0, phrase.sides.1 | entry.sides.1);
             phrase.marks |= entry.marks;
             if token.undoes != 0 {
@@ -119,8 +134,11 @@ impl Vocabulary {
                     (_, true) => NUMBER_WEIGHT,
                     _ => 1.0,
                 };
-                words.push(Word { sense, weight, is_number, is_filler });
+                words.push(Word { sense, weight, is_number, is_filler, is_bracketed: token.is_bracketed });
             }
+        }
+        if phrase.marks & ENDING != 0 && phrase.marks & COMMITMENT != 0 {
+            phrase.marks |= DESTRUCTIVE;
         }
         phrase.words = words.into_boxed_slice();
         phrase
@@ -148,6 +166,21 @@ impl Phrase {
 
     pub fn has_number(&self) -> bool {
         self.words.iter().any(|word| word.is_number)
+    }
+
+    /// Whether the two differ only in the endings of their words.
+    pub fn is_inflection_of(&self, other: &Self) -> bool {
+        self.letters == other.letters && self.wording != other.wording && !self.has_number() && !other.has_number()
+    }
+
+    /// Whether it is a number, with a unit at most.
+    pub fn is_amount(&self) -> bool {
+        self.words.first().is_some_and(|word| word.is_number) && self.telling_words() <= 1
+    }
+
+    /// Whether its one word is the verb of the other, as "Reports" is of "Report a problem".
+    pub fn turns_verb(&self, other: &Self) -> bool {
+        other.opens_with_verb && self.telling_words() == 1 && self.has(other.words[0].sense)
     }
 
     /// Whether it speaks of a failure or of logging in.
@@ -186,6 +219,9 @@ impl Phrase {
             words = rest;
         }
         overlap.swapped = lost && telling > telling_shared;
+        if self.joined == other.joined && self.joined != 0 {
+            return Overlap { shared: overlap.first, first: overlap.first, second: overlap.first, swapped: false };
+        }
         overlap
     }
 

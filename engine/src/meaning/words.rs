@@ -17,6 +17,34 @@ pub(crate) struct Token {
     pub form: Form,
     /// For a word such as "unlock", the hash of "lock"; else 0.
     pub undoes: u64,
+    pub run: Run,
+    pub is_bracketed: bool,
+}
+
+/// A hash of letters that can be joined on to another, so that "full screen" meets "fullscreen".
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    sum: u64,
+    shift: u64,
+}
+
+impl Run {
+    const BASE: u64 = 0x100_0000_01b3;
+
+    fn of(mut bytes: &[u8]) -> Self {
+        let mut run = Self { sum: 0, shift: 1 };
+        while let [byte, rest @ ..] = bytes {
+            run.sum = run.sum.wrapping_mul(Self::BASE).wrapping_add(*byte as u64);
+            run.shift = run.shift.wrapping_mul(Self::BASE);
+            bytes = rest;
+        }
+        run
+    }
+
+    /// The hash of the letters that gave `hash`, followed by these.
+    pub fn after(self, hash: u64) -> u64 {
+        hash.wrapping_mul(self.shift).wrapping_add(self.sum)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +82,7 @@ pub(crate) fn split(text: &str, identifier: bool, tokens: &mut Vec<Token>) {
             }
             b'0'..=b'9' => splitter.push(byte, true),
             b'\'' => {}
+            b',' if splitter.digits && splitter.length > 0 && starts_thousand(&bytes[at + 1..]) => {}
             0x80.. => {
                 let Some(letter) = text[at..].chars().next() else { break };
                 splitter.push_foreign(letter);
@@ -117,7 +146,14 @@ impl Splitter<'_> {
     fn alone(&mut self, bytes: &[u8], form: Form) {
         self.end_word();
         let hash = hash_bytes(bytes);
-        self.tokens.push(Token { hash, spelling: hash, form, undoes: 0 });
+        self.tokens.push(Token {
+            hash,
+            spelling: hash,
+            form,
+            undoes: 0,
+            run: Run::of(bytes),
+            is_bracketed: self.bracketed,
+        });
     }
 
     fn end_word(&mut self) {
@@ -126,24 +162,25 @@ impl Splitter<'_> {
         }
         let word = self.word.split_at(self.length).0;
         self.length = 0;
-        let spelling = hash_bytes(word);
-        self.tokens.push(if self.digits {
-            Token {
-                hash: spelling,
-                spelling,
-                form: if self.bracketed { Form::Counter } else { Form::Number },
-                undoes: 0,
+        let (spelling, run) = (hash_bytes(word), Run::of(word));
+        let undoes = match word {
+            [b'u', b'n', rest @ ..] | [b'd', b'i', b's', rest @ ..] | [b'd', b'e', rest @ ..] if rest.len() > 2 => {
+                hash_bytes(stem(rest))
             }
-        } else {
-            let undoes = match word {
-                [b'u', b'n', rest @ ..] | [b'd', b'i', b's', rest @ ..] | [b'd', b'e', rest @ ..] if rest.len() > 2 => {
-                    hash_bytes(stem(rest))
-                }
-                _ => 0,
-            };
-            Token { hash: hash_bytes(stem(word)), spelling, form: Form::Word, undoes }
-        });
+            _ => 0,
+        };
+        let (form, hash) = match (self.digits, self.bracketed) {
+            (true, true) => (Form::Counter, spelling),
+            (true, false) => (Form::Number, spelling),
+            (false, _) => (Form::Word, hash_bytes(stem(word))),
+        };
+        self.tokens.push(Token { hash, spelling, form, undoes, run, is_bracketed: self.bracketed });
     }
+}
+
+/// Whether a comma before these bytes only groups the digits of one number.
+fn starts_thousand(bytes: &[u8]) -> bool {
+    bytes.iter().take(4).take_while(|byte| byte.is_ascii_digit()).count() == 3
 }
 
 /// Scripts that put no space between words. Each of their characters counts as one.
@@ -156,6 +193,8 @@ fn is_unspaced(letter: char) -> bool {
 fn stem(word: &[u8]) -> &[u8] {
     match word {
         [.., b's', b's'] | [_] | [_, _] | [_, _, _] | b"news" => word,
+        // Without its ending it would be a negation.
+        b"note" | b"notes" => b"note",
         [stem @ .., b'i', b'e', b's'] | [stem @ .., b'e', b's'] if stem.len() > 2 => stem,
         [stem @ .., b'a', b'l'] if stem.ends_with(b"tion") => stem,
         [stem @ .., b's' | b'e' | b'y'] => stem,

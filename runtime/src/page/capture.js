@@ -239,9 +239,30 @@ function iconOf(element, tag, box) {
     return shape ? collapse(dom.attr(shape, "d") || dom.attr(shape, "points")).replace(/[\s,]/g, "").slice(0, 19) : "";
   }
   if (!box || box.width > ICON_SIZE || box.height > ICON_SIZE || dom.first(element) || tag === "input") return "";
-  const glyph = /^"(.{1,4})"/u.exec(getComputedStyle(element, "::before").content);
-  const code = glyph?.[1].trim().codePointAt(0);
-  return code ? `u${code.toString(16)}` : "";
+  for (const pseudo of ["::before", null, "::after"]) {
+    const style = getComputedStyle(element, pseudo);
+    const content = pseudo ? style.content : "";
+    if (content === "none") continue;
+    const code = /^"(.{1,4})"/u.exec(content)?.[1].trim().codePointAt(0);
+    const icon = code ? `u${code.toString(16)}` : paintOf(style);
+    if (icon) return icon;
+  }
+  return "";
+}
+
+/**
+ * Names the picture that a style paints: its file, a hash of its data, and its place on a sprite sheet.
+ * @param {CSSStyleDeclaration} style
+ * @returns {string}
+ */
+function paintOf(style) {
+  const url = /url\("(.*?)"\)/.exec(`${style.backgroundImage} ${style.maskImage}`)?.[1] ?? "";
+  const place = style.backgroundPosition;
+  const cell = /-\d/.test(place) ? place.replace(/px| /g, "") : "";
+  if (!/^(data|blob):/.test(url)) return collapse(url.replace(/[?#].*/, "").replace(/^.*\//, "").split(".")[0]).slice(0, 40) + cell;
+  let hash = url.length;
+  for (let at = 0; url[0] === "d" && at < url.length; at += 1 + (url.length >> 10)) hash = (hash * 31 + url.charCodeAt(at)) >>> 0;
+  return hash + cell;
 }
 
 /**

@@ -4,6 +4,7 @@ mod basics;
 mod cache;
 mod damage;
 mod disk;
+mod flows;
 mod harness;
 mod kinds;
 mod moment;

@@ -35,18 +35,24 @@ fn screen_and_control() -> impl Strategy<Value = (Screen, NodeId)> {
 
 /// Any tree, with any text and boxes.
 fn wild_screen() -> impl Strategy<Value = Screen> {
-    let tag = prop::sample::select(vec!["button", "a", "h2", "input", "tr", "td", "div", "svg", "select"]);
-    let text = prop_oneof![Just(String::new()), "[ab1(×]{1,3}", "\\PC{0,12}"];
+    let tag =
+        prop::sample::select(vec!["button", "a", "h2", "input", "tr", "td", "div", "svg", "select", "span", "label"]);
+    let text = prop_oneof![Just(String::new()), "[ab1(×]{1,3}", "(a |1,|ms |Ctrl\\+|⌘|1:){1,5}", "\\PC{0,12}"];
     prop::collection::vec((0..4_usize, tag, text, 0..9_usize, any::<i32>()), 0..30).prop_map(|nodes| {
         let (mut page, mut depth) = (Page::default(), 0);
         page.add(0, "body", "", &[]);
         for (up, tag, text, key, _) in &nodes {
             depth = (depth + 1_usize).saturating_sub(*up).max(1);
-            page.add(depth, tag, text, &[(["href", "class", "id"][key % 3], text)]);
+            page.add(depth, tag, text, &[(["href", "class", "id", "name"][key % 4], text)]);
         }
         let mut screen = page.finish();
         for (node, (.., flag, side)) in screen.nodes_mut().iter_mut().zip(nodes) {
             node.flags = *[Flags::HIDDEN, Flags::LAYER, Flags::POINTER].get(flag).unwrap_or(&Flags::default());
+            if let Some(role) =
+                ["checkbox", "table", "row", "columnheader", "listitem"].get(side.unsigned_abs() as usize % 12)
+            {
+                node.role = (*role).into();
+            }
             node.rect = Rect { x: side, y: !side, width: side, height: side };
         }
         screen

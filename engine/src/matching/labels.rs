@@ -121,3 +121,9 @@ fn same_words_conflict(a: &Phrase, b: &Phrase) -> Option<Conflict> {
 fn picture_conflict(phrase: &Phrase, icon: &Phrase) -> Option<Conflict> {
     phrase.is_opposite(icon).then_some(Conflict::Opposite)
 }
+
+/// Whether two short texts, such as "Saved" and "Not saved", contradict each other.
+pub(super) fn say_the_opposite(a: &Facts, b: &Facts) -> bool {
+    let texts = a.labels.first().zip(b.labels.first()).filter(|(a, b)| a.words.len().max(b.words.len()) <= 4);
+    texts.is_some_and(|(a, b)| a.conflict(b) == Some(Conflict::Opposite))
+}

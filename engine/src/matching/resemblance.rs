@@ -4,7 +4,7 @@ use super::{
     Matching,
     facts::Facts,
     kind::Kind,
-    labels::{compare_labels, conflict, hinted},
+    labels::{compare_labels, conflict, hinted, say_the_opposite},
     signals::{Bar, Evidence, Sign},
     view::Spot,
 };
@@ -62,6 +62,8 @@ impl Matching<'_> {
                     || (a.shows_text && b.shows_text && evidence.get(Sign::Name) > 0.5)
             };
             evidence.bar = conflict(a, b, &evidence).filter(counts);
+        } else if evidence.bar.is_none() && evidence.get(Sign::SameName) == 0.0 && say_the_opposite(a, b) {
+            evidence.bar = Some(Bar::Opposite);
         }
         evidence
     }

@@ -54,7 +54,7 @@ impl Matching<'_> {
             Bar::Kind => Decline::new(Reason::Removed, format!("{is} is another kind of element than {was}")),
             Bar::Opposite => changed("and does the opposite"),
             Bar::Destructive => changed("and only one of them is destructive"),
-            Bar::Reach => changed("and only one of them applies to all"),
+            Bar::Reach => changed("and one of them reaches further"),
             Bar::Number => changed("with another number"),
             Bar::Unit => {
                 let whole = self.old.portrait(self.old.view.whole(target));
@@ -82,7 +82,7 @@ impl Matching<'_> {
         let is_alike = |fellow: NodeId| self.old.facts(fellow).labels.first().is_some_and(|it| it.letters == a.letters);
         let is_labelled =
             a.letters == b.letters && view.label(unit).contains(": ") && !self.old.fellows(unit).any(is_alike);
-        if !changed
+        if !(changed || a.is_amount())
             || has_label
             || is_labelled
             || !matches!(view.spots[unit].kind, Kind::Text | Kind::Heading | Kind::Container)
@@ -104,6 +104,9 @@ impl Matching<'_> {
                 Reason::Removed,
                 format!("{was} stood after {before:?}, and the text in its place stands after {now:?}"),
             ));
+        }
+        if !changed {
+            return None;
         }
         let is_item = |id: NodeId| {
             let is_first = view.spots[id].rank == view.spots[unit].rank;
@@ -151,11 +154,9 @@ impl Matching<'_> {
         } else if !a.is_named() && !kind.is_input() {
             signal(Sign::OtherIcon) == 1.0 && signal(Sign::Id) + signal(Sign::Data) < 0.9
         } else {
-            let turns_verb =
-                a.labels.first().zip(b.labels.first()).is_some_and(|(a, b)| a.turns_verb(b) || b.turns_verb(a));
-            a.is_named()
-                && (signal(Sign::Name) < 0.65 && signal(Sign::OtherLink) > 0.3
-                    || turns_verb && signal(Sign::SameName) == 0.0)
+            let labels = a.labels.first().zip(b.labels.first()).filter(|_| signal(Sign::Name) < 1.0);
+            let is_outgrown = labels.is_some_and(|(a, b)| a.is_outgrown_by(b) || b.is_outgrown_by(a));
+            a.is_named() && (signal(Sign::Name) < 0.65 && signal(Sign::OtherLink) > 0.3 || is_outgrown)
         };
         (unrelated && !acts_alike).then(|| {
             let (was, is) = (self.old.portrait(target), self.new.portrait(best.node));

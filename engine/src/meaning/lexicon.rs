@@ -41,6 +41,7 @@ pub(super) const SYNONYMS: &[&str] = &[
     "surname, last name, family name",
     "forename, first name, given name",
     "quantity, qty",
+    "price, cost",
     "shipping, delivery",
     "coupon, voucher, promo code, discount code",
     "image, picture, photo",
@@ -148,3 +149,6 @@ pub(super) const MODIFIER_KEYS: &str = "ctrl, cmd, alt, shift, meta, ⌘, ⇧, �
 
 /// Words that make a verb of the word before them.
 pub(super) const ARTICLES: &str = "a, an, the, my, your";
+
+/// Words that bring in another way to do a job: "Save as", "Sign in with".
+pub(super) const VARIANTS: &str = "as, with, via";

@@ -40,6 +40,7 @@ const MODIFIER_KEY: u16 = 256;
 const ARTICLE: u16 = 512;
 const ENDING: u16 = 1024;
 const COMMITMENT: u16 = 2048;
+const VARIANT: u16 = 4096;
 
 impl Default for Vocabulary {
     fn default() -> Self {
@@ -82,6 +83,7 @@ impl Vocabulary {
             (lexicon::DESTRUCTIVE, DESTRUCTIVE),
             (lexicon::ENDINGS, ENDING),
             (lexicon::COMMITMENTS, COMMITMENT),
+            (lexicon::VARIANTS, VARIANT),
             (lexicon::NEGATIONS, NEGATION),
             (lexicon::ICON_STYLES, ICON_STYLE),
             (lexicon::DEAD_ENDS, DEAD_END),

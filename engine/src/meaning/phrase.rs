@@ -1,7 +1,8 @@
 //! A label as a set of senses, and how two labels compare.
 
 use super::{
-    ARTICLE, COMMITMENT, DEAD_END, DESTRUCTIVE, ENDING, EVERYTHING, FILLER, GREETING, ICON_STYLE, NEGATION, Vocabulary,
+    ARTICLE, COMMITMENT, DEAD_END, DESTRUCTIVE, ENDING, EVERYTHING, FILLER, GREETING, ICON_STYLE, NEGATION, VARIANT,
+    Vocabulary,
     words::{Form, split},
 };
 use crate::table::mix;
@@ -67,7 +68,7 @@ pub(crate) struct Overlap {
 pub(crate) enum Conflict {
     Opposite,
     Destructive,
-    /// Only one applies to everything.
+    /// Only one applies to everything, or destroys a whole account or order.
     Reach,
     Number,
 }
@@ -178,9 +179,12 @@ impl Phrase {
         self.words.first().is_some_and(|word| word.is_number) && self.telling_words() <= 1
     }
 
-    /// Whether its one word is the verb of the other, as "Reports" is of "Report a problem".
-    pub fn turns_verb(&self, other: &Self) -> bool {
-        other.opens_with_verb && self.telling_words() == 1 && self.has(other.words[0].sense)
+    /// Whether the other has its words, and more that make another job of them: "Save as template"
+    /// from "Save", or "Report a problem" from "Reports".
+    pub fn is_outgrown_by(&self, other: &Self) -> bool {
+        let turns_verb = other.opens_with_verb && self.telling_words() == 1;
+        let names_variant = other.marks & !self.marks & VARIANT != 0;
+        (turns_verb || names_variant) && other.words.first().is_some_and(|word| self.has(word.sense))
     }
 
     /// Whether it speaks of a failure or of logging in.
@@ -240,11 +244,12 @@ impl Phrase {
 
     pub fn conflict(&self, other: &Self) -> Option<Conflict> {
         let differing = self.marks ^ other.marks;
+        let widening = if self.marks & DESTRUCTIVE == 0 { EVERYTHING } else { EVERYTHING | COMMITMENT };
         if self.is_opposite(other) || (differing & NEGATION != 0 && self.overlap(other).shared > 0.0) {
             Some(Conflict::Opposite)
         } else if differing & DESTRUCTIVE != 0 {
             Some(Conflict::Destructive)
-        } else if differing & EVERYTHING != 0 && self.overlap(other).containment() > 0.99 {
+        } else if differing & widening != 0 && self.overlap(other).containment() > 0.99 {
             Some(Conflict::Reach)
         } else {
             self.numbers_differ(other).then_some(Conflict::Number)

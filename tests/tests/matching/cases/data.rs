@@ -91,6 +91,8 @@ pub fn values() -> Vec<Case> {
         declines("a total is removed", Removed, bill("a", "$10.00", "$12.00"), "<h1>Bill</h1><table><tr><th>Net<td>$10.00</table>"),
         declines("a value under another label", Removed, inline("a", "$12.00"), inline("b", "$3.00").replace("Total", "Discount")),
         declines("a caption gives way to an empty one", LowConfidence, "<h1>Paint</h1><label class=a @>Depth</label><button>Apply</button>", "<h1>Paint</h1><label style=display:inline-block;width:40px;height:18px></label><button>Apply</button>"),
+        declines("the same amount under another label", Removed, "<h1>Bill</h1><dl><dt>Tax<dd @>$2<dt>Total<dd>$12</dl>", "<h1>Bill</h1><dl><dt>Shipping<dd>$2<dt>Total<dd>$12</dl>"),
+        declines("a message turns round", MeaningChanged, "<h1>Note</h1><div role=alert @>Saved</div><button>Save</button>", "<h1>Note</h1><div role=alert>Not saved</div><button>Save</button>"),
         declines("a message gives way to another", LowConfidence, "<h1>Cart</h1><p class=success @>Your order was placed</p>", "<h1>Cart</h1><p class=error>Card declined by the bank</p>"),
         heals("a cell follows its column", &counts, stock("Left Lost Sold", "<td @>7<td>0<td>4", "<td>9<td>2<td>1")),
         heals("a cell among equal values, with a column more", &counts, stock("Sold Ordered Left Lost", "<td>4<td>4<td @>4<td>0", "<td>1<td>3<td>9<td>2")),

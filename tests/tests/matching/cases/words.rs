@@ -50,6 +50,9 @@ pub fn meanings() -> Vec<Case> {
         other("26: another delay", MeaningChanged, "100 ms", "200 ms"),
         other("26: a cancel gains an object", MeaningChanged, "Cancel", "Cancel subscription"),
         other("26: a shortcut alone is the same", LowConfidence, "Bold (Ctrl+B)", "Bookmark (Ctrl+B)"),
+        other("26: a deletion gains an account", MeaningChanged, "Delete", "Delete account"),
+        other("26: a variant of the job", LowConfidence, "Save", "Save as template"),
+        other("26: another way to do the job", LowConfidence, "Sign in", "Sign in with a passkey"),
         other("26: a noun becomes a verb", LowConfidence, "Reports", "Report a problem"),
         declines("26: a class is handed to another job", LowConfidence, form("a class=print", "Print"), form("b class=print", "Donate")),
     ]

@@ -11,10 +11,10 @@ FLOORS: dict[str, tuple[float, float, float]] = {
     "sharex": (100, 100, 0),
     "refactor": (99.7, 99.9, 0),
     "removed": (99, 99.9, 0.3),
-    "replaced": (98.7, 99.9, 0.5),
-    "release": (91.6, 99.7, 2),
-    "release-renamed": (90.5, 99.7, 2),
-    "release-removed": (90.2, 99.2, 2),
+    "replaced": (99, 99.9, 0.5),
+    "release": (92.1, 99.7, 0),
+    "release-renamed": (92, 99.7, 0),
+    "release-removed": (91.4, 99.3, 1.9),
 }
 
 

@@ -38,7 +38,7 @@ impl Matching<'_> {
         let (a, b, name) = (self.old.facts(old), self.new.facts(new), evidence.get(Sign::Name));
         evidence.set(Sign::Loose, (3.0 - 3.0 * name).min(1.0) * (1.0 - evidence.get(Sign::Neighbours)));
         if name < 0.9 && self.old.view.is_unit(old) {
-            let is_shared = |word: &Word| !word.is_filler && b.labels.iter().any(|label| label.has(word.sense));
+            let is_shared = |word: &Word| !word.is_filler && b.says(word.sense);
             let mut shared = a.labels.iter().flat_map(|label| &label.words).filter(|word| is_shared(word));
             evidence.flag(Sign::Common, shared.all(|word| self.new.sharers(word.sense) >= COMMON));
             evidence.flag(Sign::Recast, a.shows_text != b.shows_text);

@@ -220,6 +220,11 @@ impl Facts {
         !self.labels.is_empty() && !self.is_captioned
     }
 
+    /// Whether one of its labels has a word of this sense.
+    pub fn says(&self, sense: u64) -> bool {
+        self.labels.iter().any(|label| label.has(sense))
+    }
+
     pub fn has_picture(&self) -> bool {
         self.drawing != 0 || !self.icon.is_empty()
     }

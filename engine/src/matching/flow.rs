@@ -1,5 +1,7 @@
 //! Tells a flow from its look-alike by the words that the test's source uses for it.
 
+use std::cell::LazyCell;
+
 use super::{Matching, kind::Kind, side::Side, view::NONE};
 use crate::{
     decision::{Decline, Reason},
@@ -9,10 +11,6 @@ use crate::{
 };
 
 impl Side<'_> {
-    fn label_of(&self, id: NodeId) -> Phrase {
-        self.vocabulary.phrase(&self.view.label(id), Source::Label)
-    }
-
     /// The screen's title and route, and the names of what holds the node.
     fn setting(&self, id: NodeId) -> Vec<Phrase> {
         let (screen, vocabulary) = (self.view.screen, self.vocabulary);
@@ -38,7 +36,7 @@ impl Side<'_> {
         let screen = self.view.screen;
         let ids = screen.ancestors(id).filter_map(|ancestor| screen.node(ancestor).attr("id"));
         let mut said = self.setting(id);
-        said.extend(self.headings().map(|heading| self.label_of(heading)));
+        said.extend(self.headings().map(|heading| self.words_of(Some(heading))));
         said.extend(ids.map(|id| self.vocabulary.phrase(id, Source::Code)));
         said
     }
@@ -69,16 +67,20 @@ impl Matching<'_> {
         }
         let headings: Vec<_> = self.old.headings_above(target).filter(|&heading| heading != target).collect();
         let mut was_said = self.old.setting(target);
-        was_said.extend(headings.iter().map(|&heading| self.old.label_of(heading)));
-        let (mut is_said, candidate) = (self.new.words_around(new), self.new.facts(new));
-        // A heading may live on as plain text.
-        let partners = headings.iter().map(|&heading| self.old.partners[heading]).filter(|&partner| partner != NONE);
-        is_said.extend(partners.map(|partner| self.new.label_of(partner)));
+        was_said.extend(headings.iter().map(|&heading| self.old.words_of(Some(heading))));
+        // Mostly no word binds, and the new screen's headings need not be read.
+        let is_said = LazyCell::new(|| {
+            let mut said = self.new.words_around(new);
+            // A heading may live on as plain text.
+            let partners =
+                headings.iter().map(|&heading| self.old.partners[heading]).filter(|&partner| partner != NONE);
+            said.extend(partners.map(|partner| self.new.words_of(Some(partner))));
+            said
+        });
         let is_lost = |word: &&str| {
             let phrase = self.old.vocabulary.phrase(word, Source::Code);
             phrase.words.iter().filter(|word| !word.is_filler && !word.is_number).any(|word| {
-                let names_element =
-                    says(&self.old.facts(target).labels, word.sense) || says(&candidate.labels, word.sense);
+                let names_element = self.old.facts(target).says(word.sense) || self.new.facts(new).says(word.sense);
                 !names_element && says(&was_said, word.sense) && !says(&is_said, word.sense)
             })
         };

@@ -61,7 +61,7 @@ impl Side<'_> {
         headings.take(20).copied().min_by_key(|&unit| (is_chrome(unit), &view.nodes[unit].tag))
     }
 
-    fn words_of(&self, unit: Option<NodeId>) -> Phrase {
+    pub(super) fn words_of(&self, unit: Option<NodeId>) -> Phrase {
         unit.map(|unit| self.vocabulary.phrase(&self.view.label(unit), Source::Label)).unwrap_or_default()
     }
 

@@ -74,7 +74,7 @@ pub(super) fn hinted(speaker: &Facts, other: &Facts) -> f32 {
             && !other.link.has(sense)
     };
     let in_code = |sense| (other.icon.has(sense) || other.hints.has(sense)) && !is_handed_on(sense);
-    let in_words = |sense| other.labels.iter().any(|label| label.has(sense));
+    let in_words = |sense| other.says(sense);
     let mut best = 0.0_f32;
     for label in &speaker.labels {
         // Words that the labels share are counted there.

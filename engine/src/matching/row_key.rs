@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Matching, kind::Kind, row::Row, side::Side, view::NONE};
+use super::{Matching, kind::Kind, row::Row, view::NONE};
 use crate::{
     meaning::{Phrase, Word},
     screen::NodeId,
@@ -72,10 +72,9 @@ impl Matching<'_> {
     /// How far a key lives on in its partner, which may have dropped the words that another row's key has too.
     fn share_after_rewording(&self, key: NodeId, partner: NodeId) -> f32 {
         let label = &self.old.facts(key).labels[0];
-        let has = |side: &Side<'_>, unit, sense| side.facts(unit).labels.iter().any(|label| label.has(sense));
-        let is_kept = |word: &&Word| has(&self.new, partner, word.sense);
+        let is_kept = |word: &&Word| self.new.facts(partner).says(word.sense);
         let is_shared =
-            |word: &Word| !word.is_number && self.old.fellows(key).any(|other| has(&self.old, other, word.sense));
+            |word: &Word| !word.is_number && self.old.fellows(key).any(|other| self.old.facts(other).says(word.sense));
         let (share, mut dropped) =
             (self.share_among(label, &[partner]), label.words.iter().filter(|word| !is_kept(word)));
         if share > 0.0 && dropped.all(is_shared) { share.max(0.8) } else { share }
@@ -86,7 +85,7 @@ impl Matching<'_> {
         let (mut found, mut all) = (0.0, 0.0);
         for word in &label.words {
             all += word.weight;
-            if units.iter().any(|&unit| self.new.facts(unit).labels.iter().any(|other| other.has(word.sense))) {
+            if units.iter().any(|&unit| self.new.facts(unit).says(word.sense)) {
                 found += word.weight;
             } else if word.is_number {
                 return 0.0;

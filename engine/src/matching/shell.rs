@@ -33,7 +33,7 @@ pub(super) fn wrapped_control(nodes: &[Node], spots: &[Spot], id: NodeId) -> Opt
                 return None;
             }
             (control, inner) = (Some(inner), spot.end);
-        } else if (spot.shown && !nodes[inner].text.is_empty()) || (control.is_none() && inner - id > 2 * LEVELS) {
+        } else if spot.shows_own_text() || (control.is_none() && inner - id > 2 * LEVELS) {
             return None;
         } else {
             inner = if spot.shown { inner + 1 } else { spot.end };
@@ -99,7 +99,7 @@ impl Matching<'_> {
     /// The element that holds the words, unless one around it has the target's tag and size.
     fn text_counterpart(&self, target: NodeId, new: NodeId) -> NodeId {
         let (was, view) = (&self.old.view.nodes[target], &self.new.view);
-        let has_words = |&id: &NodeId| view.spots[id].shown && !view.nodes[id].text.is_empty();
+        let has_words = |&id: &NodeId| view.spots[id].shows_own_text();
         let Some(holder) = view
             .screen
             .subtree(new)

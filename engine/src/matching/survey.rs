@@ -109,7 +109,7 @@ pub(super) fn find_units(nodes: &[Node], spots: &mut [Spot]) -> Box<[NodeId]> {
             }
         }
         let spot = &spots[id];
-        texts[spot.parent] = CARD_TEXTS.min(texts[spot.parent] + texts[id] + (spot.shown && spot.has_text) as u8);
+        texts[spot.parent] = CARD_TEXTS.min(texts[spot.parent] + texts[id] + spot.shows_own_text() as u8);
         holds_control[spot.parent] |= holds_control[id] || (spot.shown && spot.kind.is_control());
     }
     let mut units = Vec::with_capacity(count / 2);

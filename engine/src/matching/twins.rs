@@ -70,7 +70,10 @@ impl Matching<'_> {
     /// Whether the candidate is on the wrong side of a twin's partner, with no row, link or company to say why.
     fn has_crossed_its_twin(&self, target: NodeId, best: &Entrant) -> bool {
         let (view, facts, new) = (&self.old.view, self.old.facts(target), best.node);
-        let home = self.old.row(target).filter(|row| !row.is_flat).map_or(0, |row| row.root);
+        let home = match self.old.row(target) {
+            Some(row) if row.is_flat => return false,
+            row => row.map_or(0, |row| row.root),
+        };
         let twins = [view.spots[target].twins.0, view.spots[target].twins.1];
         twins.into_iter().filter(|&twin| twin != NONE && self.old.partners[twin] != NONE).any(|twin| {
             let (other, partner) = (self.old.facts(twin), self.old.partners[twin]);
@@ -78,11 +81,9 @@ impl Matching<'_> {
                 (other.link.wording, other.field, other.header) == (facts.link.wording, facts.field, facts.header);
             let is_close = view.spots[twin].rank.abs_diff(view.spots[target].rank) <= CLOSE;
             let has_moved_alone = is_close || best.evidence.get(Sign::Parent) < 0.9;
-            let is_keyed = self.old.row(target).is_some_and(|row| row.is_flat);
             acts_alike
                 && has_moved_alone
                 && view.holds(home, twin)
-                && !is_keyed
                 && partner != new
                 && (twin < target) != (partner < new)
         })

@@ -55,6 +55,13 @@ pub(super) struct Spot {
     pub twins: (NodeId, NodeId),
 }
 
+impl Spot {
+    #[inline(always)]
+    pub fn shows_own_text(&self) -> bool {
+        self.shown && self.has_text
+    }
+}
+
 /// How often a hash occurs, and where it does last.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tally {
@@ -141,7 +148,7 @@ impl<'a> View<'a> {
 
     /// Whether all the words of a small node are those of `inner`.
     pub fn has_only_words_of(&self, outer: NodeId, inner: NodeId) -> bool {
-        let has_words = |id: &NodeId| self.spots[*id].shown && !self.nodes[*id].text.is_empty();
+        let has_words = |id: &NodeId| self.spots[*id].shows_own_text();
         let is_other = |id: &NodeId| {
             !self.holds(inner, *id) && (has_words(id) || (*id != outer && self.spots[*id].kind.is_control()))
         };

@@ -131,6 +131,8 @@ pub enum Reason {
     Removed,
     /// Several candidates fit equally.
     Ambiguous,
+    /// The first candidate is the likely successor, but something that the test asked for is not proven.
+    Unproven,
     /// The best candidate is below the profile's floor.
     LowConfidence,
     /// The screen, layer or context is not the recorded one.
@@ -150,7 +152,7 @@ pub enum Reason {
 impl Reason {
     /// Whether the engine merely lacks evidence, so that a model or a reviewer may choose.
     pub fn is_doubt(self) -> bool {
-        matches!(self, Self::Ambiguous | Self::LowConfidence | Self::NoBaseline)
+        matches!(self, Self::Ambiguous | Self::Unproven | Self::LowConfidence | Self::NoBaseline)
     }
 }
 
@@ -159,6 +161,7 @@ impl fmt::Display for Reason {
         f.write_str(match self {
             Self::Removed => "removed",
             Self::Ambiguous => "ambiguous",
+            Self::Unproven => "unproven",
             Self::LowConfidence => "low confidence",
             Self::OtherScreen => "other screen",
             Self::MeaningChanged => "meaning changed",

@@ -171,6 +171,7 @@ fn advice(reason: Reason) -> &'static str {
         Reason::Ambiguous | Reason::LowConfidence => {
             "find the right element and edit the locator; a test id would last"
         }
+        Reason::Unproven => "if the candidate still does what the test asks for, accept it in `cargo heal review`",
         Reason::OtherScreen => {
             "find out why the test arrived on this screen: look at the step before, and at the server"
         }

@@ -18,6 +18,7 @@ const ROUNDS: usize = 60;
 const FUNCTIONS: &str = concat!(
     include_str!("../../runtime/src/page/dom.js"),
     include_str!("../../runtime/src/page/describe.js"),
+    include_str!("../../runtime/src/page/icon.js"),
     include_str!("../../runtime/src/page/state.js"),
     include_str!("../../runtime/src/page/capture.js"),
 );

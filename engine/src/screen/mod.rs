@@ -1,10 +1,12 @@
 //! A captured tree of elements.
 
+mod generation;
 mod node;
 mod text;
 
 use std::{fmt, ops::Range};
 
+pub use generation::Generation;
 pub(crate) use node::COLLAPSED_ATTR;
 pub use node::{Flags, Node, Rect, TEST_ID_ATTRS};
 pub use text::{FORMAT_VERSION, FormatError};
@@ -34,6 +36,8 @@ pub enum Platform {
 /// What is known of a screen apart from its tree. Unknown values are empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ScreenInfo {
+    /// Which facts its capture knew of.
+    pub generation: Generation,
     /// What drew the screen.
     pub platform: Platform,
     /// The document's or window's title.
@@ -55,6 +59,8 @@ pub struct Screen {
     pub info: ScreenInfo,
     nodes: Vec<Node>,
     links: Vec<Link>,
+    /// The nodes that the first generation of capture described otherwise, in order.
+    former: Vec<(NodeId, Node)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -122,7 +128,7 @@ impl ScreenBuilder {
             return Err(TreeError::NotATree);
         }
         self.close_to(0);
-        Ok(Screen { info, nodes: self.nodes, links: self.links })
+        Ok(Screen { info, nodes: self.nodes, links: self.links, former: Vec::new() })
     }
 
     fn close_to(&mut self, depth: usize) {
@@ -143,6 +149,11 @@ impl Screen {
     /// Every node, to change in place. The tree's shape stays.
     pub fn nodes_mut(&mut self) -> &mut [Node] {
         &mut self.nodes
+    }
+
+    /// Every node, and what earlier captures would have made of it: all that can hold a secret.
+    pub fn descriptions_mut(&mut self) -> impl Iterator<Item = &mut Node> {
+        self.nodes.iter_mut().chain(self.former.iter_mut().map(|(_, node)| node))
     }
 
     /// The node with this id, which must come from this screen.

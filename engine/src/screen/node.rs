@@ -22,7 +22,9 @@ pub struct Node {
     /// The text directly inside it, without that of its child elements. Never a field's contents.
     pub text: String,
     /// Attributes under their own names. Keys that start with `~` are derived, and no locator can
-    /// use them: `~icon` names the picture that the element draws.
+    /// use them: `~icon` names the picture that the element draws, `~before` and `~after` are the words
+    /// that a style sheet adds, `~checked` and `~selected` are the states of a box and an option, and
+    /// `~scrolls` marks a container that may hold more than it shows.
     pub attrs: Vec<(String, String)>,
     /// Its box, from the document's top left corner.
     pub rect: Rect,

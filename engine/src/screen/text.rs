@@ -5,11 +5,13 @@
 
 use std::fmt::{self, Write};
 
-use super::{Flags, Node, Platform, Rect, Screen, ScreenBuilder, ScreenInfo, TreeError};
+use super::{Flags, Generation, Node, Platform, Rect, Screen, ScreenBuilder, ScreenInfo, TreeError};
 
 /// The version of the text form that this release writes.
 pub const FORMAT_VERSION: u32 = 1;
 const MAGIC: &str = "healing-locator screen ";
+/// Starts a line that says what the first generation of capture made of the node above it.
+const FORMER: &str = "was\t";
 const PLATFORMS: [(&str, Platform); 4] =
     [("web", Platform::Web), ("desktop", Platform::Desktop), ("android", Platform::Android), ("ios", Platform::Ios)];
 
@@ -53,14 +55,17 @@ impl Screen {
             FORMAT_VERSION => {}
             newer => return Err(FormatError::Newer(newer)),
         }
-        let mut info = ScreenInfo::default();
+        let mut info = ScreenInfo { generation: Generation::First, ..ScreenInfo::default() };
+        let (mut former, mut last) = (Vec::new(), None);
         let mut builder = ScreenBuilder::default();
         for (line, number) in lines {
             if line.as_bytes().first().is_some_and(u8::is_ascii_digit) {
                 let (depth, node) = read_node(line).ok_or(FormatError::BadLine(number))?;
-                builder.push(depth, node).map_err(FormatError::Tree)?;
+                last = Some(builder.push(depth, node).map_err(FormatError::Tree)?);
+            } else if let Some(line) = line.strip_prefix(FORMER) {
+                former.push(last.zip(read_node(line).map(|(_, node)| node)).ok_or(FormatError::BadLine(number))?);
             } else if line.trim_end() == "end" {
-                return builder.finish(info).map_err(FormatError::Tree);
+                return Ok(Self { former, ..builder.finish(info).map_err(FormatError::Tree)? });
             } else {
                 read_info(line, &mut info).ok_or(FormatError::BadLine(number))?;
             }
@@ -74,6 +79,9 @@ impl Screen {
         let platform = PLATFORMS.iter().find(|(_, platform)| *platform == info.platform).map_or("", |(word, _)| word);
         let viewport = format!("{}x{}", info.viewport.0, info.viewport.1);
         let mut out = format!("{MAGIC}{FORMAT_VERSION}\n");
+        if info.generation == Generation::Second {
+            out.push_str("capture\t2\n");
+        }
         for (key, value) in [
             ("platform", platform),
             ("title", &info.title),
@@ -86,8 +94,13 @@ impl Screen {
             push_field(&mut out, value);
             end_line(&mut out);
         }
+        let mut former = self.former.iter().peekable();
         for (id, node) in self.nodes().iter().enumerate() {
             write_node(&mut out, self.depth(id), node);
+            if let Some((_, node)) = former.next_if(|(of, _)| *of == id) {
+                out.push_str(FORMER);
+                write_node(&mut out, self.depth(id), node);
+            }
         }
         out.push_str("end\n");
         out
@@ -97,6 +110,7 @@ impl Screen {
 fn read_info(line: &str, info: &mut ScreenInfo) -> Option<()> {
     let (key, value) = line.split_once('\t').unwrap_or((line, ""));
     match key {
+        "capture" if value == "2" => info.generation = Generation::Second,
         "platform" => info.platform = PLATFORMS.iter().find(|(word, _)| *word == value)?.1,
         "title" => info.title = value.into(),
         "route" => info.route = value.into(),

@@ -50,6 +50,37 @@ fn an_ios_alert_is_a_layer() {
 }
 
 #[test]
+fn an_android_bar_gives_the_title_and_an_older_baseline_does_not_know_it() {
+    let in_bar = r#"<android.view.ViewGroup resource-id="shop:id/action_bar"><android.widget.TextView text="Basket"/></android.view.ViewGroup>"#;
+    let collapsing = r#"<android.widget.FrameLayout resource-id="shop:id/collapsing_toolbar" content-desc="Basket"/>"#;
+    let search = in_bar.replace(r#"action_bar""#, r#"search_action_bar" clickable="true""#);
+    let older = Screen::from_text("healing-locator screen 1\n0 1 0 0 0 0\t\thierarchy\nend\n").unwrap();
+    for (bar, title) in [(in_bar, "Basket"), (collapsing, "Basket"), (&search, "")] {
+        let screen = read(&format!("<hierarchy>{bar}</hierarchy>")).unwrap();
+        assert_eq!(screen.info.title, title);
+        assert_eq!(Screen::from_text(&screen.to_text()).as_ref(), Ok(&screen));
+        let known = screen.as_known_to(&older);
+        assert_eq!(known.info.title, "");
+        assert!(known.nodes().iter().all(|node| !matches!(node.role.as_str(), "toolbar" | "heading")));
+    }
+}
+
+#[test]
+fn a_switch_keeps_its_value_and_a_footnote_is_no_field() {
+    let screen = read(
+        r#"<AppiumAUT><XCUIElementTypeSwitch label="Gift wrap" value="1"/>
+        <XCUIElementTypeTextView label="How we use your address" height="34"/>
+        <XCUIElementTypeTextView label="Note" height="120"/><XCUIElementTypeTextView label="Note" value="Hi" height="17"/>
+        <android.widget.Switch checkable="true" checked="false" selected="false"/></AppiumAUT>"#,
+    )
+    .unwrap();
+    assert_eq!((screen.node(1).attr("value"), screen.node(4).attr("value")), (Some("1"), None));
+    assert_eq!([2, 3, 4].map(|id| screen.node(id).flags.has(Flags::EDITABLE)), [false, true, true]);
+    assert_eq!(screen.node(2).text, "How we use your address");
+    assert_eq!(screen.node(5).attrs, [("checked".into(), "false".into())]);
+}
+
+#[test]
 fn nothing_typed_is_kept() {
     let stored = [ANDROID, IOS].map(|source| read(source).unwrap().to_text()).concat();
     assert!(stored.contains("shop:id/mail") && stored.contains("PIN"));

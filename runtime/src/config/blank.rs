@@ -66,7 +66,7 @@ impl Blanker {
         };
         clean(&mut screen.info.title, secrets);
         clean(&mut screen.info.route, secrets);
-        for node in screen.nodes_mut() {
+        for node in screen.descriptions_mut() {
             clean(&mut node.name, secrets);
             clean(&mut node.text, secrets);
             for (key, value) in &mut node.attrs {

@@ -1,11 +1,12 @@
-/* global dom, collapse, parentOf, locate, roleOf, nameOf, isEditable, isDisabled, routeOf, pulse, LAYERS, BUTTON_INPUTS */
+/* global dom, collapse, parentOf, locate, roleOf, nameOf, generatedOf, withoutGlyphs, iconOf, firstIconOf,
+   isEditable, isDisabled, routeOf, pulse, LAYERS, BUTTON_INPUTS, ICON_SIZE */
 /* exported capture */
 
 const UNRENDERED = /^(head|script|style|template|noscript|link|meta|br|wbr|source|track|title|desc|defs|symbol)$/;
 const KEPT_ATTRS = /^(id|class|name|type|href|action|formaction|method|for|title|placeholder|alt|src|autocomplete|aria-(label|controls|haspopup|placeholder)|data-[\w-]+)$/;
 const SECRET_ATTRS = /token|secret|csrf|xsrf|nonce|passw|session|auth(?!or)|authoriz|signature|api-?key|jwt|cookie|^data-v-/;
-const SAFE_ATTRS = /^(id|class|name|type|for|data-(test.*|cy|qa))$/;
-const ICON_SIZE = 64;
+const SAFE_ATTRS = /^(id|class|name|type|role|for|data-(test.*|cy|qa))$/;
+const STATE_ATTRS = /^(aria-(valuenow|valuetext|checked|selected|expanded|current|pressed|invalid|sort)|role|colspan|rowspan)$/;
 
 /**
  * @typedef {object} CaptureRequest
@@ -76,16 +77,27 @@ function capture(request) {
     if (wanted) ids.set(element, count);
     count++;
 
-    const { own, box, flags } = stateOf(element, tag, above, blank);
-    const role = roleOf(element, tag);
-    const name = own.secret ? (role ? "***" : "") : nameOf(element, role, flags[0] === "h", blank);
+    const { own, box, flags, scrolls } = stateOf(element, tag, above, blank);
     const text = own.typed || tag === "textarea" ? "" : ownText(element);
     const place = box
       ? `${whole(box.left + scrollX)} ${whole(box.top + scrollY)} ${whole(box.width)} ${whole(box.height)}`
       : "0 0 0 0";
-    const icon = own.secret || text ? "" : iconOf(element, tag, box);
-    lines += `${depth} ${position} ${place}\t${flags}${inShadow ? "s" : ""}\t${tag}\t${role}\t${name}\t`;
-    lines += `${own.secret && text ? "***" : text}${attrsOf(element, tag, own.secret)}${icon && `\t~icon=${icon}`}\n`;
+    const attrs = attrsOf(element, tag, own.secret);
+    /** @type {(generation: Generation, icon: string) => string} */
+    const line = (generation, icon) => {
+      const role = roleOf(element, tag, generation);
+      const name = own.secret ? role && "***" : nameOf(element, role, flags[0] === "h", blank, generation);
+      const words = own.secret ? text && "***" : withoutGlyphs(text, generation);
+      return `${depth} ${position} ${place}\t${flags}${inShadow ? "s" : ""}\t${tag}\t${role}\t${name}\t${words}${attrs}${icon && `\t~icon=${icon}`}`;
+    };
+    const generation = { first: false, differs: false };
+    const icon = own.secret ? "" : iconOf(element, tag, box, text);
+    const firstIcon = own.secret || text ? "" : firstIconOf(element, tag, box);
+    const derived = own.secret ? "" : statesOf(element) + (box && !own.typed ? generatedWords(element) : "");
+    lines += `${line(generation, icon)}${derived}${scrolls ? "\t~scrolls=true" : ""}\n`;
+    if (generation.differs || icon !== firstIcon) lines += `was\t${line({ first: true, differs: false }, firstIcon)}\n`;
+    if (own.secret) keepSecret(secrets, text, 4);
+    if (own.secret && !above.secret) keepSecret(secrets, collapse(dom.text(element)), 4);
 
     const shadow = dom.shadow(element) || roots.get(element);
     for (const parent of shadow ? [shadow, element] : [element]) {
@@ -104,7 +116,7 @@ function capture(request) {
   for (const meta of dom.all(document, "head meta[name]")) visit(meta, 0, 0, false, top);
   const info = `title\t${collapse(dom.title(document))}\nroute\t${routeOf()}\nlanguage\t${collapse(dom.attr(html, "lang"))}\n`;
   return {
-    screen: `healing-locator screen 1\nplatform\tweb\n${info}viewport\t${innerWidth}x${innerHeight}\n${lines}end\n`,
+    screen: `healing-locator screen 1\ncapture\t2\nplatform\tweb\n${info}viewport\t${innerWidth}x${innerHeight}\n${lines}end\n`,
     // Only those that the page repeats in its text or attributes leave the browser.
     secrets: secrets.filter((secret) => lines.includes(secret) || info.includes(secret)),
     marked: marked.map((element) => ids.get(element) ?? -1),
@@ -121,7 +133,7 @@ function capture(request) {
  * @param {number} shortest shorter values are too likely to be ordinary words
  */
 function keepSecret(secrets, value, shortest) {
-  if (value && value.length >= shortest && value[0] !== "/" && secrets.length < 200) secrets.push(collapse(value));
+  if (value && value.length >= shortest && value[0] !== "/" && secrets.length < 2000) secrets.push(collapse(value));
 }
 
 /**
@@ -137,7 +149,7 @@ function whole(value) {
  * @param {string} tag
  * @param {Inherited} above
  * @param {string} blank
- * @returns {{own: Inherited, box: DOMRect | null, flags: string}}
+ * @returns {{own: Inherited, box: DOMRect | null, flags: string, scrolls?: boolean}}
  */
 function stateOf(element, tag, above, blank) {
   const own = { ...above };
@@ -167,7 +179,9 @@ function stateOf(element, tag, above, blank) {
   if (cuts) own.clip = box;
   own.transparent ||= outside || (cuts && (box.width <= 1 || box.height <= 1) && display !== "inline");
   const sight = style.visibility !== "visible" ? "h" : own.transparent || clipped ? "u" : "";
-  return { own, box, flags: sight + marks + (own.pointer && !above.pointer ? "p" : "") };
+  const scrolls = /auto|scroll/.test(style.overflow) &&
+    (element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1);
+  return { own, box, flags: sight + marks + (own.pointer && !above.pointer ? "p" : ""), scrolls };
 }
 
 /**
@@ -205,7 +219,8 @@ function attrsOf(element, tag, secret) {
   let attrs = "";
   let kept = 0;
   for (const key of dom.attrNames(element)) {
-    if (key === "value" ? !fixedValue : !KEPT_ATTRS.test(key) || SECRET_ATTRS.test(key)) continue;
+    if (key === "value" ? !fixedValue : !(KEPT_ATTRS.test(key) || STATE_ATTRS.test(key)) || SECRET_ATTRS.test(key)) continue;
+    if (key.startsWith("aria-value") && ((field && !fixedValue) || isEditable(element, tag))) continue;
     if (secret && !SAFE_ATTRS.test(key)) continue;
     let value = collapse(dom.attr(element, key));
     if (key.startsWith("data-")) {
@@ -224,45 +239,23 @@ function attrsOf(element, tag, secret) {
 }
 
 /**
- * Names the picture that a small element without text draws.
+ * The states that no attribute shows, since they change as the page is used.
  * @param {Element} element
- * @param {string} tag
- * @param {DOMRect | null} box
  * @returns {string}
  */
-function iconOf(element, tag, box) {
-  if (tag === "svg") {
-    const use = dom.all(element, "use")[0];
-    const symbol = use && (dom.attr(use, "href") || dom.attr(use, "xlink:href"));
-    if (symbol) return collapse(symbol.replace(/^.*#/, ""));
-    const shape = dom.all(element, "[d], [points]")[0];
-    return shape ? collapse(dom.attr(shape, "d") || dom.attr(shape, "points")).replace(/[\s,]/g, "").slice(0, 19) : "";
-  }
-  if (!box || box.width > ICON_SIZE || box.height > ICON_SIZE || dom.first(element) || tag === "input") return "";
-  for (const pseudo of ["::before", null, "::after"]) {
-    const style = getComputedStyle(element, pseudo);
-    const content = pseudo ? style.content : "";
-    if (content === "none") continue;
-    const code = /^"(.{1,4})"/u.exec(content)?.[1].trim().codePointAt(0);
-    const icon = code ? `u${code.toString(16)}` : paintOf(style);
-    if (icon) return icon;
-  }
-  return "";
+function statesOf(element) {
+  if (element instanceof HTMLOptionElement) return element.selected ? "\t~selected=true" : "";
+  if (!(element instanceof HTMLInputElement)) return "";
+  return element.indeterminate ? "\t~checked=mixed" : element.checked ? "\t~checked=true" : "";
 }
 
 /**
- * Names the picture that a style paints: its file, a hash of its data, and its place on a sprite sheet.
- * @param {CSSStyleDeclaration} style
+ * @param {Element} element
  * @returns {string}
  */
-function paintOf(style) {
-  const url = /url\("(.*?)"\)/.exec(`${style.backgroundImage} ${style.maskImage}`)?.[1] ?? "";
-  const place = style.backgroundPosition;
-  const cell = /-\d/.test(place) ? place.replace(/px| /g, "") : "";
-  if (!/^(data|blob):/.test(url)) return collapse(url.replace(/[?#].*/, "").replace(/^.*\//, "").split(".")[0]).slice(0, 40) + cell;
-  let hash = url.length;
-  for (let at = 0; url[0] === "d" && at < url.length; at += 1 + (url.length >> 10)) hash = (hash * 31 + url.charCodeAt(at)) >>> 0;
-  return hash + cell;
+function generatedWords(element) {
+  const [before, after] = generatedOf(element).map((text) => text && collapse(withoutGlyphs(text, { first: false, differs: false })));
+  return (before && `\t~before=${before}`) + (after && `\t~after=${after}`);
 }
 
 /**

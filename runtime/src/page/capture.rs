@@ -16,6 +16,7 @@ const SCRIPT: &str = concat!(
     include_str!("dom.js"),
     include_str!("describe.js"),
     include_str!("state.js"),
+    include_str!("icon.js"),
     include_str!("capture.js"),
     "return capture(arguments[0]);"
 );

@@ -1,8 +1,8 @@
 /* global dom, collapse, flatChildren */
-/* exported roleOf, nameOf, isEditable, isDisabled, LAYERS, BUTTON_INPUTS */
+/* exported roleOf, nameOf, generatedOf, withoutGlyphs, isEditable, isDisabled, LAYERS, BUTTON_INPUTS, GLYPH */
 
 // Roles follow HTML-AAM and names follow accname, except that a field's contents never become
-// part of a name: they may be secret.
+// part of a name, since they may be secret, and neither do the glyphs of icon fonts.
 
 /** @type {Record<string, string | undefined>} */
 const TAG_ROLES = Object.assign(Object.create(null), {
@@ -25,13 +25,23 @@ const INPUT_ROLES = Object.assign(Object.create(null), {
 const NAMED_BY_CONTENT = /^(button|checkbox|columnheader|heading|link|menuitem\w*|option|radio|rowheader|switch|tab|tooltip|treeitem)$/;
 const BUTTON_INPUTS = /^(button|submit|reset)$/;
 const LAYERS = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
+/** Icon fonts draw from the private use areas. */
+const GLYPH = /\p{Co}/u;
+
+/**
+ * Which generation of capture to describe an element as. Baselines of the first are still in use.
+ * @typedef {object} Generation
+ * @property {boolean} first
+ * @property {boolean} differs set where the first generation would have said something else
+ */
 
 /**
  * @param {Element} element
  * @param {string} tag
+ * @param {Generation} generation
  * @returns {string} empty for an element with no role of its own
  */
-function roleOf(element, tag) {
+function roleOf(element, tag, generation = { first: false, differs: false }) {
   const explicit = dom.attr(element, "role")?.trim().split(/\s/)[0].toLowerCase();
   if (explicit) return /^(none|presentation|generic)$/.test(explicit) ? "" : collapse(explicit);
   switch (tag) {
@@ -49,7 +59,8 @@ function roleOf(element, tag) {
       return select.multiple || select.size > 1 ? "listbox" : "combobox";
     }
     case "th":
-      return dom.attr(element, "scope") === "row" ? "rowheader" : "columnheader";
+      if (dom.attr(element, "scope") === "row") return "rowheader";
+      return headsRow(element) && isKnownTo(generation) ? "rowheader" : "columnheader";
     case "header":
     case "footer":
       if (dom.closest(element, "article, aside, main, nav, section")) return "";
@@ -62,11 +73,38 @@ function roleOf(element, tag) {
 }
 
 /**
+ * Whether this generation knows a fact that the first did not.
+ * @param {Generation} generation
+ * @returns {boolean}
+ */
+function isKnownTo(generation) {
+  generation.differs = true;
+  return !generation.first;
+}
+
+/**
+ * A header without a scope heads its row if that holds data. An empty corner cell is none.
+ * @param {Element} header
+ * @returns {boolean}
+ */
+function headsRow(header) {
+  const scope = dom.attr(header, "scope")?.toLowerCase() ?? "";
+  if (/^(row|col)(group)?$/.test(scope)) return scope.startsWith("row");
+  const row = dom.parent(header);
+  if (!(row instanceof HTMLTableRowElement) || row.parentElement?.localName === "thead") return false;
+  const { cells } = row;
+  const near = [header.previousElementSibling, header.nextElementSibling, cells[0], cells[1], cells[cells.length - 1]];
+  return near.some((cell) => cell?.localName === "td" && cell.hasChildNodes());
+}
+
+/**
  * @typedef {object} Naming
  * @property {Element} subject the element that is being named
  * @property {boolean} hidden whether hidden content counts
  * @property {string} blank a selector for elements whose text is secret
  * @property {number} budget how many more nodes may be read
+ * @property {boolean} referred whether `aria-labelledby` led here, which is followed only once
+ * @property {Generation} generation
  */
 
 /**
@@ -74,19 +112,31 @@ function roleOf(element, tag) {
  * @param {string} role
  * @param {boolean} hidden
  * @param {string} blank
+ * @param {Generation} generation
  * @returns {string}
  */
-function nameOf(element, role, hidden, blank) {
-  const naming = { subject: element, hidden, blank, budget: 300 };
+function nameOf(element, role, hidden, blank, generation = { first: false, differs: false }) {
+  const naming = { subject: element, hidden, blank, budget: 300, referred: false, generation };
+  /** @type {(text: string) => string} */
+  const words = (text) => withoutGlyphs(text, generation).trim();
   return collapse(
-    labelledBy(element, naming) ||
+    words(labelledBy(element, naming)) ||
       dom.attr(element, "aria-label")?.trim() ||
-      nativeName(element, naming) ||
-      (role && NAMED_BY_CONTENT.test(role) && contentOf(element, naming).trim()) ||
+      words(nativeName(element, naming)) ||
+      (role && NAMED_BY_CONTENT.test(role) && words(contentOf(element, naming))) ||
       dom.attr(element, "title")?.trim() ||
       dom.attr(element, "placeholder") ||
       dom.attr(element, "aria-placeholder"),
   );
+}
+
+/**
+ * @param {string} text
+ * @param {Generation} generation
+ * @returns {string}
+ */
+function withoutGlyphs(text, generation) {
+  return GLYPH.test(text) && isKnownTo(generation) ? collapse(text.split(GLYPH).join("")) : text;
 }
 
 /**
@@ -100,7 +150,9 @@ function labelledBy(element, naming) {
   let name = "";
   for (const id of ids.trim().split(/\s+/)) {
     const label = id && dom.all(dom.root(element), `#${CSS.escape(id)}`)[0];
-    if (label) name += ` ${dom.attr(label, "aria-label")?.trim() || labelText(label, naming)}`;
+    if (!label) continue;
+    if (naming.blank && dom.closest(label, naming.blank)) name += " ***";
+    else name += ` ${dom.attr(label, "aria-label")?.trim() || labelText(label, { ...naming, referred: true }) || pictureName(label, naming)}`;
   }
   return name.trim();
 }
@@ -145,8 +197,79 @@ function nativeName(element, naming) {
     case "table":
       return ofChild("caption");
     default:
-      return element instanceof SVGElement ? dom.all(element, ":scope > title")[0]?.textContent || "" : "";
+      return element instanceof SVGElement ? titleOf(element) || symbolTitle(element, naming) : "";
   }
+}
+
+/**
+ * @param {Element} element
+ * @returns {string}
+ */
+function titleOf(element) {
+  return dom.all(element, ":scope > title")[0]?.textContent || "";
+}
+
+/**
+ * The title of what a picture's `<use>` draws.
+ * @param {Element} picture
+ * @param {Naming} naming
+ * @returns {string}
+ */
+function symbolTitle(picture, naming) {
+  const use = dom.tag(picture) === "svg" ? dom.all(picture, "use")[0] : null;
+  if (!(use instanceof SVGUseElement)) return "";
+  const id = /^#(.+)/.exec(use.href.baseVal)?.[1];
+  const symbol = id && dom.root(use).getElementById(id);
+  const title = titleOf(use) || (symbol ? dom.attr(symbol, "aria-label") || titleOf(symbol) : "");
+  return title && isKnownTo(naming.generation) ? title : "";
+}
+
+/**
+ * The name of a picture that labels another element.
+ * @param {Element} label
+ * @param {Naming} naming
+ * @returns {string}
+ */
+function pictureName(label, naming) {
+  const name = /^(img|svg)$/.test(dom.tag(label)) ? nativeName(label, naming) : "";
+  return name && isKnownTo(naming.generation) ? name : "";
+}
+
+/** @type {Map<Element, [string, string]>} */
+const generatedTexts = new Map();
+
+/**
+ * The text that style sheets put before and after the element's content.
+ * @param {Element} element
+ * @returns {[string, string]}
+ */
+function generatedOf(element) {
+  let texts = generatedTexts.get(element);
+  if (!texts) {
+    const takesContent = element instanceof HTMLElement && !/^(input|img|select|textarea|option|iframe)$/.test(dom.tag(element));
+    texts = takesContent ? [pseudoText(element, "::before"), pseudoText(element, "::after")] : ["", ""];
+    generatedTexts.set(element, texts);
+  }
+  return texts;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} pseudo
+ * @returns {string} its alternative text where it has one, as in `content: "★" / "Favourite"`
+ */
+function pseudoText(element, pseudo) {
+  const style = getComputedStyle(element, pseudo);
+  const content = style.content;
+  if (content === "none" || content === '""' || style.display === "none" || style.visibility !== "visible") return "";
+  let text = "";
+  const parts = /"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)\)|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^")])*\)|(\/)/g;
+  for (const [, string, attribute, slash] of content.matchAll(parts)) {
+    if (slash) text = " ";
+    else if (attribute) text += dom.attr(element, attribute) ?? "";
+    else if (string) text += string.replace(/\\(?:[\da-f]{1,6} ?|(.))/gi, (_, escaped) => escaped ?? " ");
+  }
+  return text && style.display !== "inline" ? ` ${text} ` : text;
 }
 
 /**
@@ -164,7 +287,8 @@ function contentOf(element, naming) {
     if (type === 3) text += child.nodeValue;
     else if (type === 1 && child !== naming.subject) text += childText(/** @type {Element} */ (child), naming);
   }
-  return text;
+  const [before, after] = naming.hidden ? ["", ""] : generatedOf(element);
+  return (before || after) && isKnownTo(naming.generation) ? before + text + after : text;
 }
 
 /**
@@ -180,6 +304,8 @@ function childText(child, naming) {
   const style = getComputedStyle(child);
   const display = style.display;
   if (!naming.hidden && (display === "none" || style.visibility !== "visible")) return "";
+  const referred = naming.referred ? "" : labelledBy(child, naming);
+  if (referred && isKnownTo(naming.generation)) return ` ${referred} `;
   const label = dom.attr(child, "aria-label")?.trim() || (tag === "img" || tag === "svg" ? nativeName(child, naming) : "");
   if (label) return ` ${label} `;
   const text = contentOf(child, naming) || dom.attr(child, "title") || "";

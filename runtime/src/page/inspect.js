@@ -96,7 +96,7 @@ function obstacleTo(action, element) {
   const tag = dom.tag(element);
   const drawn = tag === "option" ? dom.closest(element, "select") || element : element;
   const fileField = element instanceof HTMLInputElement && element.type === "file";
-  if (!isDisplayed(drawn) && !(fileField && action === "type")) return "it is not displayed";
+  if (!isDisplayed(drawn) && !(fileField && action !== "click")) return "it is not displayed";
   if (action === "read") return "";
   if (isDisabled(element) || dom.closest(element, "[inert]")) return "it is disabled";
   if (action === "type") return isEditable(element, tag) || tag === "select" ? "" : "it takes no typed text";

@@ -1,11 +1,11 @@
 //! One native control as a node.
 
 use super::xml::Element;
-use crate::screen::{COLLAPSED_ATTR, Flags, Node, Rect};
+use crate::screen::{COLLAPSED_ATTR, Flags, Generation, Node, Rect};
 
 pub(super) const IOS_PREFIX: &str = "XCUIElementType";
 const LONGEST_VALUE: usize = 200;
-/// The attributes that are kept. `value` is not, since it holds what was typed.
+/// The attributes that are kept of every control. `value` is not, since it may hold what was typed.
 const KEPT: [&str; 8] = ["resource-id", "id", "content-desc", "name", "label", "text", "hint", "placeholderValue"];
 
 /// Roles by how a class name ends. The first that fits counts.
@@ -26,6 +26,8 @@ const ROLES: [(&str, &str); 13] = [
 ];
 /// The ids that Android's own dialog and bottom sheet layouts have at their roots.
 const LAYER_IDS: [&str; 2] = [":id/parentPanel", ":id/design_bottom_sheet"];
+/// How the ids of Android's app bars end. Their class is reported as a plain `ViewGroup`.
+const BAR_IDS: [&str; 4] = ["action_bar", "actionbar", "toolbar", "toolbar_layout"];
 
 /// What an element takes from its parent.
 #[derive(Clone, Copy, Default)]
@@ -36,15 +38,22 @@ pub(super) struct Setting {
 }
 
 /// The element's node, and the setting of its children.
-pub(super) fn node(element: &Element<'_>, setting: Setting) -> (Node, Setting) {
+pub(super) fn node(element: &Element<'_>, setting: Setting, generation: Generation) -> (Node, Setting) {
     let is = |key: &str, value: &str| element.attr(key).eq_ignore_ascii_case(value);
     // `uiautomator dump` calls every element `node`.
     let tag = Some(element.attr("class")).filter(|class| element.tag == "node" && !class.is_empty());
     let tag = tidy(tag.unwrap_or(element.tag));
-    let role = role(element, &tag, setting);
+    let role = match generation {
+        Generation::Second if is_app_bar(element, &tag) => "toolbar",
+        Generation::Second if is_read_only_text(element) => "",
+        _ => role(element, &tag, setting),
+    };
     let field = matches!(role, "textbox" | "searchbox");
 
-    let attrs = attrs(element, field || setting.in_field, setting.in_field);
+    let mut attrs = attrs(element, field || setting.in_field, setting.in_field);
+    if generation == Generation::Second {
+        attrs.extend(states(element, role));
+    }
     let first = |keys: &[&str]| {
         let value = keys.iter().find_map(|key| attrs.iter().find(|(name, _)| name == key));
         value.map(|(_, value)| value.clone()).unwrap_or_default()
@@ -70,6 +79,42 @@ pub(super) fn node(element: &Element<'_>, setting: Setting) -> (Node, Setting) {
         in_field: setting.in_field || field,
     };
     (Node { position: element.position, tag, role: role.into(), name, text, attrs, rect: rect(element), flags }, inner)
+}
+
+/// A search bar has such an id too, but is itself tapped.
+fn is_app_bar(element: &Element<'_>, tag: &str) -> bool {
+    let id = element.attr("resource-id").to_ascii_lowercase();
+    (tag.ends_with("ViewGroup") || tag.ends_with("Layout"))
+        && BAR_IDS.iter().any(|ending| id.ends_with(ending))
+        && element.attr("clickable") != "true"
+}
+
+/// iOS shows a footnote with a link in a text view, and does not say whether one takes input. A footnote has its
+/// words as its label and no value. So has an empty field, but that is taller than a line and briefly labelled.
+fn is_read_only_text(element: &Element<'_>) -> bool {
+    const ONE_LINE: i32 = 24;
+    if element.tag != "XCUIElementTypeTextView" {
+        return false;
+    }
+    let (label, value) = (element.attr("label"), element.attr("value"));
+    let is_sentence = label.split_whitespace().nth(3).is_some() || (1..=ONE_LINE).contains(&rect(element).height);
+    let says_so = ["StaticText", "Link"].iter().any(|known| element.attr("traits").contains(known));
+    says_so || (!label.is_empty() && value.is_empty() && element.attr("placeholderValue").is_empty() && is_sentence)
+}
+
+/// The states that a locator can ask for, and whether it scrolls. The value of a switch or slider is chosen, not typed.
+fn states(element: &Element<'_>, role: &str) -> impl Iterator<Item = (String, String)> {
+    let checkable = element.attr("checkable") == "true";
+    let kept = [
+        ("checked", checkable),
+        ("selected", element.attr("selected") == "true"),
+        ("value", matches!(role, "switch" | "checkbox" | "radio" | "slider")),
+    ];
+    let states = kept.map(|(key, is_kept)| (key, if is_kept { tidy(element.attr(key)) } else { String::new() }));
+    let scrolls = element.attr("scrollable") == "true"
+        || (element.tag.starts_with(IOS_PREFIX) && (role == "list" || element.tag.ends_with("ScrollView")));
+    let states = states.into_iter().chain(scrolls.then(|| ("~scrolls", "true".into())));
+    states.filter(|(_, value)| !value.is_empty()).map(|(key, value)| (key.to_owned(), value))
 }
 
 fn role(element: &Element<'_>, tag: &str, setting: Setting) -> &'static str {

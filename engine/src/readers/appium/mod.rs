@@ -7,7 +7,7 @@ use std::fmt;
 
 use control::{IOS_PREFIX, Setting};
 
-use crate::screen::{Flags, Platform, Screen, ScreenBuilder, ScreenInfo, TreeError};
+use crate::screen::{Flags, Generation, Node, Platform, Screen, ScreenBuilder, ScreenInfo, TreeError};
 
 /// The longest page source that is read, in bytes.
 pub const MAX_BYTES: usize = 32 << 20;
@@ -52,8 +52,7 @@ pub fn read(source: &str) -> Result<Screen, ReadError> {
     if source.len() > MAX_BYTES {
         return Err(ReadError::TooLarge);
     }
-    let mut builder = ScreenBuilder::default();
-    let mut settings: Vec<Setting> = Vec::new();
+    let mut trees = [Generation::Second, Generation::First].map(Tree::of);
     let mut platform = None;
     let mut skipped_from = usize::MAX;
     xml::walk(source.trim_start_matches('\u{feff}').trim_start(), |element| {
@@ -68,18 +67,43 @@ pub fn read(source: &str) -> Result<Screen, ReadError> {
         // The keyboard comes and goes, and its suggestions repeat what was typed.
         let keyboard = element.tag == "XCUIElementTypeKeyboard" || element.attr("name") == "SystemInputAssistantView";
         skipped_from = if keyboard { element.depth } else { usize::MAX };
-        settings.truncate(element.depth);
-        let (node, inner) = control::node(element, settings.last().copied().unwrap_or_default());
-        settings.push(inner);
-        builder.push(element.depth, node).map(drop).map_err(ReadError::Tree)
+        trees.iter_mut().try_for_each(|tree| tree.push(element)).map_err(ReadError::Tree)
     })?;
     let info = ScreenInfo { platform: platform.ok_or(ReadError::NotAPageSource)?, ..ScreenInfo::default() };
-    let mut screen = builder.finish(info).map_err(ReadError::Tree)?;
-    name_from_content(&mut screen);
+    let [screen, first] = trees.map(|tree| tree.finish(info.clone()).map_err(ReadError::Tree));
+    let mut screen = screen?;
+    screen.note_former(first?);
     let sized = screen.nodes().iter().map(|node| node.rect).find(|rect| rect.width > 0 && rect.height > 0);
     screen.info.viewport = sized.map_or((0, 0), |rect| (rect.width.unsigned_abs(), rect.height.unsigned_abs()));
     screen.info.title = title(&screen);
     Ok(screen)
+}
+
+/// A page source, as far as one generation of this reader has read it.
+struct Tree {
+    generation: Generation,
+    builder: ScreenBuilder,
+    /// What each open element hands to its children.
+    settings: Vec<Setting>,
+}
+
+impl Tree {
+    fn of(generation: Generation) -> Self {
+        Self { generation, builder: ScreenBuilder::default(), settings: Vec::new() }
+    }
+
+    fn push(&mut self, element: &xml::Element<'_>) -> Result<(), TreeError> {
+        self.settings.truncate(element.depth);
+        let (node, inner) = control::node(element, self.settings.last().copied().unwrap_or_default(), self.generation);
+        self.settings.push(inner);
+        self.builder.push(element.depth, node).map(drop)
+    }
+
+    fn finish(self, info: ScreenInfo) -> Result<Screen, TreeError> {
+        let mut screen = self.builder.finish(info)?;
+        name_from_content(&mut screen);
+        Ok(screen)
+    }
 }
 
 /// Compose and React Native draw a button as a clickable layout around a text.
@@ -92,11 +116,16 @@ fn name_from_content(screen: &mut Screen) {
     }
 }
 
-/// The first heading that is not in an alert or sheet.
-fn title(screen: &Screen) -> String {
+/// The first heading that is not in an alert or sheet. A collapsing toolbar draws its title itself, and
+/// gives it as its description.
+pub(crate) fn title(screen: &Screen) -> String {
+    let collapses = |node: &Node| {
+        let id = node.attr("resource-id").unwrap_or_default();
+        node.role == "toolbar" && !node.name.is_empty() && id.to_ascii_lowercase().contains("collaps")
+    };
     let mut id = 0;
     while let Some(node) = screen.nodes().get(id) {
-        if node.role == "heading" && node.is_shown() {
+        if (node.role == "heading" || collapses(node)) && node.is_shown() {
             return node.name.clone();
         }
         id = if node.flags.has(Flags::LAYER) { screen.subtree(id).end } else { id + 1 };

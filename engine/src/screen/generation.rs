@@ -1,0 +1,73 @@
+//! What an earlier release's capture would have seen of a screen.
+//!
+//! A fact that an older baseline did not record is unknown, not changed.
+
+use std::borrow::Cow;
+
+use super::{Platform, Screen};
+use crate::readers::appium;
+
+/// The attributes that the first generation did not keep of a web page.
+const NEW_ON_THE_WEB: [&str; 17] = [
+    "aria-valuenow",
+    "aria-valuetext",
+    "aria-checked",
+    "aria-selected",
+    "aria-expanded",
+    "aria-current",
+    "aria-pressed",
+    "aria-invalid",
+    "aria-sort",
+    "role",
+    "colspan",
+    "rowspan",
+    "~checked",
+    "~selected",
+    "~scrolls",
+    "~before",
+    "~after",
+];
+
+/// Which facts a capture knew of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Generation {
+    /// No states, values or generated text; plainer names, roles and icons.
+    First,
+    /// What this release captures.
+    #[default]
+    Second,
+}
+
+impl Screen {
+    /// This screen as the capture that made `older` would have seen it. Node ids stay.
+    pub fn as_known_to(&self, older: &Screen) -> Cow<'_, Screen> {
+        if older.info.generation >= self.info.generation {
+            return Cow::Borrowed(self);
+        }
+        let mut known = self.clone();
+        known.info.generation = older.info.generation;
+        for (id, node) in std::mem::take(&mut known.former) {
+            known.nodes[id] = node;
+        }
+        match known.info.platform {
+            Platform::Web => {
+                for node in &mut known.nodes {
+                    node.attrs.retain(|(key, _)| !NEW_ON_THE_WEB.contains(&key.as_str()));
+                }
+            }
+            Platform::Android | Platform::Ios => known.info.title = appium::title(&known),
+            Platform::Desktop => {}
+        }
+        Cow::Owned(known)
+    }
+
+    /// Drops what only [`as_known_to`](Self::as_known_to) needs. A baseline is always the older screen.
+    pub fn forget_former(&mut self) {
+        self.former = Vec::new();
+    }
+
+    /// Takes note of where `first`, the same tree as the first generation read it, differs.
+    pub(crate) fn note_former(&mut self, first: Screen) {
+        self.former = first.nodes.into_iter().enumerate().filter(|(id, node)| self.nodes[*id] != *node).collect();
+    }
+}

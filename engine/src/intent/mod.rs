@@ -1,5 +1,6 @@
 //! What a test wants with an element.
 
+mod parts;
 mod rank;
 mod sought;
 mod surroundings;

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     decision::{Candidate, Decision, Decline, Reason, Signal, Terms},
-    locator::{Locator, search::nodes_in},
+    locator::{Locator, nodes_in},
     meaning::{Phrase, Source, Vocabulary},
     screen::{Flags, Node, NodeId, Screen},
 };

@@ -1,12 +1,12 @@
 //! What a broken locator and the names around it say that the test is after.
 
-use super::{Action, Intent};
+use super::{
+    Action, Intent,
+    parts::{Part, parts},
+};
 use crate::{
     generated::{is_generated, is_generated_class},
-    locator::{
-        Locator,
-        outline::{Outline, Part},
-    },
+    locator::Locator,
     meaning::{Phrase, Source, Vocabulary},
     screen::TEST_ID_ATTRS,
 };
@@ -93,8 +93,8 @@ impl Sought {
     pub fn new(locator: &Locator, intent: &Intent, vocabulary: &Vocabulary) -> Self {
         let code = |text: &str| vocabulary.phrase(text, Source::Code);
         let senses = |phrase: Phrase| phrase.words.iter().map(|word| word.sense).collect::<Vec<_>>();
-        let mut outline = Outline::of(locator);
-        let own = outline.parts.pop().unwrap_or_default();
+        let (mut outer, understood) = parts(locator);
+        let own = outer.pop().unwrap_or_default();
         let (function, variables) = intent.names.split_last().map_or(("", &[][..]), |(last, rest)| (last, rest));
         let (in_code, named) = (code(&code_names(&own)), code(&variables.join(" ")));
 
@@ -109,7 +109,7 @@ impl Sought {
         let kind = typed.or(spelled).or_else(|| implied(&named)).or_else(|| implied(&in_code));
 
         let is_label = |part: &Part| part.tag.as_deref() == Some("label") && !part.texts.is_empty();
-        let label = outline.parts.pop_if(|part| is_label(part) && in_code.is_empty());
+        let label = outer.pop_if(|part| is_label(part) && in_code.is_empty());
         let labels = labels(&own).chain(label.iter().flat_map(labels)).collect::<Vec<_>>().join(" ");
         let purpose = vocabulary.phrase(intent.purpose.as_deref().unwrap_or_default(), Source::Label);
         let mut this = Self {
@@ -119,14 +119,14 @@ impl Sought {
             named,
             hints: [senses(code(function)), senses(purpose)].concat(),
             clues: Vec::new(),
-            understood: !outline.partial && !outline.positional,
+            understood,
             untelling: kind_words.into_iter().flat_map(|(_, all)| all).chain(senses(code(EMPTY_WORDS))).collect(),
             directions: senses(code("from to")),
         };
-        let quoted = outline.parts.iter().flat_map(|part| self::labels(part).chain(data(part))).chain(data(&own));
+        let quoted = outer.iter().flat_map(|part| self::labels(part).chain(data(part))).chain(data(&own));
         let mut clues: Vec<_> = quoted.map(|text| Clue { senses: senses(code(text)), binding: true }).collect();
         let context = code(intent.context.as_deref().unwrap_or_default());
-        let outer = outline.parts.iter().map(|part| (code(&code_names(part)), false));
+        let outer = outer.iter().map(|part| (code(&code_names(part)), false));
         for (phrase, binding) in [(context, true)].into_iter().chain(outer) {
             clues.extend(this.telling(&phrase).map(|sense| Clue { senses: vec![sense], binding }));
         }

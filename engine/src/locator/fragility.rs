@@ -2,11 +2,18 @@
 
 use std::fmt;
 
-use super::{Locator, outline::Outline};
+use super::{
+    Kind, Locator, Test,
+    syntax::{Axis, Step, parse},
+    terms,
+};
 use crate::{
     generated::{is_generated, is_generated_class},
     screen::TEST_ID_ATTRS,
 };
+
+/// A path from the root with more steps than this follows the page's structure.
+const LONGEST_ROOTED_PATH: usize = 2;
 
 /// Why a locator is likely to break although its element stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,11 +35,26 @@ impl fmt::Display for Fragility {
 
 /// What makes a locator fragile, if anything does.
 pub fn fragility(locator: &Locator) -> Option<Fragility> {
-    let outline = Outline::of(locator);
-    let generated = outline.parts.iter().flat_map(|part| &part.attrs).any(|(key, value)| match key.as_str() {
-        "class" => value.split_whitespace().any(is_generated_class),
-        "id" | "for" | "resource-id" | "aria-controls" | "aria-labelledby" => is_generated(value),
-        key => TEST_ID_ATTRS.contains(&key) && is_generated(value),
-    });
-    if generated { Some(Fragility::Generated) } else { outline.positional.then_some(Fragility::Position) }
+    let terms = terms(locator, None);
+    if terms.iter().any(|term| names_generated(&term.test)) {
+        return Some(Fragility::Generated);
+    }
+    let follows_structure = |path: &Vec<Step>| {
+        let rooted = locator.kind == Kind::XPath && path[0].axis == Axis::Root && path.iter().all(|step| !step.deep);
+        (rooted && path.len() > LONGEST_ROOTED_PATH + 1) || path.iter().any(|step| step.axis == Axis::Next)
+    };
+    let counts = terms.iter().any(|term| term.test == Test::Position);
+    (counts || parse(locator)?.iter().any(follows_structure)).then_some(Fragility::Position)
+}
+
+pub(super) fn names_generated(test: &Test) -> bool {
+    match test {
+        Test::Id(id) => is_generated(id),
+        Test::Class { name, .. } => is_generated_class(name),
+        Test::Attribute { name, value, .. } => {
+            let naming = ["id", "for", "resource-id", "aria-controls", "aria-labelledby"];
+            (naming.contains(&name.as_str()) || TEST_ID_ATTRS.contains(&name.as_str())) && is_generated(value)
+        }
+        _ => false,
+    }
 }

@@ -1,20 +1,27 @@
 //! Locators as data: writing one for an element, and reading what one asks for.
 
 mod features;
+mod find;
 mod fragility;
-pub(crate) mod outline;
 mod propose;
-pub(crate) mod search;
+mod search;
 mod selector;
 mod stable;
 mod state;
+mod syntax;
+mod terms;
+mod test;
 
 use std::fmt;
 
+pub(crate) use find::nodes_in;
+pub use find::{Found, find};
 pub use fragility::{Fragility, fragility};
 pub use propose::{propose, propose_list};
 use serde::{Deserialize, Serialize};
 pub use state::State;
+pub use terms::{Place, Term, terms};
+pub use test::{Operator, Test, TextOf};
 
 /// The variants of fantoccini's `Locator`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]

@@ -2,38 +2,14 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use super::selector::{Step, Test};
+use super::{
+    nodes_in,
+    selector::{Step, Test},
+};
 use crate::{
     decision::Scope,
-    screen::{Flags, NodeId, Screen},
+    screen::{NodeId, Screen},
 };
-
-/// The nodes that a lookup in `scope` can find, in document order.
-pub(crate) fn nodes_in(screen: &Screen, scope: Scope) -> Vec<NodeId> {
-    let mut found = Vec::new();
-    let mut walk = |top: NodeId| {
-        let (mut id, end) = (top, screen.subtree(top).end);
-        while id < end {
-            if id != top && screen.node(id).flags.has(Flags::SHADOW_CHILD) {
-                id = screen.subtree(id).end;
-            } else {
-                found.push(id);
-                id += 1;
-            }
-        }
-    };
-    match scope {
-        Scope::Document => walk(0),
-        Scope::Element(root) | Scope::Shadow(root) => {
-            let shadow = matches!(scope, Scope::Shadow(_));
-            screen
-                .children(root)
-                .filter(|&top| screen.node(top).flags.has(Flags::SHADOW_CHILD) == shadow)
-                .for_each(walk);
-        }
-    }
-    found
-}
 
 /// One scope of a screen. Hidden nodes are found too, as they are on the page.
 pub(super) struct Search<'a> {

@@ -1,7 +1,9 @@
 //! Writing locators for a screen, and ranking a screen against one.
 
 mod appium;
+mod find;
 mod fragility;
 mod propose;
 mod rank;
 mod scrap;
+mod terms;

@@ -39,7 +39,7 @@ fn node(element: roxmltree::Node<'_, '_>) -> Node {
     ];
     let content = matches!(role, "button" | "link" | "heading").then(|| text(element.descendants()));
     let label = element.attribute("called").or(element.attribute("aria-label")).map(String::from);
-    let attrs = element.attributes().filter(|attr| !matches!(attr.name(), "x" | "role" | "shadow" | "called"));
+    let attrs = element.attributes().filter(|attr| !matches!(attr.name(), "x" | "shadow" | "called"));
     Node {
         position: element.prev_siblings().filter(roxmltree::Node::is_element).count().try_into().unwrap(),
         tag: tag.into(),

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     log::{Contender, ModelAnswer},
     model::{
-        Case, MOST_CANDIDATES, consult,
+        Case, MOST_CANDIDATES,
         questions::{Answered, Question},
     },
     page::Finding,
@@ -90,7 +90,7 @@ impl Lookup<'_> {
             old: worked.evidence.old.clone(),
             candidates: shown.iter().map(|contender| contender.element.clone()).collect(),
         };
-        let mut consultation = consult(&config.llm, &case).await;
+        let mut consultation = question.consult(&config.llm, &case).await;
         for answer in &mut consultation.answers {
             answer.reason = config.blanker.text(&answer.reason).into_owned();
         }

@@ -20,7 +20,7 @@ pub enum Provider {
 pub struct ModelConfig {
     /// The API that the server speaks.
     pub provider: Provider,
-    /// The API's base, such as `http://127.0.0.1:8080/v1`.
+    /// The API's base, such as `http://127.0.0.1:8080/v1`, with Azure's `?api-version=` where it needs one.
     #[serde(deserialize_with = "base_url")]
     pub url: String,
     /// The model's name on that server.
@@ -56,13 +56,22 @@ fn default_max_calls() -> usize {
 fn base_url<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     let url = String::deserialize(deserializer)?;
     let url = url.trim().trim_end_matches('/');
-    match url.split_once("://").map(|(scheme, rest)| (scheme.to_ascii_lowercase(), rest)) {
-        Some((_, rest)) if rest.contains(['@', '?', '#']) => Err(D::Error::custom(
-            "`url` must hold no credentials or query: put the key in the environment and name it with `api_key_env`",
-        )),
-        Some((scheme, rest)) if scheme == "http" || scheme == "https" => Ok(format!("{scheme}://{rest}")),
-        _ => Err(D::Error::custom("`url` must start with http:// or https://, as in \"http://127.0.0.1:8080/v1\"")),
-    }
+    let web = |scheme: &str| ["http", "https"].iter().any(|web| scheme.eq_ignore_ascii_case(web));
+    let Some((scheme, rest)) = url.split_once("://").filter(|(scheme, _)| web(scheme)) else {
+        return Err(D::Error::custom("`url` must start with http:// or https://, as in \"http://127.0.0.1:8080/v1\""));
+    };
+    let is_version = |query: &str| query.starts_with("api-version=") && !query.contains('&');
+    let fault = match rest.split_once('?') {
+        _ if rest.contains('@') => {
+            "must hold no credentials: put the key in the environment and name it with `api_key_env`"
+        }
+        _ if rest.contains('#') => "must hold no fragment: remove the `#` and what follows it",
+        Some((_, query)) if !is_version(query) => {
+            "may have no query but `?api-version=…`: a key goes in the environment, named with `api_key_env`"
+        }
+        _ => return Ok(format!("{}://{rest}", scheme.to_ascii_lowercase())),
+    };
+    Err(D::Error::custom(format!("`url` {fault}")))
 }
 
 fn variable_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {

@@ -11,11 +11,7 @@ use hyper_util::client::legacy::{Client, connect::Connect};
 use serde_json::Value;
 use tokio::time::{Instant, sleep, timeout_at};
 
-use super::{
-    ModelConfig,
-    prompt::Prompt,
-    provider::{self, Form},
-};
+use super::{ModelConfig, dialect::Dialect, prompt::Prompt, provider};
 
 const MOST_RETRIES: u32 = 2;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
@@ -40,18 +36,24 @@ impl<C: Connect + Clone + Send + Sync + 'static> Exchange<'_, C> {
     pub async fn ask(&self, prompt: &Prompt) -> Result<Value, String> {
         let deadline = Instant::now() + self.config.timeout();
         let late = |_| format!("no reply within {} ms; `timeout_ms` sets that", self.config.timeout_ms);
-        let (mut form, mut retries) = (Form::Constrained, 0);
+        let (mut dialect, mut retries) = (Dialect::of(self.config), 0);
         loop {
             let Response { status, retry_after, body } =
-                timeout_at(deadline, self.post(provider::request(self.config, prompt, form))).await.map_err(late)??;
+                timeout_at(deadline, self.post(provider::request(self.config, prompt, dialect)))
+                    .await
+                    .map_err(late)??;
             if status.is_success() {
+                dialect.learn(self.config);
                 return if body.is_null() { Err("the server's response is not JSON".into()) } else { Ok(body) };
             }
-            if status == StatusCode::BAD_REQUEST && form == Form::Constrained {
-                form = Form::Plain;
+            if matches!(status, StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY)
+                && let Some(simpler) = dialect.after(self.config.provider, &body)
+            {
+                dialect = simpler;
                 continue;
             }
             let passing = status.is_server_error()
+                || status == StatusCode::REQUEST_TIMEOUT
                 || (status == StatusCode::TOO_MANY_REQUESTS && !provider::is_out_of_credit(&body));
             let pause = retry_after.unwrap_or(FIRST_PAUSE * (1 << retries));
             if !passing || retries == MOST_RETRIES || pause >= deadline - Instant::now() {
@@ -66,7 +68,7 @@ impl<C: Connect + Clone + Send + Sync + 'static> Exchange<'_, C> {
     async fn post(&self, body: Value) -> Result<Response, String> {
         let url = self.config.provider.endpoint(&self.config.url);
         let mut request = Request::post(&url).header("content-type", "application/json");
-        for (name, value) in self.config.provider.headers(self.key) {
+        for (name, value) in provider::headers(self.config, self.key) {
             request = request.header(name, value);
         }
         let request =

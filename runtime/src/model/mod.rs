@@ -4,6 +4,8 @@ mod config;
 #[cfg(feature = "llm")]
 mod consult;
 #[cfg(feature = "llm")]
+mod dialect;
+#[cfg(feature = "llm")]
 mod exchange;
 #[cfg(feature = "llm")]
 mod prompt;

@@ -85,9 +85,9 @@ impl Prompt {
         })
     }
 
-    /// The reply in a model's text, which must be that object and nothing else.
+    /// The reply in a model's text, which must be that object and nothing else, bare or in a code fence.
     pub fn read(&self, text: &str) -> Result<Reply, String> {
-        let reply = Some(text.trim()).filter(|text| text.starts_with('{')).map(serde_json::from_str::<Reply>);
+        let reply = Some(unfenced(text.trim())).filter(|text| text.starts_with('{')).map(serde_json::from_str::<Reply>);
         match reply.and_then(Result::ok) {
             None => Err(format!("its reply is not the JSON object that was asked for: {text}")),
             Some(Reply { candidate: Some(number), .. }) if !(1..=self.shown).contains(&number) => {
@@ -96,6 +96,12 @@ impl Prompt {
             Some(reply) => Ok(reply),
         }
     }
+}
+
+/// What stands in a Markdown code fence that is the whole text, or else the text.
+fn unfenced(text: &str) -> &str {
+    let inside = text.strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    inside.map_or(text, |inside| inside.trim_matches('`').trim_start().trim_start_matches(char::is_alphanumeric).trim())
 }
 
 fn kind(case: &Case) -> ElementKind {

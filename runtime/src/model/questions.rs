@@ -9,6 +9,10 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+use super::{
+    Case, Consultation, ModelConfig, consult,
+    dialect::{Dialect, server_key},
+};
 use crate::{files::write_atomically, log::ModelAnswer};
 
 const POLL: Duration = Duration::from_millis(50);
@@ -59,6 +63,24 @@ impl Question {
             }
         }
         Ok(false)
+    }
+
+    /// Asks the models, without repeating a request that another process of the run had refused.
+    pub async fn consult(&self, models: &[ModelConfig], case: &Case) -> Consultation {
+        let file = |model| self.file.with_file_name(format!("dialect-{}", server_key(model)));
+        let mut before = Vec::new();
+        for model in models {
+            if let Some(kept) = fs::read(file(model)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+                Dialect::learn(kept, model);
+            }
+            before.push(Dialect::of(model));
+        }
+        let consultation = consult(models, case).await;
+        for (model, _) in models.iter().zip(before).filter(|(model, before)| Dialect::of(model) != *before) {
+            // Losing it costs only a refused request.
+            let _ = write_atomically(&file(model), &serde_json::to_vec(&Dialect::of(model)).unwrap_or_default());
+        }
+        consultation
     }
 
     pub fn keep(&self, answered: &Answered) -> io::Result<()> {

@@ -175,6 +175,22 @@ fn the_cap_on_calls_holds_across_processes() {
 }
 
 #[test]
+fn a_refused_parameter_is_not_sent_again_by_the_runs_next_process() {
+    let model = ModelServer::start(|request, _| match request.body.get("temperature") {
+        Some(_) => response(400, "", r#"{"error": {"param": "temperature"}}"#),
+        None => choice(None),
+    });
+    let stage = recorded(&model.table("m"));
+    let run_dir = stage.show(&profile(TWINS)).run_dir();
+    for subject in ["saves", "shares"] {
+        Run::of(stage.command(&[subject]).env(healing_locator::__tool::log::RUN_DIR_VAR, &run_dir))
+            .says("m chose none");
+    }
+    let cold: Vec<_> = model.requests().iter().map(|request| request.body.get("temperature").is_some()).collect();
+    assert_eq!(cold, [true, false, false]);
+}
+
+#[test]
 fn a_model_without_the_feature_gets_a_message() {
     let (model, stage) = (ModelServer::eager(), Stage::new("chrome"));
     let test = format!(

@@ -118,6 +118,9 @@ async fn none_is_an_answer_and_anything_but_the_object_is_not() {
         r#"{"candidate": "2", "reason": "r"}"#,
         r#"{"candidate": 1.5, "reason": "r"}"#,
         r#"{"candidate": -1, "reason": "r"}"#,
+        "```json\n{\"candidate\": 2, \"reason\": \"r\"}\n``` or 1",
+        "```\n{\"candidate\": 2, \"reason\": \"r\"}\n```\n```\n{\"candidate\": 1, \"reason\": \"r\"}\n```",
+        "```",
         r#"{"candidate": 2}"#,
         r#"{"reason": "r"}"#,
         r#"{"candidate": 2, "reason": "r", "locator": "button.delete"}"#,
@@ -186,6 +189,8 @@ async fn retries_are_bounded_and_only_for_what_may_pass() {
         (error(503, "retry-after: 0\r\n", "down"), "status 503: down", 3),
         (error(429, "retry-after: 1e30\r\n", "later"), "status 429: later", 1),
         (error(429, "retry-after: Fri, 01 Jan 2100 00:00:00 GMT\r\n", "later"), "status 429: later", 1),
+        (error(408, "retry-after: 0\r\n", "late"), "status 408: late", 3),
+        (response(422, "", json!({"message": {"detail": [{"msg": "bad"}]}})), r#""msg":"bad""#, 2),
         (no_credit, "status 429: pay", 1),
         (error(404, "", "no such model"), "status 404: no such model", 1),
         (error(400, "", "bad"), "status 400: bad", 2),
@@ -194,13 +199,79 @@ async fn retries_are_bounded_and_only_for_what_may_pass() {
     }
 }
 
-#[tokio::test]
-async fn a_model_that_takes_no_schema_is_asked_without_one() {
-    let server = ModelServer::start(|request, _| match request.body.get("response_format") {
-        Some(_) => error(400, "", "unsupported"),
-        None => choice(Some(2)),
+/// The optional parameters of each request, over two questions to a server that refuses these.
+async fn parameters_sent(refused: &'static [&str], refusal: fn(&str) -> String) -> Vec<String> {
+    let server = ModelServer::start(move |request, _| {
+        refused.iter().find(|name| request.body.get(name).is_some()).map_or(choice(Some(2)), |name| refusal(name))
     });
+    for _ in 0..2 {
+        assert_eq!(ask(&server, json!({})).await.choice, Some(1));
+    }
+    let optional = ["max_tokens", "max_completion_tokens", "temperature", "response_format"];
+    let sent =
+        |body: &Value| optional.into_iter().filter(|name| body.get(name).is_some()).collect::<Vec<_>>().join(" ");
+    server.requests().iter().map(|request| sent(&request.body)).collect()
+}
+
+#[tokio::test]
+async fn only_a_refused_parameter_is_given_up_and_it_is_not_sent_again() {
+    let all = "max_tokens temperature response_format";
+    let in_a_path = |name: &str| response(422, "", json!({"message": {"detail": [{"loc": ["body", name]}]}}));
+    assert_eq!(parameters_sent(&["max_completion_tokens"], in_a_path).await, [all, all]);
+    let cold = "max_tokens temperature";
+    assert_eq!(parameters_sent(&["response_format"], in_a_path).await, [all, cold, cold]);
+
+    let in_a_sentence = |name: &str| error(400, "", &format!("this model has no '{name}'"));
+    let (renamed, reasoning) =
+        ("max_completion_tokens temperature response_format", "max_completion_tokens response_format");
+    assert_eq!(
+        parameters_sent(&["max_tokens", "temperature"], in_a_sentence).await,
+        [all, renamed, reasoning, reasoning]
+    );
+
+    let unnamed = |_: &str| error(400, "", "unsupported");
+    assert_eq!(parameters_sent(&["response_format"], unnamed).await, [all, "max_tokens", "max_tokens"]);
+}
+
+#[tokio::test]
+async fn a_question_that_is_refused_in_every_form_teaches_nothing() {
+    let server = ModelServer::start(|_, number| if number < 2 { error(400, "", "filtered") } else { choice(Some(2)) });
+    assert_eq!(ask(&server, json!({})).await.choice, None);
     assert_eq!(ask(&server, json!({})).await.choice, Some(1));
+    assert!(server.requests()[2].body["response_format"].is_object());
+}
+
+#[tokio::test]
+async fn a_reply_may_stand_in_a_code_fence_or_after_thoughts() {
+    let reply = r#"{"candidate": 2, "reason": "r"}"#;
+    let blocks = json!([{"type": "thinking", "thinking": []}, {"type": "text", "text": reply}]);
+    for raw in [
+        completion(&format!("```json\n{reply}\n```\n")),
+        completion(&format!("```\r\n{reply}\r\n```")),
+        completion(&format!("```JSON {reply}```")),
+        response(200, "", json!({"choices": [{"message": {"content": blocks}, "finish_reason": "stop"}]})),
+    ] {
+        assert_eq!(ask(&ModelServer::start(move |_, _| raw.clone()), json!({})).await.choice, Some(1));
+    }
+}
+
+#[tokio::test]
+async fn an_azure_address_keeps_its_version_and_no_other_query_is_taken() {
+    let server = ModelServer::choosing("Buy");
+    for path in ["/deployments/d", "/deployments/d/", "/deployments/d/chat/completions"] {
+        let url = format!("{}{path}?api-version=2024-10-21", server.url);
+        assert_eq!(ask(&server, json!({"url": url})).await.choice, Some(1));
+        let head = server.requests().pop().unwrap().head;
+        assert!(head.starts_with("post /v1/deployments/d/chat/completions?api-version=2024-10-21 "), "{head}");
+        assert!(head.contains(&format!("api-key: {KEY}")), "{head}");
+    }
+    for (rest, cause) in
+        [("h?key=s3cret", "query"), ("h?api-version=1&key=s3cret", "query"), ("u:s3cret@h", "credentials")]
+    {
+        let table = json!({"provider": "openai", "model": "m", "url": format!("http://{rest}")});
+        let message = serde_json::from_value::<ModelConfig>(table).unwrap_err().to_string();
+        assert!(message.contains(cause) && !message.contains("s3cret"), "{message}");
+    }
 }
 
 #[tokio::test]

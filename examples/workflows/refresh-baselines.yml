@@ -12,7 +12,7 @@ jobs:
   refresh:
     runs-on: ubuntu-latest # has Chrome and chromedriver
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: cargo install --locked --git "${{ vars.HEALING_LOCATOR_URL }}" cargo-heal
       # Start your application here. A failed test ends the job, so a broken release is never proposed as the baseline.
       - run: cargo heal test --workspace --refresh

@@ -12,10 +12,20 @@ use crate::run::{TestId, Verdict};
 const RAN: [i32; 2] = [100, 4];
 
 #[derive(Deserialize)]
-struct Event {
-    event: String,
-    /// `package::binary$test`, and `#2` after a second try.
-    name: String,
+#[serde(tag = "type", rename_all = "lowercase")]
+enum Event {
+    Test {
+        event: String,
+        /// `package::binary$test`, and `#2` after a second try.
+        name: String,
+    },
+    /// The only place that reliably tells of tests that were ignored, or left out by a `default-filter`.
+    Suite {
+        #[serde(default)]
+        ignored: u64,
+        #[serde(default)]
+        filtered_out: u64,
+    },
 }
 
 pub fn run(mut nextest: Command, arguments: &[String]) -> Result<Results> {
@@ -31,11 +41,13 @@ pub fn run(mut nextest: Command, arguments: &[String]) -> Result<Results> {
     let child = nextest.args(arguments).stdout(input).spawn().context("cannot run cargo")?;
     drop(nextest);
 
+    // Told to run ignored tests, nextest still counts them, and its count of the filtered ones wraps around.
+    let runs_ignored = arguments.iter().any(|argument| argument == "--include-ignored");
     let mut results = Results::default();
     let status = follow(child, output, |line| match serde_json::from_str::<Event>(line) {
-        Ok(event) => {
-            results.ignored_some |= event.event == "ignored";
-            results.verdicts.extend(verdict(&event));
+        Ok(Event::Test { event, name }) => results.verdicts.extend(verdict(&event, &name)),
+        Ok(Event::Suite { ignored, filtered_out }) => {
+            results.ignored_some |= !runs_ignored && (ignored, filtered_out) != (0, 0)
         }
         Err(_) if line.starts_with("{\"type\":") => {}
         Err(_) => eprintln!("{line}"),
@@ -45,13 +57,13 @@ pub fn run(mut nextest: Command, arguments: &[String]) -> Result<Results> {
     Ok(results)
 }
 
-fn verdict(event: &Event) -> Option<Verdict> {
-    let passed = match event.event.as_str() {
+fn verdict(event: &str, name: &str) -> Option<Verdict> {
+    let passed = match event {
         "ok" => true,
         "failed" => false,
         _ => return None,
     };
-    let (binary, test) = event.name.split_once('$')?;
+    let (binary, test) = name.split_once('$')?;
     let (package, binary) = binary.split_once("::")?;
     let retried = test.rsplit_once('#').and_then(|(name, tries)| Some((name, tries.parse().ok()?)));
     let (name, tries) = retried.unwrap_or((test, 1));

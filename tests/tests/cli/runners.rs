@@ -120,6 +120,28 @@ fn a_failed_build_is_no_run_and_old_runs_are_removed() {
 }
 
 #[test]
+fn a_run_that_passes_over_a_test_is_not_complete() {
+    let scratch = Scratch::new("cli-ignored");
+    let is_complete = |arguments: &[&str]| {
+        let runs = scratch.dir().join("target/heal/runs");
+        let _ = fs::remove_dir_all(&runs);
+        scratch.heal(&[&["test"], arguments].concat()).succeeds();
+        let verdicts = files_below(&runs).into_iter().find(|(path, _)| path.ends_with("verdicts.json")).unwrap().1;
+        serde_json::from_slice::<serde_json::Value>(&verdicts).unwrap()["complete"] == true
+    };
+    scratch.write("src/lib.rs", "#[test] fn quick() {} #[test] fn slow() {}");
+    assert!(is_complete(&["--runner", "nextest"]));
+    scratch.write(".config/nextest.toml", "[profile.default]\ndefault-filter = 'not test(slow)'");
+    assert!(!is_complete(&["--runner", "nextest"]));
+
+    scratch.write(".config/nextest.toml", "").write("tests/later.rs", "#[test] #[ignore] fn later() {}");
+    for runner in ["cargo", "nextest"] {
+        assert!(!is_complete(&["--runner", runner]), "{runner}");
+        assert!(is_complete(&["--runner", runner, "--", "--include-ignored"]), "{runner}");
+    }
+}
+
+#[test]
 fn the_runners_verdict_settles_a_last_miss() {
     let tests =
         UNMARKED.replace("save(browser.client()).await.unwrap();", "assert!(save(browser.client()).await.is_err());");

@@ -26,6 +26,7 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 }
 
 /// Replaces a file in one step, so that a reader or a killed writer never leaves half of it.
+/// `tempfile` would add five crates to every user's build, and make files that only their owner can read.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
     if let Some(dir) = path.parent() {
         fs::create_dir_all(dir)?;

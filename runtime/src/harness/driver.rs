@@ -38,7 +38,10 @@ impl BrowserKind {
     /// The command that installs it with a matching driver on this system.
     pub fn install_line(self) -> &'static str {
         match (self, env::consts::OS) {
-            (Self::Chrome, "macos") => "brew install --cask google-chrome chromedriver",
+            // Homebrew has disabled its chromedriver cask, which is not notarised.
+            (Self::Chrome, "macos") => {
+                "brew install --cask google-chrome && DETECT_CHROMEDRIVER_VERSION=true npm install --global chromedriver"
+            }
             (Self::Chrome, "windows") => "winget install Google.Chrome Chromium.ChromeDriver",
             (Self::Chrome, _) => "sudo apt-get install -y chromium chromium-driver",
             (Self::Firefox, "macos") => "brew install firefox geckodriver",
@@ -51,7 +54,7 @@ impl BrowserKind {
 /// The configured browser's driver, or else whichever is on PATH, Chrome's first.
 pub fn find_driver(config: &Config) -> Result<DriverProgram, HarnessError> {
     let kinds = config.browser.map_or(vec![BrowserKind::Chrome, BrowserKind::Firefox], |kind| vec![kind]);
-    let found = kinds.iter().find_map(|&kind| Some(DriverProgram { kind, path: on_path(kind.driver())? }));
+    let found = kinds.iter().find_map(|&kind| Some(DriverProgram { kind, path: which::which(kind.driver()).ok()? }));
     found.ok_or_else(|| {
         let names: Vec<_> = kinds.iter().map(|kind| kind.driver()).collect();
         HarnessError(format!(
@@ -60,11 +63,6 @@ pub fn find_driver(config: &Config) -> Result<DriverProgram, HarnessError> {
             kinds[0].install_line()
         ))
     })
-}
-
-fn on_path(program: &str) -> Option<PathBuf> {
-    let file = format!("{program}{}", env::consts::EXE_SUFFIX);
-    env::split_paths(&env::var_os("PATH")?).map(|dir| dir.join(&file)).find(|path| path.is_file())
 }
 
 /// A running driver. Dropping it ends it and its browser, and removes their temporary files.
@@ -106,7 +104,9 @@ impl Driver {
         let scratch = env::temp_dir().join(format!("heal-{}", unique_name()));
         fs::create_dir(&scratch)?;
         let log = File::create(scratch.join("driver.log"))?;
-        command.env("TMPDIR", &scratch).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        // Unix reads the first, Windows the others.
+        command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, &scratch)));
+        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let process = command.spawn().inspect_err(|_| drop(fs::remove_dir_all(&scratch)))?;
@@ -131,6 +131,10 @@ impl Drop for Driver {
         if let Some(watchdog) = &mut self.watchdog {
             // `wait` closes its input first, which sets it off.
             let _ = watchdog.wait();
+        }
+        if cfg!(windows) && matches!(self.process.try_wait(), Ok(None)) {
+            // Behind a `.cmd` shim our child is only the shell, and the browser would outlive the driver too.
+            let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &self.process.id().to_string()]).output();
         }
         let _ = self.process.kill();
         let _ = self.process.wait();

@@ -71,13 +71,16 @@ fn run_name() -> String {
 }
 
 /// The id and start time of the `cargo` above us, which all binaries of one `cargo test` share.
-#[cfg(unix)]
 fn cargo_invocation() -> Option<String> {
-    let mut id = std::os::unix::process::parent_id().to_string();
+    nearest_cargo(std::process::id(), Process::with_id)
+}
+
+fn nearest_cargo(own_id: u32, with_id: impl Fn(u32) -> Option<Process>) -> Option<String> {
+    let mut id = with_id(own_id)?.parent;
     // A target runner or rustdoc may stand between.
     for _ in 0..4 {
-        let (name, parent, started) = process(&id)?;
-        if name.rsplit('/').next() == Some("cargo") {
+        let Process { program, parent, started } = with_id(id)?;
+        if Path::new(&program).file_stem().is_some_and(|name| name.eq_ignore_ascii_case("cargo")) {
             return Some(format!("{id} {started}"));
         }
         id = parent;
@@ -85,27 +88,61 @@ fn cargo_invocation() -> Option<String> {
     None
 }
 
-/// Without a way to see the parent, each binary is a run of its own. `cargo heal test` joins them.
-#[cfg(not(unix))]
-fn cargo_invocation() -> Option<String> {
-    None
+struct Process {
+    program: String,
+    parent: u32,
+    /// Tells it from an earlier process that had its id.
+    started: String,
 }
 
-/// A process's name, parent and start time.
-#[cfg(target_os = "linux")]
-fn process(id: &str) -> Option<(String, String, String)> {
-    let stat = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
-    let (head, tail) = stat.rsplit_once(") ")?;
-    let fields: Vec<_> = tail.split(' ').collect();
-    let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
-    Some((head.split_once('(')?.1.into(), (*fields.get(1)?).into(), format!("{} {boot}", fields.get(19)?)))
+impl Process {
+    #[cfg(target_os = "linux")]
+    fn with_id(id: u32) -> Option<Self> {
+        let stat = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
+        let (head, tail) = stat.rsplit_once(") ")?;
+        let fields: Vec<_> = tail.split(' ').collect();
+        let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
+        let started = format!("{} {boot}", fields.get(19)?);
+        Some(Self { program: head.split_once('(')?.1.into(), parent: fields.get(1)?.parse().ok()?, started })
+    }
+
+    /// Windows has neither `/proc` nor `ps`, so only its builds pay for a library.
+    #[cfg(windows)]
+    fn with_id(id: u32) -> Option<Self> {
+        use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+
+        let (id, mut system) = (Pid::from_u32(id), System::new());
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, ProcessRefreshKind::nothing());
+        let process = system.process(id)?;
+        // A launcher may be gone, which matters only if we have to look further up.
+        let parent = process.parent().map_or(0, Pid::as_u32);
+        Some(Self { program: process.name().to_str()?.into(), parent, started: process.start_time().to_string() })
+    }
+
+    #[cfg(not(any(target_os = "linux", windows)))]
+    fn with_id(id: u32) -> Option<Self> {
+        let field = |name: &str| {
+            let output = std::process::Command::new("ps").args(["-o", name, "-p", &id.to_string()]).output().ok()?;
+            Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+        };
+        Some(Self { program: field("comm=")?, parent: field("ppid=")?.parse().ok()?, started: field("lstart=")? })
+    }
 }
 
-#[cfg(all(unix, not(target_os = "linux")))]
-fn process(id: &str) -> Option<(String, String, String)> {
-    let field = |name: &str| {
-        let output = std::process::Command::new("ps").args(["-o", name, "-p", id]).output().ok()?;
-        Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
-    };
-    Some((field("comm=")?, field("ppid=")?, field("lstart=")?))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_cargo_names_the_run_as_each_system_spells_it() {
+        let found = |programs: &[&str]| {
+            nearest_cargo(0, |id| {
+                let program = programs.get(id as usize)?.to_string();
+                Some(Process { program, parent: id + 1, started: "noon".into() })
+            })
+        };
+        assert_eq!(found(&["shop.exe", "cargo.exe", "cargo.exe"]).as_deref(), Some("1 noon"));
+        assert_eq!(found(&["shop", "runner", "/Users/ada/.cargo/bin/cargo"]).as_deref(), Some("2 noon"));
+        assert_eq!(found(&["cargo", "cargo-nextest", "zsh"]), None);
+    }
 }

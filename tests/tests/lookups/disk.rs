@@ -49,11 +49,10 @@ fn a_write_that_stops_half_way_leaves_no_half_file() {
 
 /// Each disk is a small tmpfs that only the subject's own namespace sees.
 #[test]
+#[ignore = "needs user namespaces: .ci/run runs it where the system allows them"]
 fn a_full_or_read_only_file_system_costs_one_warning_and_heals_go_on() {
     let shell = ["unshare", "--map-root-user", "--mount"];
-    if Run::of(Command::new("env").args(shell).arg("true")).code != Some(0) {
-        return eprintln!("skipped: this system allows no user namespaces");
-    }
+    Run::of(Command::new("env").args(shell).arg("true")).succeeds();
     let stage = Stage::new("chrome");
     let stored = stage.record(&pay_page("pay"), "pays").stored();
     let on_disk = |folder: &str, fault: &str, subject: &str| {

@@ -9,6 +9,12 @@ use crate::terminal::printable;
 pub fn render(report: &Report) -> Result<String> {
     let mut suite = TestSuite::new("locators");
     suite.add_test_cases(report.entries.iter().map(case));
+    // Jenkins fails a build whose results hold no test case.
+    if suite.test_cases.is_empty() {
+        let mut case = TestCase::new("no locator is broken", TestCaseStatus::success());
+        case.set_classname("healing-locator").set_system_out(report.summary());
+        suite.add_test_case(case);
+    }
     if !report.run.warnings.is_empty() {
         suite.set_system_err(Vec::from_iter(report.run.warnings.iter().map(|warning| printable(warning))).join("\n"));
     }

@@ -1,6 +1,13 @@
 //! What reviewers decided.
 
-use healing_locator_engine::{digest, intent::Intent, locator::Locator, portrait::Portrait};
+use std::{fs, path::Path};
+
+use healing_locator_engine::{
+    digest,
+    intent::{Action, Intent},
+    locator::Locator,
+    portrait::Portrait,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{FORMAT_VERSION, LookupId, REVIEWS, Store, StoreError, files_in, read_json};
@@ -15,7 +22,7 @@ pub struct Review {
     pub intent: Intent,
     /// The element of the baseline.
     pub old: Option<Portrait>,
-    /// The candidates that no other element had taken.
+    /// The candidates that no other element had taken. None for a typed locator that has yet to be tried.
     pub candidates: Vec<Portrait>,
     /// Which of `candidates` the decision is about, from 0.
     pub chosen: usize,
@@ -34,13 +41,58 @@ impl Review {
     pub fn rejects(&self, lookup: &LookupId, suggested: &Locator, element: &Portrait) -> bool {
         let alike =
             |a: &Portrait, b: &Portrait| (&a.tag, &a.name, &a.row, &a.section) == (&b.tag, &b.name, &b.row, &b.section);
-        let same_element = self.candidates.get(self.chosen).is_some_and(|seen| alike(seen, element));
+        let same_element = self.seen().is_some_and(|seen| alike(seen, element));
         let same_locator = self.suggested == *suggested;
         let same_function = self.lookup.function == lookup.function;
         !self.accepted
             && self.lookup.locator == lookup.locator
             && if same_function { same_locator || same_element } else { same_locator && same_element }
     }
+
+    /// Whether it is an acceptance, and of the question that `lookup` now raises about `old`.
+    pub fn answers(&self, lookup: &LookupId, old: Option<&Portrait>) -> bool {
+        let same_old = match (&self.old, old) {
+            (Some(then), Some(now)) => words(&then.name).eq(words(&now.name)),
+            _ => self.lookup.function == lookup.function,
+        };
+        self.accepted && (&self.lookup.locator, self.lookup.list) == (&lookup.locator, lookup.list) && same_old
+    }
+
+    /// The element that the decision is about.
+    pub fn seen(&self) -> Option<&Portrait> {
+        self.candidates.get(self.chosen)
+    }
+
+    /// Whether `element` has the words and setting that the reviewer saw.
+    ///
+    /// Numbers that already differed from the baseline's are taken for data, such as a clock in a row.
+    /// In the element's own words that holds only for a text that the test reads.
+    pub fn saw(&self, element: &Portrait) -> bool {
+        let Some(seen) = self.seen() else { return false };
+        let holds = |part: fn(&Portrait) -> String, may_be_data: bool| {
+            let (then, now) = (part(seen), part(element));
+            let varies = self.old.as_ref().is_some_and(|old| !numbers(&part(old)).eq(numbers(&then)));
+            then == now || (may_be_data && varies && words(&then).eq(words(&now)))
+        };
+        let is_value = self.intent.action == Action::Read && !matches!(&*seen.role, "button" | "link" | "option");
+        seen.role == element.role
+            && holds(|one| one.name.clone(), is_value)
+            && holds(|one| one.section.clone(), true)
+            && holds(|one| one.row.clone(), true)
+            && (seen.setting.is_empty() || (seen.icon == element.icon && holds(|one| one.setting.join("\n"), true)))
+    }
+}
+
+fn has_digit(word: &&str) -> bool {
+    word.contains(char::is_numeric)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split_whitespace().filter(|word| !has_digit(word))
+}
+
+fn numbers(text: &str) -> impl Iterator<Item = &str> {
+    text.split_whitespace().filter(has_digit)
 }
 
 impl Store {
@@ -50,17 +102,100 @@ impl Store {
         paths.iter().map(|path| Ok(read_json::<ReviewFile>(path)?.review)).collect()
     }
 
-    /// Saves a decision, over an earlier one on the same suggestion.
+    /// Saves a decision. A rejection takes the place of every earlier decision on the same suggestion,
+    /// and an acceptance that of one made in the same setting.
     pub fn save_review(&self, review: &Review) -> Result<(), StoreError> {
-        let name = digest(&format!(
-            "{} {} {}",
-            review.lookup.digest(),
-            review.suggested.kind.variant(),
-            review.suggested.value
-        ));
         let file = ReviewFile { version: FORMAT_VERSION, review: review.clone() };
         let text = serde_json::to_string_pretty(&file).map_err(|error| self.unwritable(error.into()))?;
         let _lock = self.lock()?;
-        self.write(&self.dir.join(REVIEWS).join(format!("{name}.json")), &(text + "\n"))
+        let seen = review.seen().filter(|_| review.accepted);
+        let place = seen.map(|seen| format!(" {:?}", (&seen.name, &seen.section, &seen.row, &seen.setting)));
+        let (kind, value) = (review.suggested.kind.variant(), &review.suggested.value);
+        let name = digest(&format!("{} {kind} {value}{}", review.lookup.digest(), place.unwrap_or_default()));
+        let path = self.dir.join(REVIEWS).join(format!("{name}.json"));
+        self.write(&path, &(text + "\n"))?;
+        self.remove_reviews(|other, earlier| {
+            let is_outdated =
+                seen.is_none_or(|seen| !earlier.accepted || earlier.seen().is_none() || earlier.saw(seen));
+            other != path && (&earlier.lookup, &earlier.suggested) == (&review.lookup, &review.suggested) && is_outdated
+        })
+    }
+
+    /// Takes a decision back.
+    pub fn withdraw_review(&self, review: &Review) -> Result<(), StoreError> {
+        let _lock = self.lock()?;
+        self.remove_reviews(|_, earlier| earlier == review)
+    }
+
+    fn remove_reviews(&self, is_meant: impl Fn(&Path, &Review) -> bool) -> Result<(), StoreError> {
+        let mut paths = files_in(&self.dir.join(REVIEWS), "json");
+        paths.retain(|path| read_json::<ReviewFile>(path).is_ok_and(|file| is_meant(path, &file.review)));
+        paths.iter().try_for_each(fs::remove_file).map_err(|error| self.unwritable(error))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use healing_locator_engine::locator::Kind;
+
+    use super::*;
+
+    fn element(role: &str, name: &str, row: &str, title: &str) -> Portrait {
+        Portrait {
+            role: role.into(),
+            name: name.into(),
+            row: row.into(),
+            setting: vec![title.into()],
+            ..Portrait::default()
+        }
+    }
+
+    fn acceptance(old: Portrait, seen: Portrait) -> Review {
+        let [locator, suggested] = ["old", "new"].map(|id| Locator::new(Kind::Id, id));
+        let lookup = LookupId { function: "shop::pays".into(), locator, within: None, list: false };
+        let (intent, old) = (Intent::default(), Some(old));
+        Review { lookup, suggested, accepted: true, intent, old, candidates: vec![seen], chosen: 0 }
+    }
+
+    #[test]
+    fn an_acceptance_does_not_bless_another_change() {
+        let review = acceptance(element("button", "Send", "A-2", "Cart"), element("button", "Go on", "A-2", "Cart"));
+        assert!(review.saw(&element("button", "Go on", "A-2", "Cart")));
+        assert!(!review.saw(&element("button", "Go back", "A-2", "Cart")));
+        assert!(!review.saw(&element("button", "Go on", "A-9", "Cart")));
+        assert!(!review.saw(&element("button", "Go on", "A-2", "Returns")));
+        assert!(!review.saw(&element("heading", "Go on", "A-2", "Cart")));
+        assert!(!review.answers(&review.lookup, Some(&element("button", "Cancel", "A-2", "Cart"))));
+    }
+
+    #[test]
+    fn numbers_that_vary_are_data_except_on_a_control() {
+        let review = acceptance(element("button", "Day 1", "Ann 9:00", ""), element("button", "Day 2", "Ann 9:05", ""));
+        assert!(review.saw(&element("button", "Day 2", "Ann 9:07", "")));
+        assert!(!review.saw(&element("button", "Day 2", "Bo 9:07", "")));
+        assert!(!review.saw(&element("button", "Day 3", "Ann 9:05", "")));
+        let review = acceptance(element("status", "Order 7 made", "", ""), element("status", "Order 8 placed", "", ""));
+        assert!(review.saw(&element("status", "Order 9 placed", "", "")));
+        assert!(!review.saw(&element("status", "Order 9 refused", "", "")));
+    }
+
+    #[test]
+    fn an_acceptance_stored_without_a_setting_holds() {
+        let seen = Portrait { setting: Vec::new(), ..element("button", "Next", "", "") };
+        let review = acceptance(element("button", "Continue", "", ""), seen);
+        assert!(review.saw(&element("button", "Next", "", "Cart")));
+    }
+
+    #[test]
+    fn acceptances_in_two_settings_stand_side_by_side_until_a_rejection() {
+        let dir = tempfile::tempdir().unwrap();
+        let store = Store::at(dir.path());
+        let on = |title| acceptance(element("button", "Save", "", title), element("button", "Apply", "", title));
+        for review in [on("Users"), on("Groups"), on("Users")] {
+            store.save_review(&review).unwrap();
+        }
+        assert_eq!(store.reviews().len(), 2);
+        store.save_review(&Review { accepted: false, ..on("Users") }).unwrap();
+        assert_eq!(Vec::from_iter(store.reviews().into_iter().map(|review| review.unwrap().accepted)), [false]);
     }
 }

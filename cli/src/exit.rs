@@ -19,7 +19,7 @@ impl Exit {
     pub fn table() -> String {
         let rows = [
             (Self::Success, "success"),
-            (Self::TestsFailed, "tests failed (after `apply --auto`: and the files were restored)"),
+            (Self::TestsFailed, "tests failed, or `fix` left something to do"),
             (Self::Mistake, "wrong arguments, settings or input; the message says what to do"),
             (Self::HealsDenied, "the tests passed, but one healed under --deny-heals"),
             (Self::BuildFailed, "the tests did not build or start"),

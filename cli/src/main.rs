@@ -4,8 +4,11 @@ mod apply;
 mod commands;
 mod eval;
 mod exit;
+mod fix;
+mod interrupt;
 mod patch;
 mod report;
+mod review;
 mod run;
 mod runner;
 mod saved_screen;
@@ -22,6 +25,7 @@ use crate::{commands::Command, exit::Exit};
 
 const EXAMPLES: &str = "\
 Examples:
+  cargo heal fix                    from a red suite to a green, patched one
   cargo heal test                   run the tests and see what healed
   cargo heal report --format html   the last run, with screenshots
   cargo heal review                 decide on each suggestion

@@ -33,8 +33,12 @@ pub fn printable(text: &str) -> String {
             line.push(c);
         }
     }
-    // CI services look for this anywhere in a line.
-    line.replace("##[", "#\\u{23}[").replace("##vso[", "#\\u{23}vso[")
+    without_commands(&line)
+}
+
+/// CI services look for these anywhere in a line. A `::` command counts only at its start, where no page text stands.
+pub fn without_commands(text: &str) -> String {
+    text.replace("##[", "#\\u{23}[").replace("##vso[", "#\\u{23}vso[")
 }
 
 /// Such as `1 test` or `3 tests`.

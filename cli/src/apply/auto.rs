@@ -70,7 +70,7 @@ fn checks<'a>(report: &'a Report, entries: &[&'a Entry]) -> BTreeSet<&'a TestId>
 pub fn apply(report: &Report, accepted: &[Accepted], runner: Runner, cargo_arguments: &[String]) -> Result<bool> {
     let tests = checks(report, &Vec::from_iter(accepted.iter().map(|one| one.entry)));
     let rewrites = super::rewrites(report, accepted)?;
-    crate::runner::outlive_interrupts();
+    crate::interrupt::outlive();
     patch::write(&rewrites)?;
     eprintln!("Rerunning {} with healing off.", counted(tests.len(), "test"));
     let failure = rerun(report, &tests, runner, cargo_arguments);

@@ -4,6 +4,7 @@ mod apply;
 mod calibrate;
 mod doctor;
 mod eval;
+mod fix;
 mod last_run;
 mod locators;
 mod patch;
@@ -19,6 +20,7 @@ use crate::exit::Exit;
 
 #[derive(Subcommand)]
 pub enum Command {
+    Fix(fix::Args),
     Test(test::Args),
     Report(report::Args),
     Patch(patch::Args),
@@ -34,6 +36,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<Exit> {
         match self {
+            Self::Fix(args) => fix::run(args),
             Self::Test(args) => test::run(args),
             Self::Report(args) => report::run(args),
             Self::Patch(args) => patch::run(args),

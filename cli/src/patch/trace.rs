@@ -61,6 +61,12 @@ impl<'a> Tracer<'a> {
         literals.find(|found| !found.is_empty()).filter(|found| found.len() == 1)?.pop_first()
     }
 
+    /// Where that literal stands, and its length in bytes.
+    pub fn literal_position(&self, miss: &Miss) -> Option<(Position, usize)> {
+        let place = &self.source.graph.node(self.literal_behind(miss)?).place;
+        Some((self.source.position(place), place.bytes.len()))
+    }
+
     pub(super) fn suspects(&self, site: NodeId, locator: &Locator, test: &TestId) -> Suspects {
         let graph = &self.source.graph;
         let plain = Blanker::default();

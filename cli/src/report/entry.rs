@@ -18,6 +18,8 @@ pub struct Entry {
     pub misses: Vec<Miss>,
     /// The first miss's site, where it stands today.
     pub position: Position,
+    /// Where the locator is written, and the length of that token in bytes.
+    pub literal: Option<(Position, usize)>,
     /// The other sites that share the locator's literal.
     pub other_sites: Vec<Position>,
     pub patch: Patch,
@@ -30,7 +32,8 @@ impl Entry {
                 Outcome::Declined(_) => 0,
                 Outcome::Suggested { .. } => 1,
                 Outcome::Healed { .. } if miss.objection.is_some() => 2,
-                Outcome::Healed { .. } => 3,
+                Outcome::Healed { .. } if miss.confirmation == Some(Confirmation::Confirmed) => 3,
+                Outcome::Healed { .. } => 4,
             };
             let evidence = &miss.attempt.evidence;
             let is_plain = evidence.old.is_some() && evidence.models.is_empty();
@@ -44,7 +47,26 @@ impl Entry {
         let position = today(&misses[0]);
         let other_sites: BTreeSet<_> = misses.iter().map(today).filter(|other| *other != position).collect();
         let patch = plan(&misses, tracer, reviews);
-        Self { misses, position, other_sites: other_sites.into_iter().collect(), patch }
+        let literal = misses.iter().find_map(|miss| tracer.literal_position(miss));
+        Self { misses, position, literal, other_sites: other_sites.into_iter().collect(), patch }
+    }
+
+    /// The entry as it would be with only these of its misses, and no patch.
+    pub fn narrowed_to(&self, misses: Vec<Miss>) -> Self {
+        let logged = &misses[0].attempt.site.position;
+        let is_same_site = *logged == self.lead().attempt.site.position;
+        let position = if is_same_site { &self.position } else { logged }.clone();
+        Self { misses, position, literal: self.literal.clone(), other_sites: Vec::new(), patch: Patch::None }
+    }
+
+    /// What a report points at: the locator's literal, or failing that the site.
+    pub fn place(&self) -> &Position {
+        self.literal.as_ref().map_or(&self.position, |(position, _)| position)
+    }
+
+    /// The site, where the locator is handed to it from another line.
+    pub fn distant_site(&self) -> Option<&Position> {
+        Some(&self.position).filter(|site| (&site.file, site.line) != (&self.place().file, self.place().line))
     }
 
     pub fn lead(&self) -> &Miss {
@@ -73,10 +95,7 @@ impl Entry {
     }
 
     pub fn decline(&self) -> Option<&Decline> {
-        match &self.lead().attempt.outcome {
-            Outcome::Declined(decline) => Some(decline),
-            _ => None,
-        }
+        self.lead().decline()
     }
 
     /// One contradiction outweighs any confirmation, and one confirmation any lack of it.
@@ -101,6 +120,10 @@ impl Entry {
         self.misses.iter().any(|miss| miss.attempt.evidence.old.is_none())
     }
 
+    pub fn was_accepted(&self) -> bool {
+        self.misses.iter().any(|miss| miss.attempt.evidence.accepted)
+    }
+
     pub fn was_chosen_by_model(&self) -> bool {
         self.misses.iter().any(|miss| miss.new_locator().is_some() && !miss.attempt.evidence.models.is_empty())
     }
@@ -110,13 +133,6 @@ impl Entry {
         let mut tests = BTreeMap::new();
         self.misses.iter().for_each(|miss| tests.entry(&miss.test).or_insert((miss, 0)).1 += 1);
         tests
-    }
-
-    /// The candidates that a reviewer may pick after a decline in doubt, with their indices.
-    pub fn choices(&self) -> Vec<(usize, &Contender, &Locator)> {
-        let in_doubt = |miss: &Miss| matches!(&miss.attempt.outcome, Outcome::Declined(d) if d.reason.is_doubt());
-        let candidates = self.evidence().candidates.iter().enumerate().filter(|_| self.misses.iter().all(in_doubt));
-        candidates.filter_map(|(index, candidate)| Some((index, candidate, candidate.locator.as_ref()?))).collect()
     }
 }
 

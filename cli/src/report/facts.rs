@@ -1,7 +1,7 @@
 //! An entry in words, which every format for people shares.
 
 use healing_locator::__tool::log::{Contender, ModelAnswer, Outcome};
-use healing_locator_engine::decision::Reason;
+use healing_locator_engine::{decision::Reason, portrait::Portrait};
 
 use super::{
     Entry,
@@ -14,6 +14,16 @@ use crate::{
 };
 
 const NAMED_TESTS: usize = 8;
+
+/// A candidate as every format lists it.
+pub struct Listed<'a> {
+    /// Such as `successor` or `candidate 2`.
+    pub label: String,
+    /// The key that picks it.
+    pub key: Option<usize>,
+    pub candidate: &'a Contender,
+    pub description: String,
+}
 
 impl Entry {
     /// The decline's reason, or how far the heal was borne out.
@@ -47,7 +57,14 @@ impl Entry {
 
     /// Such as `tests/shop.rs:12:31`.
     pub fn site(&self) -> String {
-        printable(&format!("{}:{}:{}", self.position.file, self.position.line, self.position.column))
+        let place = self.place();
+        printable(&format!("{}:{}:{}", place.file, place.line, place.column))
+    }
+
+    /// Where the lookup is made, if that is not where its locator is written.
+    pub fn helper(&self) -> Option<String> {
+        let function = &self.lead().attempt.site.function;
+        self.distant_site().map(|site| printable(&format!("{}:{}, in {function}", site.file, site.line)))
     }
 
     /// From the old element to the successor or the refused candidate.
@@ -56,36 +73,63 @@ impl Entry {
         pair.map(|(old, best)| changes::between(old, &best.element)).unwrap_or_default()
     }
 
-    /// What the successor, or the candidate that was refused, is called.
-    pub fn best_label(&self) -> &'static str {
-        if self.decline().is_some() { "refused" } else { "successor" }
+    /// Whether the outcome speaks of the best candidate, so that its differences and signals matter.
+    pub fn is_about_best(&self) -> bool {
+        self.best().is_some() && self.lead().attempt.outcome.is_about_first_candidate()
+    }
+
+    /// The candidates of merit. Beside a successor, that is at most the runner-up.
+    pub fn listed(&self) -> Vec<Listed<'_>> {
+        let (lead, is_declined) = (self.lead(), self.decline().is_some());
+        let shown: Vec<_> = lead.shown().take(if is_declined { usize::MAX } else { 2 }).collect();
+        let portraits: Vec<_> = shown.iter().map(|(_, candidate)| &candidate.element).collect();
+        let choices = if is_declined { lead.choices() } else { Vec::new() };
+        let listed = shown.into_iter().zip(Portrait::told_apart(&portraits)).map(|((index, candidate), element)| {
+            let key = choices.iter().position(|choice| choice.index == index).map(|place| place + 1);
+            let label = match (key, index) {
+                (Some(key), _) => format!("candidate {key}"),
+                (None, _) if is_declined => "refused".into(),
+                (None, 0) => "successor".into(),
+                (None, _) => "runner-up".into(),
+            };
+            let mut description = format!("{element}, confidence {}", confidence(candidate.confidence));
+            description.extend(candidate.taken_by.iter().map(|owner| format!(", already the successor of {owner}")));
+            description.extend(key.and(candidate.locator.as_ref()).map(|locator| format!(", found by {locator}")));
+            Listed { label, key, candidate, description: printable(&description) }
+        });
+        listed.collect()
     }
 
     /// Labelled lines, each safe to print.
-    pub fn facts(&self) -> Vec<(&'static str, String)> {
+    pub fn facts(&self) -> Vec<(String, String)> {
         let (evidence, mut facts) = (self.evidence(), Vec::new());
+        let listed = self.listed();
+        facts.extend(self.helper().map(|helper| ("looked up at", helper)));
         facts.extend(self.detail().map(|detail| ("why", detail.into())));
         facts.push(("tests", self.test_list()));
         facts.extend(self.other_sites.iter().map(|site| ("also at", format!("{}:{}", site.file, site.line))));
         facts.extend(self.lead().attempt.intent.purpose.clone().map(|purpose| ("intent", purpose)));
-        facts
-            .push(("was", evidence.old.as_ref().map_or("unknown: there is no baseline".into(), |old| old.to_string())));
-        facts.extend(self.best().map(|best| (self.best_label(), describe(best))));
-        facts.extend(self.best().map(|_| ("runner-up", self.runner_up().map_or("none".into(), describe))));
-        let changes: Vec<_> = self.changes().iter().map(Change::to_string).collect();
-        facts.push((if self.decline().is_some() { "differs" } else { "changed" }, changes.join(", ")));
-        let signals = self.best().into_iter().flat_map(|best| &best.signals);
+        let was = evidence.old.as_ref().map(|old| Portrait::told_apart(&[old]).concat());
+        facts.push(("was", was.unwrap_or_else(|| "unknown: there is no baseline".into())));
+        facts.extend(listed.iter().map(|one| (one.label.as_str(), one.description.clone())));
+        if self.is_about_best() {
+            let changes: Vec<_> = self.changes().iter().map(Change::to_string).collect();
+            facts.push((if self.decline().is_some() { "differs" } else { "changed" }, changes.join(", ")));
+        }
+        let signals = self.best().filter(|_| self.decline().is_none()).into_iter().flat_map(|best| &best.signals);
         let signals: Vec<_> = signals.map(|s| format!("{} {:.2} ({:+.1})", s.name, s.score, s.effect)).collect();
         facts.push(("signals", signals.join(", ")));
+        facts.extend(evidence.accepted.then(|| ("accepted by", "a reviewer".into())));
         let chose = if self.was_chosen_by_model() { "chosen by" } else { "model" };
         facts.extend(evidence.models.iter().map(|answer| (chose, describe_answer(answer))));
         facts.extend(self.obstacle().map(|reason| ("no patch", reason.into())));
-        facts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| (label, printable(&text))).collect()
+        facts.retain(|(_, text)| !text.is_empty());
+        facts.into_iter().map(|(label, text)| (label.into(), printable(&text))).collect()
     }
 
     /// The facts and the next step, a line each.
     pub fn description(&self) -> String {
-        let lines = self.facts().into_iter().chain([("next", self.next_step().into())]);
+        let lines = self.facts().into_iter().chain([("next".into(), self.next_step().into())]);
         lines.map(|(label, text)| format!("{label}: {text}")).collect::<Vec<_>>().join("\n")
     }
 
@@ -100,8 +144,12 @@ impl Entry {
     /// What the reader should do. It never holds text from a page.
     pub fn next_step(&self) -> &'static str {
         match (&self.patch, self.decline()) {
-            (Patch::None, Some(_)) if !self.choices().is_empty() => {
-                "pick the right candidate with `cargo heal review`, or edit the locator"
+            (_, Some(decline)) if decline.reason.is_doubt() && !self.lead().choices().is_empty() => {
+                if decline.reason == Reason::Unproven {
+                    "if candidate 1 still does what the test asks for, accept it in `cargo heal fix` or `cargo heal review`"
+                } else {
+                    "pick the right candidate in `cargo heal fix` or `cargo heal review`"
+                }
             }
             (_, Some(decline)) => advice(decline.reason),
             (Patch::Applied, _) => "the source has the new locator; run the tests again",
@@ -110,7 +158,7 @@ impl Entry {
             (Patch::Ready(_), _) if self.lacks_baseline() || self.was_chosen_by_model() => {
                 "check this one closely in `cargo heal review`"
             }
-            (Patch::Ready(_), _) => "patch it with `cargo heal review` or `cargo heal apply`",
+            (Patch::Ready(_), _) => "patch it with `cargo heal fix`, `review` or `apply`",
         }
     }
 
@@ -144,11 +192,6 @@ pub fn describe_test(miss: &Miss) -> String {
     miss.confirmation.map_or(ending.into(), |confirmation| format!("{ending}, {}", confirmation.name()))
 }
 
-pub fn describe(candidate: &Contender) -> String {
-    let owner = candidate.taken_by.as_ref().map(|owner| format!(", already the successor of {owner}"));
-    format!("{}, confidence {}{}", candidate.element, confidence(candidate.confidence), owner.unwrap_or_default())
-}
-
 pub fn confidence(value: f32) -> String {
     format!("{value:.2}")
 }
@@ -168,10 +211,9 @@ pub fn describe_answer(answer: &ModelAnswer) -> String {
 fn advice(reason: Reason) -> &'static str {
     match reason {
         Reason::Removed => "if the element was removed on purpose, change the test; if not, the test has found a bug",
-        Reason::Ambiguous | Reason::LowConfidence => {
-            "find the right element and edit the locator; a test id would last"
+        Reason::Ambiguous | Reason::LowConfidence | Reason::Unproven => {
+            "find the right element, and type its locator in `cargo heal fix`; a test id would last"
         }
-        Reason::Unproven => "if the candidate still does what the test asks for, accept it in `cargo heal review`",
         Reason::OtherScreen => {
             "find out why the test arrived on this screen: look at the step before, and at the server"
         }

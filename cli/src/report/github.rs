@@ -12,8 +12,8 @@ pub fn annotations(report: &Report) -> String {
     let prefix = report.workspace.repository_prefix();
     let command = |entry: &super::Entry| {
         let level = if entry.is_healed() { "warning" } else { "error" };
-        let (line, column) = (entry.position.line, entry.position.column);
-        let file = property(&format!("{prefix}{}", crate::terminal::printable(&entry.position.file)));
+        let (line, column) = (entry.place().line, entry.place().column);
+        let file = property(&format!("{prefix}{}", crate::terminal::printable(&entry.place().file)));
         let title = format!("Locator {} ({})", entry.status(), entry.verdict());
         let message = data(&format!("{}\n{}", entry.locators(), entry.description()));
         format!("::{level} file={file},line={line},col={column},title={title}::{message}\n")

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use anyhow::Result;
 use askama::Template;
 use base64::{Engine, engine::general_purpose::STANDARD};
-use healing_locator_engine::{digest, screen::Rect};
+use healing_locator_engine::{digest, screen::Screen};
 
 use super::{
     Entry, Report,
-    facts::{confidence, describe, describe_answer, describe_test},
+    drawing::{Drawing, place},
+    facts::{describe_answer, describe_test},
 };
 use crate::{
     patch::changed_lines,
@@ -17,8 +18,8 @@ use crate::{
 };
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
-/// Past this many bytes of screenshots, later entries go without, so that the file still opens quickly.
-const SCREENSHOT_BUDGET: usize = 40 << 20;
+/// Past this many bytes of pictures, later entries go without, so that the file still opens quickly.
+const PICTURE_BUDGET: usize = 50 << 20;
 /// A report with more entries than this starts with them folded.
 const MOST_UNFOLDED: usize = 20;
 /// The effect on the log-odds that fills a signal's bar.
@@ -36,19 +37,36 @@ struct Card<'a> {
     entry: &'a Entry,
     /// Which filter shows it: `declined`, or its confirmation.
     group: &'static str,
-    shot: Option<Shot>,
+    then: Option<Sketch>,
+    now: Option<Shot>,
     /// What to say in place of the screenshot, or under it.
     caption: &'static str,
+}
+
+/// The old screen.
+struct Sketch {
+    id: usize,
+    /// Without shapes where an earlier entry holds the same drawing.
+    drawing: Drawing,
+    /// The CSS that lays the outline over the old element.
+    outline: Option<String>,
 }
 
 struct Shot {
     id: usize,
     /// Empty where an earlier entry holds the same picture.
     base64: String,
-    /// The CSS that lays the outline over the candidate.
-    outline: Option<String>,
+    outlines: Vec<Outline>,
 }
 
+struct Outline {
+    class: &'static str,
+    style: String,
+    /// The key that picks the candidate in the terminal.
+    key: Option<usize>,
+}
+
+/// Keeps each picture in the file once.
 #[derive(Default)]
 struct Album {
     ids: HashMap<String, usize>,
@@ -59,58 +77,62 @@ pub fn render(report: &Report) -> Result<String> {
     let mut album = Album::default();
     let cards = report.entries.iter().map(|entry| {
         let group = entry.confirmation().filter(|_| entry.is_healed()).map_or("declined", |found| found.name());
-        let (shot, caption) = album.shot(entry);
-        Card { entry, group, shot, caption }
+        let (now, caption) = album.shot(entry);
+        Card { entry, group, then: album.sketch(report, entry), now, caption }
     });
     Ok(Page { report, cards: cards.collect(), unfolded: report.entries.len() <= MOST_UNFOLDED }.render()?)
 }
 
 impl Album {
+    /// The picture's id and whether it is new, or `None` once the file is full.
+    fn admit(&mut self, picture: &str) -> Option<(usize, bool)> {
+        let key = digest(picture);
+        if let Some(&id) = self.ids.get(&key) {
+            return Some((id, false));
+        }
+        self.bytes = Some(self.bytes + picture.len()).filter(|&bytes| bytes <= PICTURE_BUDGET)?;
+        self.ids.insert(key, self.ids.len());
+        Some((self.ids.len() - 1, true))
+    }
+
+    fn sketch(&mut self, report: &Report, entry: &Entry) -> Option<Sketch> {
+        let (miss, old) = (entry.lead(), entry.evidence().old.as_ref()?);
+        let attached = entry.evidence().baseline.as_ref().and_then(|baseline| miss.attachment(&baseline.file));
+        let screen =
+            attached.and_then(|text| Screen::from_text(&String::from_utf8_lossy(&text)).ok()).or_else(|| {
+                let store = report.workspace.package(&miss.test.package)?.store();
+                store.screen(entry.evidence().baseline_screen.as_ref()?).ok()
+            })?;
+        let mut drawing = Drawing::of(&screen, old.rect);
+        let (id, is_new) = self.admit(&String::from_iter(drawing.shapes.iter().flat_map(|s| [&*s.style, &s.text])))?;
+        drawing.shapes.retain(|_| is_new);
+        Some(Sketch { id, outline: place(old.rect, drawing.view).filter(|_| !old.hidden), drawing })
+    }
+
     fn shot(&mut self, entry: &Entry) -> (Option<Shot>, &'static str) {
         let screenshot = entry.evidence().screenshot.as_ref();
         let png = screenshot.and_then(|shot| entry.lead().attachment(&shot.file));
         let Some(png) = png.filter(|png| png.starts_with(PNG_SIGNATURE)) else {
             return (None, "No screenshot was kept.");
         };
-        let mut base64 = STANDARD.encode(&png);
-        let key = digest(&base64);
-        let id = match self.ids.get(&key) {
-            Some(&id) => {
-                base64.clear();
-                id
-            }
-            None if self.bytes + png.len() > SCREENSHOT_BUDGET => {
-                return (None, "The screenshot is left out, to keep this file small. It is in the run's folder.");
-            }
-            None => {
-                self.bytes += png.len();
-                self.ids.insert(key, self.ids.len());
-                self.ids.len() - 1
-            }
+        let base64 = STANDARD.encode(&png);
+        let Some((id, is_new)) = self.admit(&base64) else {
+            return (None, "The screenshot is left out, to keep this file small. It is in the run's folder.");
         };
-        let best = entry.best().map(|best| &best.element);
-        let view = screenshot.and_then(|shot| shot.view);
-        let outline = best.filter(|best| !best.hidden).zip(view).and_then(|(best, view)| outline(best.rect, view));
-        let caption = match (&outline, best) {
-            (Some(_), _) if entry.decline().is_some() => "The screen at the miss. The refused candidate is outlined.",
-            (Some(_), _) => "The screen at the miss. The successor is outlined.",
-            (None, Some(_)) => "The screen at the miss. The candidate is not in view.",
-            (None, None) => "The screen at the miss.",
-        };
-        (Some(Shot { id, base64, outline }), caption)
+        let mut listed = entry.listed();
+        listed.truncate(if entry.decline().is_some() { usize::MAX } else { 1 });
+        let outlines = listed.iter().filter(|one| !one.candidate.element.hidden).filter_map(|one| {
+            let class = match (one.key, entry.decline()) {
+                (Some(_), _) => "choice",
+                (None, Some(_)) => "refused",
+                (None, None) => "successor",
+            };
+            Some(Outline { class, key: one.key, style: place(one.candidate.element.rect, screenshot?.view?)? })
+        });
+        let outlines: Vec<_> = outlines.collect();
+        let caption = if outlines.len() < listed.len() { "Not every candidate is in view." } else { "" };
+        (Some(Shot { id, base64: if is_new { base64 } else { String::new() }, outlines }), caption)
     }
-}
-
-/// The part of `element` that is in `view`, in percent of the picture.
-fn outline(element: Rect, view: Rect) -> Option<String> {
-    let side = |start: i32, length: i32, origin: i32, extent: i32| {
-        let percent = |offset: f64| ((offset - f64::from(origin)) / f64::from(extent) * 100.0).clamp(0.0, 100.0);
-        let (from, to) = (percent(start.into()), percent(f64::from(start) + f64::from(length)));
-        (to > from).then_some((from, to - from))
-    };
-    let (left, width) = side(element.x, element.width, view.x, view.width)?;
-    let (top, height) = side(element.y, element.height, view.y, view.height)?;
-    Some(format!("left:{left:.2}%;top:{top:.2}%;width:{width:.2}%;height:{height:.2}%"))
 }
 
 impl Page<'_> {
@@ -128,7 +150,7 @@ impl Page<'_> {
     }
 
     fn source_line(&self, entry: &Entry) -> Option<String> {
-        Some(printable(self.report.source.file(&entry.position.file)?.line(entry.position.line)?.trim()))
+        Some(printable(self.report.source.file(&entry.place().file)?.line(entry.place().line)?.trim()))
     }
 
     /// A sentence with each second part in code type.
@@ -138,10 +160,6 @@ impl Page<'_> {
 }
 
 impl Card<'_> {
-    fn confidence(&self) -> Option<String> {
-        self.entry.lead().confidence().map(confidence)
-    }
-
     fn tests(&self) -> Vec<(String, String)> {
         let tests = self.entry.by_test().into_iter();
         tests
@@ -152,10 +170,6 @@ impl Card<'_> {
     fn reach(&self) -> String {
         let tests = counted(self.entry.by_test().len(), "test");
         if self.entry.misses.len() > 1 { format!("{tests}, {} times", self.entry.misses.len()) } else { tests }
-    }
-
-    fn runner_up(&self) -> String {
-        printable(&self.entry.runner_up().map_or("none".into(), describe))
     }
 
     fn answers(&self) -> Vec<String> {

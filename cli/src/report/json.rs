@@ -5,7 +5,11 @@ use healing_locator_engine::portrait::Portrait;
 use serde_json::{Value, json};
 
 use super::{Entry, Report};
-use crate::{patch::Patch, run::Confirmation, terminal::json_text};
+use crate::{
+    patch::Patch,
+    run::{Choice, Confirmation},
+    terminal::json_text,
+};
 
 const VERSION: u32 = 1;
 
@@ -34,12 +38,14 @@ fn entry(report: &Report, entry: &Entry) -> Value {
             "output_tokens": answer.output_tokens, "milliseconds": answer.milliseconds,
         })
     });
+    let choice = |choice: &Choice| json!({ "candidate": candidate(choice.candidate), "locator": choice.locator });
     let site = |site: &Position| json!({ "file": site.file, "line": site.line, "column": site.column });
     json!({
         "status": entry.status(),
         "file": entry.position.file,
         "line": entry.position.line,
         "column": entry.position.column,
+        "literal": entry.literal.as_ref().map(|(position, _)| site(position)),
         "function": entry.lead().attempt.site.function,
         "other_sites": Vec::from_iter(entry.other_sites.iter().map(site)),
         "tests": tests,
@@ -56,6 +62,8 @@ fn entry(report: &Report, entry: &Entry) -> Value {
         "old_element": entry.evidence().old.as_ref().map(element),
         "candidate": entry.best().map(candidate),
         "runner_up": entry.runner_up().map(candidate),
+        "choices": Vec::from_iter(entry.lead().choices().iter().filter(|_| entry.decline().is_some()).map(choice)),
+        "accepted": entry.was_accepted(),
         "changes": entry.changes(),
         "chosen_by_model": entry.was_chosen_by_model(),
         "models": Vec::from_iter(models),
@@ -85,7 +93,8 @@ fn candidate(candidate: &Contender) -> Value {
 }
 
 fn element(element: &Portrait) -> Value {
-    json!({ "tag": element.tag, "role": element.role, "name": element.name, "attributes": element.attrs })
+    json!({ "tag": element.tag, "role": element.role, "name": element.name, "attributes": element.attrs,
+        "icon": element.icon, "row": element.row, "setting": element.setting })
 }
 
 /// Without the digits that widening to `f64` would make up.

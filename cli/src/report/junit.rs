@@ -32,7 +32,7 @@ fn case(entry: &Entry) -> TestCase {
     let mut case = TestCase::new(printable(&format!("{} at {}", entry.old_locator(), entry.site())), status);
     case.set_classname(printable(&entry.lead().attempt.site.function));
     case.set_system_out(format!("{}\n{}", entry.headline(), entry.description()));
-    case.extra.insert("file".into(), printable(&entry.position.file).into());
-    case.extra.insert("line".into(), entry.position.line.to_string().into());
+    case.extra.insert("file".into(), printable(&entry.place().file).into());
+    case.extra.insert("line".into(), entry.place().line.to_string().into());
     case
 }

@@ -42,11 +42,18 @@ fn append_entries(mut text: String, report: &Report, entries: &[&Entry], with_ne
 fn section(report: &Report, entry: &Entry, with_next_step: bool) -> String {
     let status = if entry.is_healed() { "Healed" } else { "Declined" };
     let mut notes = vec![span(&entry.site()), counted(entry.by_test().len(), "test")];
-    notes.extend(entry.lead().confidence().map(|value| format!("confidence {}", confidence(value))));
+    notes.extend(
+        entry
+            .is_about_best()
+            .then(|| entry.lead().confidence())
+            .flatten()
+            .map(|value| format!("confidence {}", confidence(value))),
+    );
     notes.extend(entry.was_chosen_by_model().then(|| "**chosen by a model**".into()));
     notes.extend(entry.lacks_baseline().then(|| "**no baseline**".into()));
     let mut text =
         format!("\n### {status} ({}): {}\n\n{}\n", entry.verdict(), span(&entry.locators()), notes.join(" · "));
+    text.extend(entry.helper().map(|helper| format!("\nLooked up at {}\n", span(&helper))));
     if with_next_step {
         text += &format!("\n**Next:** {}.\n", entry.next_step());
     }

@@ -1,6 +1,7 @@
 //! The report on a run: one entry for each broken locator, and its formats.
 
 mod changes;
+mod drawing;
 mod entry;
 mod facts;
 pub mod github;
@@ -15,7 +16,6 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 pub use entry::Entry;
-pub use facts::describe as describe_candidate;
 use healing_locator::__tool::store::Review;
 
 use crate::{
@@ -47,7 +47,11 @@ pub struct Report {
 
 impl Report {
     pub fn new(workspace: Workspace, mut run: Run) -> Self {
-        let source = if run.misses.is_empty() { Source::default() } else { Source::read(&workspace) };
+        let source = if run.misses.is_empty() && run.failing().is_empty() {
+            Source::default()
+        } else {
+            Source::read(&workspace)
+        };
         run.warnings.extend(source.faults.iter().cloned());
         let mut reviews: HashMap<&str, Vec<Review>> = HashMap::new();
         for package in workspace.healing_packages() {
@@ -58,10 +62,19 @@ impl Report {
                 }
             }
         }
+        for miss in &mut run.misses {
+            miss.heed(reviews.get(miss.test.package.as_str()).map_or(&[], Vec::as_slice));
+        }
         let tracer = Tracer::new(&workspace, &source, &run);
         let mut entries: Vec<_> = group(&run, &tracer).into_iter().map(|m| Entry::new(m, &tracer, &reviews)).collect();
-        entries.sort_by_key(|entry| (entry.is_healed(), !entry.is_contradicted(), entry.position.clone()));
+        entries.sort_by_key(|entry| (entry.is_healed(), !entry.is_contradicted(), entry.place().clone()));
         Self { workspace, run, source, entries }
+    }
+
+    /// The report once more, after a rerun or a decision.
+    pub fn read_again(self) -> Result<Self> {
+        let run = Run::read(&self.run.folders, &self.workspace.root)?;
+        Ok(Self::new(self.workspace, run))
     }
 
     pub fn render(&self, format: Format, colour: bool) -> Result<String> {

@@ -11,16 +11,41 @@ use crate::{
     terminal::{json_text, printable},
 };
 
-/// Each rule's id, level and description. An id is an entry's status.
-const RULES: [(&str, &str, &str); 2] = [
-    ("declined", "error", "A locator is broken and was not healed"),
-    ("healed", "warning", "A locator is broken and was healed at run time"),
+/// A kind of result. Code scanning refuses a rule that lacks one of these texts.
+struct Rule {
+    /// An entry's status.
+    id: &'static str,
+    level: &'static str,
+    short: &'static str,
+    full: &'static str,
+    help: &'static str,
+}
+
+const RULES: [Rule; 2] = [
+    Rule {
+        id: "declined",
+        level: "error",
+        short: "A locator is broken and was not healed",
+        full: "The locator finds nothing, and no element is proven to be the successor of the one that it used to find.",
+        help: "Read the reason in the message. If the element was removed or changed by mistake, the test has found a bug. \
+               If not, run `cargo heal fix` and pick the successor or type its locator.",
+    },
+    Rule {
+        id: "healed",
+        level: "warning",
+        short: "A locator is broken and was healed at run time",
+        full: "The locator finds nothing, so the test went on with the successor of the element that it used to find.",
+        help: "Check that the successor is the right element, then patch the locator with `cargo heal fix`.",
+    },
 ];
 
 pub fn render(report: &Report) -> String {
     let prefix = report.workspace.repository_prefix();
-    let rules = RULES.map(|(id, level, text)| {
-        json!({ "id": id, "shortDescription": { "text": text }, "defaultConfiguration": { "level": level } })
+    let rules = RULES.map(|Rule { id, level, short, full, help }| {
+        json!({
+            "id": id, "shortDescription": { "text": short }, "fullDescription": { "text": full },
+            "help": { "text": help }, "defaultConfiguration": { "level": level },
+        })
     });
     let notes = report
         .run
@@ -49,8 +74,8 @@ fn result(report: &Report, entry: &Entry, prefix: &str) -> Value {
         "ruleId": entry.status(),
         "level": if entry.is_healed() && !entry.is_contradicted() { "warning" } else { "error" },
         "message": message(&format!("{}\n{}", entry.headline(), entry.description())),
-        "locations": [location(&entry.position)],
-        "relatedLocations": Vec::from_iter(entry.other_sites.iter().map(location)),
+        "locations": [location(entry.place())],
+        "relatedLocations": Vec::from_iter(entry.distant_site().into_iter().chain(&entry.other_sites).map(location)),
     });
     let mut replacements: BTreeMap<&str, Vec<_>> = BTreeMap::new();
     for edit in entry.patch.edits() {

@@ -1,11 +1,12 @@
 //! The report as compiler diagnostics.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
+use healing_locator::__tool::log::Position;
 
 use super::{Entry, Report};
 use crate::{
     patch::changed_lines,
-    terminal::{counted, printable},
+    terminal::{counted, printable, without_commands},
 };
 
 pub fn render(report: &Report, colour: bool) -> String {
@@ -16,30 +17,62 @@ pub fn render(report: &Report, colour: bool) -> String {
     text += &format!("{}.\n", report.summary());
     match report.patchable().count() {
         0 => text,
-        ready => text + &format!("{} can be patched: `cargo heal patch` shows how.\n", counted(ready, "locator")),
+        ready => {
+            text + &format!(
+                "{} can be patched: `cargo heal patch` shows how, and `cargo heal fix` does it.\n",
+                counted(ready, "locator")
+            )
+        }
     }
 }
 
 pub fn render_entry(report: &Report, entry: &Entry, colour: bool) -> String {
+    let mut groups = vec![evidence(report, entry).element(Level::HELP.with_name("next").message(entry.next_step()))];
+    groups.extend(patch_groups(report, entry));
+    draw(&groups, colour)
+}
+
+/// The entry without its next step, which is the answer.
+pub fn render_question(report: &Report, entry: &Entry, colour: bool) -> String {
+    draw(&[evidence(report, entry)], colour)
+}
+
+fn draw(groups: &[Group], colour: bool) -> String {
+    let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+    // Lines of source are quoted too, and a locator there may spell out what a page shows.
+    without_commands(&renderer.render(groups))
+}
+
+fn evidence<'a>(report: &'a Report, entry: &'a Entry) -> Group<'a> {
     let level = if entry.is_healed() && !entry.is_contradicted() { Level::WARNING } else { Level::ERROR };
     let title = level.with_name(entry.status()).primary_title(entry.locators()).id(entry.verdict());
-    let (position, site) = (&entry.position, &entry.lead().attempt.site);
-    let path = printable(&position.file);
-    let method = report.source.file(&position.file).and_then(|file| file.word_in_line(position, &site.method));
-    let mut group = match method {
-        Some((line, bytes)) => {
-            let mark = AnnotationKind::Primary.span(bytes).label(format!("in {}", printable(&site.function)));
-            title.element(Snippet::source(line).line_start(position.line as usize).path(path).annotation(mark))
+    let site = &entry.lead().attempt.site;
+    let length = entry.literal.as_ref().map_or(site.method.len(), |(_, length)| *length);
+    let label = entry.distant_site().is_none().then(|| format!("in {}", printable(&site.function)));
+    let group = pointing_at(report, title, entry.place(), length, label);
+    entry
+        .facts()
+        .into_iter()
+        .fold(group, |group, (label, text)| group.element(Level::NOTE.with_name(label).message(text)))
+}
+
+/// The line of source with `length` bytes marked, or just the position where the source is not at hand.
+fn pointing_at<'a>(
+    report: &'a Report,
+    title: Title<'a>,
+    at: &Position,
+    length: usize,
+    label: Option<String>,
+) -> Group<'a> {
+    let path = printable(&at.file);
+    match report.source.file(&at.file).and_then(|file| file.word_in_line(at, "")) {
+        Some((line, start)) => {
+            let end = line.floor_char_boundary(start.start + length);
+            let mark = AnnotationKind::Primary.span(start.start..end).label(label);
+            title.element(Snippet::source(line).line_start(at.line as usize).path(path).annotation(mark))
         }
-        None => title.element(Origin::path(path).line(position.line as usize).char_column(position.column as usize)),
-    };
-    for (label, text) in entry.facts() {
-        group = group.element(Level::NOTE.with_name(label).message(text));
+        None => title.element(Origin::path(path).line(at.line as usize).char_column(at.column as usize)),
     }
-    let mut groups = vec![group.element(Level::HELP.with_name("next").message(entry.next_step()))];
-    groups.extend(patch_groups(report, entry));
-    let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-    renderer.render(&groups)
 }
 
 fn patch_groups<'a>(report: &'a Report, entry: &'a Entry) -> impl Iterator<Item = Group<'a>> {

@@ -29,6 +29,20 @@ pub fn new_run(heal_dir: &Path) -> Result<PathBuf> {
     Ok(folder)
 }
 
+/// Moves a rerun of some tests into the run that it belongs to.
+pub fn adopt_rerun(run: &Path, rerun: &Path) -> io::Result<()> {
+    fs::rename(rerun, rerun_folder(run, reruns(run).count()))
+}
+
+/// The reruns within a run, oldest first.
+pub(super) fn reruns(run: &Path) -> impl Iterator<Item = PathBuf> {
+    (0..).map(|index| rerun_folder(run, index)).take_while(|folder| folder.is_dir())
+}
+
+fn rerun_folder(run: &Path, index: usize) -> PathBuf {
+    run.join(format!("rerun-{}", index + 1))
+}
+
 pub fn last_run(heal_dir: &Path) -> Option<PathBuf> {
     newest_first(&heal_dir.join(RUNS)).into_iter().next()
 }

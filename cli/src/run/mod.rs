@@ -1,7 +1,9 @@
 //! A run: the logs of its test processes, joined with the verdicts of their tests.
 
+mod choices;
 mod folders;
 mod process;
+mod suite;
 mod verdicts;
 
 use std::{
@@ -11,14 +13,16 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-pub use folders::{last_run, new_run, shard_runs};
+pub use choices::Choice;
+pub use folders::{adopt_rerun, last_run, new_run, shard_runs};
 use healing_locator::__tool::{
     log::{Attempt, Outcome, Position, Record, SiteInfo},
     store::LookupId,
 };
-use healing_locator_engine::locator::Locator;
+use healing_locator_engine::{decision::Decline, locator::Locator};
 use process::ProcessLog;
 use serde::{Deserialize, Serialize};
+pub use suite::{Environment, Suite, SuiteArgs, keep};
 pub use verdicts::{Verdict, Verdicts};
 
 /// A test, told apart from its namesakes in other binaries.
@@ -62,6 +66,9 @@ pub struct Hit {
 /// One run, or the shards of one.
 #[derive(Default)]
 pub struct Run {
+    pub folders: Vec<PathBuf>,
+    /// Whether each test that the runner named passed.
+    pub verdicts: BTreeMap<TestId, bool>,
     pub misses: Vec<Miss>,
     pub hits: Vec<Hit>,
     pub sites: BTreeMap<Position, SiteInfo>,
@@ -95,6 +102,18 @@ impl Miss {
         }
     }
 
+    pub fn decline(&self) -> Option<&Decline> {
+        match &self.attempt.outcome {
+            Outcome::Declined(decline) => Some(decline),
+            _ => None,
+        }
+    }
+
+    /// Whether its test would fail here with healing off. A test that passed with a miss standing expects it.
+    pub fn stops_its_test(&self) -> bool {
+        self.confirmation.is_some() || self.passed != Some(true)
+    }
+
     /// That of the best candidate.
     pub fn confidence(&self) -> Option<f32> {
         self.attempt.evidence.candidates.first().map(|best| best.confidence)
@@ -110,36 +129,58 @@ impl Miss {
 impl Run {
     /// Reads run folders. `root` is the workspace's.
     pub fn read(folders: &[PathBuf], root: &Path) -> Result<Self> {
-        let mut run = Self::default();
+        let mut run = Self { folders: folders.into(), ..Self::default() };
         for folder in folders {
-            let verdicts = Verdicts::read(folder).unwrap_or_else(|why| {
-                run.warnings.insert(why);
-                Verdicts::default()
-            });
-            run.complete |= verdicts.complete;
-            let files =
-                folders::logs_in(folder).with_context(|| format!("cannot read the run {}", folder.display()))?;
-            let logs: Vec<_> =
-                files.iter().filter_map(|file| ProcessLog::read(file, root, &mut run.warnings)).collect();
-
-            let verdict_of: HashMap<_, _> = verdicts.tests.iter().map(|verdict| (&verdict.test, verdict)).collect();
-            let mut last_tries: HashMap<_, _> = verdicts.tests.iter().map(|v| (v.test.clone(), v.tries)).collect();
-            for log in &logs {
-                for test in log.tests() {
-                    let last = last_tries.entry(test).or_default();
-                    *last = log.process.tries.max(*last);
-                }
-            }
-            for log in &logs {
-                if log.tests().all(|test| last_tries[&test] <= log.process.tries) {
-                    let passed =
-                        |test: &TestId| verdict_of.get(test).map(|v| v.passed).or(verdicts.passed.then_some(true));
-                    run.add_lookups(log, folder, passed);
-                }
-                run.add_notes(log);
-            }
+            run.add_folder(folder, root, false)?;
+            folders::reruns(folder).try_for_each(|rerun| run.add_folder(&rerun, root, true))?;
         }
         Ok(run)
+    }
+
+    /// The tests that failed, and those with a miss that are not known to have passed.
+    pub fn failing(&self) -> BTreeSet<TestId> {
+        let failed = self.verdicts.iter().filter(|(_, passed)| !**passed).map(|(test, _)| test);
+        let unsure = self.misses.iter().filter(|miss| miss.passed != Some(true)).map(|miss| &miss.test);
+        failed.chain(unsure).cloned().collect()
+    }
+
+    /// The test of each lookup that was logged.
+    pub fn tests_with_lookups(&self) -> impl Iterator<Item = &TestId> {
+        self.hits.iter().map(|hit| &hit.test).chain(self.misses.iter().map(|miss| &miss.test))
+    }
+
+    /// What a rerun logged takes the place of what its tests had logged before.
+    fn add_folder(&mut self, folder: &Path, root: &Path, is_rerun: bool) -> Result<()> {
+        let verdicts = Verdicts::read(folder).unwrap_or_else(|why| {
+            self.warnings.insert(why);
+            Verdicts::default()
+        });
+        self.complete |= verdicts.complete;
+        let files = folders::logs_in(folder).with_context(|| format!("cannot read the run {}", folder.display()))?;
+        let logs: Vec<_> = files.iter().filter_map(|file| ProcessLog::read(file, root, &mut self.warnings)).collect();
+
+        let verdict_of: HashMap<_, _> = verdicts.tests.iter().map(|verdict| (&verdict.test, verdict)).collect();
+        let mut last_tries: HashMap<_, _> = verdicts.tests.iter().map(|v| (v.test.clone(), v.tries)).collect();
+        for log in &logs {
+            for test in log.tests() {
+                let last = last_tries.entry(test).or_default();
+                *last = log.process.tries.max(*last);
+            }
+        }
+        if is_rerun {
+            self.misses.retain(|miss| !last_tries.contains_key(&miss.test));
+            self.hits.retain(|hit| !last_tries.contains_key(&hit.test));
+            self.verdicts.retain(|test, _| !last_tries.contains_key(test));
+        }
+        self.verdicts.extend(verdicts.tests.iter().map(|verdict| (verdict.test.clone(), verdict.passed)));
+        for log in &logs {
+            if log.tests().all(|test| last_tries[&test] <= log.process.tries) {
+                let passed = |test: &TestId| verdict_of.get(test).map(|v| v.passed).or(verdicts.passed.then_some(true));
+                self.add_lookups(log, folder, passed);
+            }
+            self.add_notes(log);
+        }
+        Ok(())
     }
 
     fn add_notes(&mut self, log: &ProcessLog) {

@@ -45,7 +45,7 @@ impl Runner {
         arguments: &[String],
         environment: &[(&str, &std::ffi::OsStr)],
     ) -> Result<Results> {
-        outlive_interrupts();
+        crate::interrupt::outlive();
         let mut cargo = cargo();
         cargo.envs(environment.iter().copied());
         match self {
@@ -53,11 +53,6 @@ impl Runner {
             Self::Nextest => nextest::run(cargo, arguments),
         }
     }
-}
-
-/// Ctrl-C reaches the runner too, and ends it. We stay, to report or to restore files.
-pub fn outlive_interrupts() {
-    let _ = ctrlc::set_handler(|| {});
 }
 
 /// The value of an option that is given before `--`.

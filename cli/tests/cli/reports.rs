@@ -48,7 +48,7 @@ fn annotations_appear_on_github_actions_with_the_repositorys_paths() {
     let commands: Vec<_> = output.lines().filter_map(|line| line.strip_prefix("::")?.split(",title").next()).collect();
     assert_eq!(
         commands,
-        ["error file=shop/tests/shop.rs,line=4,col=7", "warning file=shop/tests/shop.rs,line=3,col=7"]
+        ["error file=shop/tests/shop.rs,line=4,col=25", "warning file=shop/tests/shop.rs,line=3,col=25"]
     );
 }
 

@@ -156,7 +156,7 @@ pub fn button(id: &str, name: &str) -> Portrait {
 
 pub fn contender(element: Portrait, confidence: f32, locator: Option<Locator>) -> Contender {
     let signals = vec![Signal { name: "name".into(), score: 1.0, effect: 2.5 }];
-    Contender { element, confidence, signals, taken_by: None, locator }
+    Contender { element, confidence, signals, taken_by: None, locator, node: None }
 }
 
 fn lookup(site: &SiteInfo, locator: Locator) -> LookupId {

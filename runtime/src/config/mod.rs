@@ -15,6 +15,11 @@ use serde_json::{Map, Value};
 use crate::model::ModelConfig;
 pub use blank::Blanker;
 
+/// Set by `cargo heal fix` for the tests that it runs.
+pub const FIX_VAR: &str = "HEAL_FIX";
+/// Set by `cargo heal test --audit`.
+pub const AUDIT_VAR: &str = "HEAL_AUDIT";
+
 /// What a miss leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {

@@ -1,7 +1,7 @@
 //! The records of the run log. Text from a page or a locator is blanked before it gets here.
 
 use healing_locator_engine::{
-    decision::{Decline, Profile, Signal},
+    decision::{Decline, Profile, Reason, Signal},
     intent::Intent,
     locator::Locator,
     portrait::Portrait,
@@ -112,6 +112,14 @@ pub enum Outcome {
     Declined(Decline),
 }
 
+impl Outcome {
+    /// Whether the first candidate is what it speaks of, and not merely the best of a bad lot.
+    pub fn is_about_first_candidate(&self) -> bool {
+        let Self::Declined(Decline { reason, .. }) = self else { return true };
+        matches!(reason, Reason::Unproven | Reason::MeaningChanged | Reason::NotActionable | Reason::Rejected)
+    }
+}
+
 /// What an attempt saw.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -122,6 +130,10 @@ pub struct Evidence {
     pub candidates: Vec<Contender>,
     /// The id in the store of the baseline's screen.
     pub baseline_screen: Option<String>,
+    /// That screen as the test recorded it, for the report to draw.
+    pub baseline: Option<CaptureFile>,
+    /// Whether a reviewer accepted the successor.
+    pub accepted: bool,
     /// The screen that showed, kept so that the baseline can follow a patch.
     pub capture: Option<CaptureFile>,
     pub screenshot: Option<Screenshot>,
@@ -140,6 +152,16 @@ pub struct Contender {
     /// A locator checked on the live page. Only a successor has one, and after a decline in doubt
     /// each candidate that a reviewer may pick.
     pub locator: Option<Locator>,
+    /// Its place in the attempt's capture.
+    #[serde(default)]
+    pub node: Option<NodeId>,
+}
+
+impl Contender {
+    /// Whether it is worth a reader's time.
+    pub fn has_merit(&self) -> bool {
+        self.confidence >= 0.02
+    }
 }
 
 /// A screen in the run's folder.

@@ -144,6 +144,7 @@ impl Lookup<'_> {
             element: Portrait::of(&capture.screen, candidate.node),
             confidence: candidate.confidence,
             signals: candidate.signals,
+            node: Some(candidate.node),
             taken_by: candidate.owner.and_then(old).map(|owner| owner.to_string()),
             locator: findings
                 .get(index)

@@ -21,7 +21,7 @@ async fn press(client: &Client, keys: &str) {
 }
 
 async fn shown(client: &Client) -> Value {
-    script(client, "return [...document.querySelectorAll('details:not([hidden])')].map((e) => e.dataset.group)").await
+    script(client, "return [...document.querySelectorAll('.entry:not([hidden])')].map((e) => e.dataset.group)").await
 }
 
 #[tokio::test]
@@ -60,7 +60,7 @@ async fn the_report_outlines_the_successor_and_works_by_keyboard() {
     press(client, "jj").await;
     press(client, &Key::Enter).await;
     assert_eq!(
-        script(client, "return [...document.querySelectorAll('details')].map((e) => e.open)").await,
+        script(client, "return [...document.querySelectorAll('.entry')].map((e) => e.open)").await,
         json!([true, false])
     );
     press(client, "/").await;
@@ -81,9 +81,9 @@ async fn the_report_outlines_the_successor_and_works_by_keyboard() {
     client.goto(&server.url("/")).await.unwrap();
     press(client, "/").await;
     press(client, "#save-998").await;
-    client.find(Locator::Css("details:not([hidden]) summary")).await.unwrap().click().await.unwrap();
+    client.find(Locator::Css(".entry:not([hidden]) summary")).await.unwrap().click().await.unwrap();
     client.wait().for_element(Locator::Css("details[open] img[src]")).await.unwrap();
-    let counts = "return ['details', 'details:not([hidden])'].map((all) => document.querySelectorAll(all).length)";
+    let counts = "return ['.entry', '.entry:not([hidden])'].map((all) => document.querySelectorAll(all).length)";
     assert_eq!(script(client, counts).await, json!([1001, 1]));
     browser.close().await;
 }

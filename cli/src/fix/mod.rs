@@ -1,0 +1,219 @@
+//! From a red suite to a green one: heal, ask, patch, and check with healing off.
+
+mod left;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::PathBuf,
+};
+
+use anyhow::{Context, Result};
+use healing_locator::__tool::config::{AUDIT_VAR, FIX_VAR};
+use healing_locator_engine::{decision::Reason, locator::Locator};
+
+use crate::{
+    exit::Exit,
+    interrupt,
+    patch::Patch,
+    report::{Entry, Report},
+    review::{Answer, Question, Reviewer, review_patches, settle_typed},
+    run::{self, Environment, Miss, Run, Suite, TestId},
+    terminal::{self, counted},
+};
+
+const HEALING: [(&str, &str); 2] = [(FIX_VAR, "1"), ("HEAL_MODE", "heal")];
+const AUDITING: [(&str, &str); 3] = [HEALING[0], HEALING[1], (AUDIT_VAR, "1")];
+
+struct Sitting<'a> {
+    suite: &'a Suite,
+    /// The run's folder. Reruns are kept within it.
+    folder: PathBuf,
+    left_none_out: bool,
+    /// The tests that the runner named, and so can run singly.
+    named: BTreeSet<TestId>,
+    reviewer: Reviewer,
+    /// The gists of the questions that got no answer.
+    skipped: BTreeSet<String>,
+    /// The candidates picked so far, by the old locator and the test.
+    picked: BTreeSet<(Locator, Locator, TestId)>,
+    audited: BTreeSet<TestId>,
+}
+
+pub fn run(suite: &Suite) -> Result<Exit> {
+    interrupt::outlive();
+    let workspace = suite.workspace()?;
+    step("Running the tests")?;
+    let finished = suite.run(&workspace, &HEALING)?;
+    let Some(folder) = finished.folder else {
+        return Ok(if finished.passed { Exit::Success } else { Exit::BuildFailed });
+    };
+    let run = Run::read(std::slice::from_ref(&folder), &workspace.root)?;
+    let mut report = Report::new(workspace, run);
+    let mut sitting = Sitting {
+        suite,
+        folder,
+        left_none_out: finished.left_none_out,
+        named: report.run.verdicts.keys().cloned().collect(),
+        reviewer: Reviewer { can_rerun: true, ..Reviewer::default() },
+        skipped: BTreeSet::new(),
+        picked: BTreeSet::new(),
+        audited: BTreeSet::new(),
+    };
+    let failed_namelessly = !finished.passed && report.run.failing().is_empty();
+    if !interrupt::came() {
+        settle_typed(&report)?;
+    }
+    while let Some((tests, environment)) = sitting.next_rerun(&report)? {
+        report = sitting.rerun(report, &tests, environment)?;
+    }
+    let report = report.read_again()?;
+    report.run.warnings.iter().for_each(|warning| eprintln!("warning: {}", terminal::printable(warning)));
+    let patched = sitting.patch(&report)?;
+    let checked = sitting.check(&report, &patched)?;
+    let outcome = left::Outcome { report: &report, patched, checked, failed_namelessly };
+    let (text, is_green) = outcome.describe(&sitting.reviewer);
+    // The verdict must not be lost to a closed pipe.
+    let _ = terminal::print(&text);
+    Ok(if is_green { Exit::Success } else { Exit::TestsFailed })
+}
+
+impl Sitting<'_> {
+    fn is_over(&self) -> bool {
+        self.reviewer.has_quit || interrupt::came()
+    }
+
+    /// Asks what there is to ask, and gives the tests that can get further. An audit comes before the
+    /// declines that were no matter of doubt, since it may show why the test came to them.
+    fn next_rerun(&mut self, report: &Report) -> Result<Option<(BTreeSet<TestId>, &'static Environment<'static>)>> {
+        if self.is_over() {
+            return Ok(None);
+        }
+        let failing = report.run.failing();
+        step(&format!("{}; {} failing", report.summary(), counted(failing.len(), "test")))?;
+        let in_doubt = |miss: &Miss| !miss.choices().is_empty() && miss.decline().is_none_or(|d| d.reason.is_doubt());
+        let mut answered = self.ask(report, |miss| failing.contains(&miss.test) && in_doubt(miss))?;
+        if answered.is_empty() && !self.is_over() {
+            let unexplained = self.to_audit(report, &failing);
+            if !unexplained.is_empty() {
+                step(&format!("Auditing {} that no broken locator explains", counted(unexplained.len(), "failure")))?;
+                return Ok(Some((unexplained, &AUDITING)));
+            }
+            let may_be_overruled = |miss: &Miss| {
+                !miss.attempt.lookup.list && miss.decline().is_some() && miss.attempt.evidence.capture.is_some()
+            };
+            answered =
+                self.ask(report, |miss| failing.contains(&miss.test) && !in_doubt(miss) && may_be_overruled(miss))?;
+        }
+        if answered.is_empty() || self.is_over() {
+            return Ok(None);
+        }
+        step(&format!("Going on with {}", counted(answered.len(), "test")))?;
+        Ok(Some((answered, &HEALING)))
+    }
+
+    /// The tests that an answer lets go on.
+    fn ask(&mut self, report: &Report, is_open: impl Fn(&Miss) -> bool) -> Result<BTreeSet<TestId>> {
+        let mut questions = Question::all(report, is_open);
+        questions.retain(|question| !self.skipped.contains(&question.gist()));
+        let mut answered = BTreeSet::new();
+        for (index, question) in questions.iter().enumerate() {
+            if !self.reviewer.takes_questions() {
+                break;
+            }
+            let (locator, is_typed) = match question.ask(report, &mut self.reviewer, index, questions.len())? {
+                Answer::Picked(locator) => (locator, false),
+                Answer::Typed(locator) => (locator, true),
+                Answer::Rejected | Answer::None => {
+                    self.skipped.insert(question.gist());
+                    continue;
+                }
+            };
+            for miss in &question.entry.misses {
+                // A pick that did not hold the first time stands among data that each run changes. Its patch will do.
+                let pick = (miss.attempt.lookup.locator.clone(), locator.clone(), miss.test.clone());
+                if is_typed || self.picked.insert(pick) {
+                    answered.insert(miss.test.clone());
+                } else {
+                    self.skipped.insert(question.gist());
+                }
+            }
+        }
+        Ok(answered)
+    }
+
+    fn to_audit(&mut self, report: &Report, failing: &BTreeSet<TestId>) -> BTreeSet<TestId> {
+        let explains = |miss: &&Miss| {
+            miss.confirmation.is_none() && miss.decline().is_none_or(|decline| decline.reason != Reason::OtherScreen)
+        };
+        let explained: BTreeSet<_> = report.run.misses.iter().filter(explains).map(|miss| &miss.test).collect();
+        let looks_up: BTreeSet<_> = report.run.tests_with_lookups().collect();
+        let unexplained = failing.iter().filter(|test| !explained.contains(test) && looks_up.contains(test));
+        unexplained.filter(|&test| self.audited.insert(test.clone())).cloned().collect()
+    }
+
+    /// Runs the tests, and lets what they log take the place of what they logged before.
+    fn rerun(&self, report: Report, tests: &BTreeSet<TestId>, environment: &Environment) -> Result<Report> {
+        let workspace = &report.workspace;
+        let folder = run::new_run(&workspace.heal_dir())?;
+        let verdicts = self.suite.rerun(workspace, tests, |test| self.named.contains(test), environment, &folder);
+        // Half a rerun would hide what the tests had logged before.
+        if verdicts.is_err() || interrupt::came() {
+            let _ = fs::remove_dir_all(&folder);
+            return verdicts.map(|_| report);
+        }
+        let mut verdicts = verdicts?;
+        verdicts.complete = self.left_none_out && verdicts.passed && report.run.failing().is_subset(tests);
+        run::keep(workspace, &verdicts, &folder)?;
+        run::adopt_rerun(&self.folder, &folder).context("cannot keep the log of the rerun")?;
+        let report = report.read_again()?;
+        settle_typed(&report)?;
+        Ok(report)
+    }
+
+    /// The entries that were patched. A successor found with no baseline is unproven until a person accepts it.
+    fn patch<'r>(&mut self, report: &'r Report) -> Result<Vec<&'r Entry>> {
+        let is_offered = |entry: &&Entry| !entry.lacks_baseline() || entry.was_accepted();
+        let ready: Vec<_> = report.patchable().filter(is_offered).collect();
+        if ready.is_empty() || self.is_over() {
+            return Ok(Vec::new());
+        }
+        step(&format!("Patches for {}", counted(ready.len(), "locator")))?;
+        Ok(review_patches(report, &ready, Vec::new(), &mut self.reviewer)?.patched)
+    }
+
+    /// Reruns with healing off the tests that the patches touch, but for those that another break would stop.
+    fn check(&self, report: &Report, patched: &[&Entry]) -> Result<BTreeMap<TestId, bool>> {
+        let mut tests = BTreeSet::new();
+        for entry in patched {
+            tests.extend(entry.misses.iter().map(|miss| miss.test.clone()));
+            let is_its = |locator: &Locator| entry.misses.iter().any(|miss| miss.attempt.lookup.locator == *locator);
+            tests.extend(report.run.hits.iter().filter(|hit| is_its(&hit.lookup.locator)).map(|hit| hit.test.clone()));
+        }
+        for entry in unpatched(report, patched) {
+            tests.retain(|test| !entry.misses.iter().any(|miss| miss.test == *test && miss.stops_its_test()));
+        }
+        if tests.is_empty() || interrupt::came() {
+            return Ok(BTreeMap::new());
+        }
+        step(&format!("Rerunning {} with healing off", counted(tests.len(), "test")))?;
+        // The run that was patched from stays the last one.
+        let scratch = tempfile::tempdir()?;
+        let is_named = |test: &TestId| self.named.contains(test);
+        let verdicts =
+            self.suite.rerun(&report.workspace, &tests, is_named, &[("HEAL_MODE", "off")], scratch.path())?;
+        Ok(verdicts.tests.into_iter().map(|verdict| (verdict.test, verdict.passed)).collect())
+    }
+}
+
+/// The entries whose locator is still broken in the source.
+fn unpatched<'r>(report: &'r Report, patched: &[&Entry]) -> Vec<&'r Entry> {
+    let is_mended =
+        |entry: &Entry| entry.patch == Patch::Applied || patched.iter().any(|one| std::ptr::eq(*one, entry));
+    report.entries.iter().filter(|entry| !is_mended(entry)).collect()
+}
+
+fn step(what: &str) -> Result<()> {
+    let heading = console::style(format!("==> {what}")).bold().force_styling(terminal::has_colour());
+    Ok(terminal::print(&format!("\n{heading}\n"))?)
+}

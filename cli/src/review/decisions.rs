@@ -1,0 +1,82 @@
+//! Keeps decisions in the stores, each as soon as it is made.
+
+use anyhow::{Context, Result};
+use healing_locator::__tool::{
+    cache::Cache,
+    store::{Review, Store},
+};
+use healing_locator_engine::locator::Locator;
+
+use crate::{report::Report, run::Miss};
+
+/// What a person said of a miss.
+#[derive(Clone, Copy)]
+pub(super) enum Decision {
+    /// With the candidate's index.
+    Accept(usize),
+    Reject(usize),
+    /// A locator that no screen has been searched with yet.
+    Try,
+}
+
+pub(super) fn remember(report: &Report, miss: &Miss, locator: &Locator, decision: Decision) -> Result<()> {
+    store(report, miss)?.save_review(&review(miss, locator, decision))?;
+    Cache::at(&report.workspace.heal_dir()).evict(&miss.attempt.lookup);
+    Ok(())
+}
+
+/// After a rerun, ties each typed locator to the element that it found, and forgets those that found none.
+pub fn settle_typed(report: &Report) -> Result<()> {
+    for package in report.workspace.healing_packages() {
+        let store = package.store();
+        for untried in store.reviews().into_iter().flatten().filter(|review| review.accepted && review.seen().is_none())
+        {
+            store.withdraw_review(&untried)?;
+            let used_it = |miss: &&Miss| {
+                miss.test.package == package.name
+                    && miss.attempt.evidence.accepted
+                    && miss.new_locator() == Some(&untried.suggested)
+                    && untried.answers(&miss.attempt.lookup, miss.attempt.evidence.old.as_ref())
+            };
+            for miss in report.run.misses.iter().filter(used_it) {
+                store.save_review(&review(miss, &untried.suggested, Decision::Accept(0)))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn store(report: &Report, miss: &Miss) -> Result<Store> {
+    let name = &miss.test.package;
+    Ok(report.workspace.package(name).with_context(|| format!("this workspace has no package {name:?}"))?.store())
+}
+
+fn review(miss: &Miss, locator: &Locator, decision: Decision) -> Review {
+    let attempt = &miss.attempt;
+    let (candidates, chosen) = match decision {
+        Decision::Accept(chosen) | Decision::Reject(chosen) => (&attempt.evidence.candidates[..], chosen),
+        Decision::Try => (&[][..], 0),
+    };
+    let offered = candidates.iter().enumerate().filter(|(index, other)| *index == chosen || other.taken_by.is_none());
+    Review {
+        lookup: attempt.lookup.clone(),
+        suggested: locator.clone(),
+        accepted: !matches!(decision, Decision::Reject(_)),
+        intent: attempt.intent.clone(),
+        old: attempt.evidence.old.clone(),
+        chosen: offered.clone().take_while(|(index, _)| *index < chosen).count(),
+        candidates: offered.map(|(_, candidate)| candidate.element.clone()).collect(),
+    }
+}
+
+/// Decides on each suggestion among `misses`. Those that would be saved as the same file are saved once.
+pub(super) fn remember_suggestions(report: &Report, misses: &[Miss], decision: Decision) -> Result<()> {
+    let mut saved = std::collections::HashSet::new();
+    for miss in misses {
+        let Some(locator) = miss.new_locator() else { continue };
+        if saved.insert((&miss.test.package, &miss.attempt.lookup, locator)) {
+            remember(report, miss, locator, decision)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,39 @@
+//! A person's decisions on a run: answers where a lookup was declined, and a yes or no for each patch.
+
+mod decisions;
+mod keys;
+mod patches;
+mod question;
+mod typed;
+
+pub use decisions::settle_typed;
+pub use patches::review_patches;
+pub use question::{Answer, Question};
+
+pub const KEYS: &str = "\
+Keys:
+  a    accept a patch, or a likely candidate
+  1-9  pick a candidate
+  r    reject: never make this heal again
+  s    skip
+  A    accept all patches from here on, and skip the questions
+  q    quit, keeping the decisions so far";
+
+/// What the keys so far mean for the rest of a sitting.
+#[derive(Default)]
+pub struct Reviewer {
+    /// Whether a typed locator can be tried, and so is offered.
+    pub can_rerun: bool,
+    pub accepts_all: bool,
+    pub has_quit: bool,
+    /// Whether piped keys have run out.
+    pub is_out_of_keys: bool,
+    pub keys_taken: usize,
+}
+
+impl Reviewer {
+    /// Whether a question would get an answer.
+    pub fn takes_questions(&self) -> bool {
+        !(self.accepts_all || self.has_quit || self.is_out_of_keys)
+    }
+}

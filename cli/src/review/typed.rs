@@ -1,0 +1,35 @@
+//! A locator as a person types it.
+
+use healing_locator_engine::locator::{Kind, Locator};
+
+pub const PROMPT: &str = "CSS, XPath, or as in source, such as LinkText(\"Pay\") > ";
+
+/// Where it can, the locator keeps the kind of the `old` one, so that its patch is a literal alone.
+pub fn locator(text: &str, old: Kind) -> Locator {
+    let unwrapped = text.trim_start_matches("Locator::").trim_start_matches("By::");
+    let spelt_out = [Kind::Css, Kind::Id, Kind::LinkText, Kind::XPath].into_iter().find_map(|kind| {
+        let value = unwrapped.strip_prefix(kind.variant())?.strip_prefix('(')?.strip_suffix(')')?;
+        Some(Locator::new(kind, syn::parse_str::<syn::LitStr>(value).map_or(value.into(), |literal| literal.value())))
+    });
+    let is_id = |id: &&str| old == Kind::Id && id.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    let is_xpath = ["/", "(", "./", ".."].iter().any(|start| text.starts_with(start));
+    spelt_out.unwrap_or_else(|| match text.strip_prefix('#').filter(is_id) {
+        Some(id) => Locator::new(Kind::Id, id),
+        None => Locator::new(if is_xpath { Kind::XPath } else { Kind::Css }, text),
+    })
+}
+
+#[test]
+fn a_locator_may_be_bare_or_spelt_as_in_source() {
+    for (text, old, expected) in [
+        ("#pay", Kind::Css, r##"Css("#pay")"##),
+        ("#pay", Kind::Id, r#"Id("pay")"#),
+        ("#pay .x", Kind::Id, r##"Css("#pay .x")"##),
+        (".pay", Kind::XPath, r#"Css(".pay")"#),
+        ("(//a)[2]", Kind::Css, r#"XPath("(//a)[2]")"#),
+        ("LinkText(Pay now)", Kind::Css, r#"LinkText("Pay now")"#),
+        (r#"Locator::Css("a[b=\"c\"]")"#, Kind::Id, r#"Css("a[b=\"c\"]")"#),
+    ] {
+        assert_eq!(locator(text, old).to_string(), expected);
+    }
+}

@@ -1,0 +1,229 @@
+//! The tests that the arguments of `test` and `fix` select, and a run of them.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ffi::OsStr,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, anyhow};
+use clap::ValueEnum;
+use healing_locator::__tool::{config::Config, log::RUN_DIR_VAR, store};
+
+use super::{TestId, Verdict, Verdicts, folders};
+use crate::{
+    runner::{self, Results, Runner},
+    workspace::Workspace,
+};
+
+/// The runners' options that say how to build or run, not which tests. A rerun keeps these alone.
+const SWITCHES: [&str; 11] = [
+    "--all-features",
+    "--no-default-features",
+    "--release",
+    "-r",
+    "--locked",
+    "--offline",
+    "--frozen",
+    "--nocapture",
+    "--no-capture",
+    "--show-output",
+    "--ignore-rust-version",
+];
+const WITH_VALUE: [&str; 14] = [
+    "--features",
+    "-F",
+    "--profile",
+    "-P",
+    "--cargo-profile",
+    "--target",
+    "--target-dir",
+    "--config",
+    "--config-file",
+    "--color",
+    "--jobs",
+    "-j",
+    "--test-threads",
+    "-Z",
+];
+
+pub type Environment<'a> = [(&'a str, &'a str)];
+
+#[derive(clap::Args)]
+pub struct SuiteArgs {
+    #[arg(long, value_enum, default_value_t)]
+    runner: Runner,
+    /// Fail if any lookup healed
+    #[arg(long)]
+    deny_heals: bool,
+    /// Record every baseline anew
+    #[arg(long)]
+    refresh: bool,
+    /// For `cargo test` or `cargo nextest run`
+    #[arg(allow_hyphen_values = true)]
+    cargo_args: Vec<String>,
+    /// For the test binaries
+    #[arg(last = true)]
+    test_args: Vec<String>,
+}
+
+pub struct Suite {
+    runner: Runner,
+    arguments: Vec<String>,
+    refresh: bool,
+    pub deny_heals: bool,
+}
+
+/// A run that has ended.
+pub struct Finished {
+    /// `None` where nothing was built, so that there is no run.
+    pub folder: Option<PathBuf>,
+    pub passed: bool,
+    /// Whether no test of the workspace was filtered out or ignored.
+    pub left_none_out: bool,
+}
+
+impl Suite {
+    /// Clap leaves our arguments among the runner's once it has met one that it does not know.
+    pub fn new(args: SuiteArgs) -> Result<Self> {
+        let SuiteArgs { runner, deny_heals, refresh, cargo_args, test_args } = args;
+        let mut suite = Self { runner, arguments: Vec::new(), refresh, deny_heals };
+        let mut given = cargo_args.into_iter();
+        while let Some(argument) = given.next() {
+            match argument.split_once('=').map_or((&*argument, None), |(name, value)| (name, Some(value.into()))) {
+                ("--deny-heals", None) => suite.deny_heals = true,
+                ("--refresh", None) => suite.refresh = true,
+                ("--runner", value) => {
+                    let name = value.or_else(|| given.next()).unwrap_or_default();
+                    let unknown = |_| anyhow!("--runner is `cargo` or `nextest`, not {name:?}");
+                    suite.runner = Runner::from_str(&name, false).map_err(unknown)?;
+                }
+                ("--", None) => suite.arguments.extend(std::iter::once(argument).chain(given.by_ref())),
+                _ => suite.arguments.push(argument),
+            }
+        }
+        if !test_args.is_empty() {
+            suite.arguments.extend(["--".into()].into_iter().chain(test_args));
+        }
+        Ok(suite)
+    }
+
+    /// The workspace that the arguments name, with its settings checked.
+    pub fn workspace(&self) -> Result<Workspace> {
+        let mut workspace = Workspace::of_manifest(runner::option(&self.arguments, "--manifest-path").map(Path::new))?;
+        if let Some(target_dir) = runner::option(&self.arguments, "--target-dir") {
+            workspace.target_dir = std::path::absolute(target_dir)?;
+        }
+        for package in workspace.healing_packages() {
+            Config::load(&package.dir)?;
+        }
+        Ok(workspace)
+    }
+
+    /// Runs every selected test, as a new run.
+    pub fn run(&self, workspace: &Workspace, environment: &Environment) -> Result<Finished> {
+        let folder = folders::new_run(&workspace.heal_dir())?;
+        let mut environment = environment.to_vec();
+        environment.extend(self.refresh.then_some(("HEAL_RECORD", "all")));
+        let results = self.invoke(workspace, &self.arguments, &environment, &folder);
+        if !results.as_ref().is_ok_and(|results| results.built) && fs::remove_dir(&folder).is_ok() {
+            return results.map(|results| Finished { folder: None, passed: results.passed, left_none_out: false });
+        }
+        let Results { passed, ignored_some, verdicts, .. } = results?;
+        let left_none_out = !ignored_some && runner::selects_everything(workspace, &self.arguments);
+        keep(workspace, &Verdicts { passed, complete: passed && left_none_out, tests: verdicts }, &folder)?;
+        Ok(Finished { folder: Some(folder), passed, left_none_out })
+    }
+
+    /// Runs `tests` again, logging into `folder`. A test that `is_named` refuses is one that the runner
+    /// gave no verdict on, and cannot select, so its whole binary runs.
+    pub fn rerun(
+        &self,
+        workspace: &Workspace,
+        tests: &BTreeSet<TestId>,
+        is_named: impl Fn(&TestId) -> bool,
+        environment: &Environment,
+        folder: &Path,
+    ) -> Result<Verdicts> {
+        let mut binaries: BTreeMap<_, Vec<&TestId>> = BTreeMap::new();
+        tests.iter().for_each(|test| binaries.entry((&test.package, &test.binary)).or_default().push(test));
+        let mut all = Verdicts { passed: true, ..Verdicts::default() };
+        for ((package, binary), tests) in binaries {
+            let selection = workspace.package(package).and_then(|package| package.select_binary(binary));
+            let mut arguments = selection.with_context(|| format!("{package:?} has no test binary {binary:?}"))?;
+            let (for_cargo, for_tests) = self.parts();
+            arguments.extend(without_selection(for_cargo));
+            arguments.push("--".into());
+            let by_name = tests.iter().all(|test| is_named(test) && !test.name.starts_with('-'));
+            if by_name {
+                arguments.extend(without_selection(for_tests));
+                arguments.extend(["--exact", "--include-ignored"].map(String::from));
+                arguments.extend(tests.iter().map(|test| test.name.clone()));
+            } else {
+                arguments.extend_from_slice(for_tests);
+            }
+            let mut results = self.invoke(workspace, &arguments, environment, folder)?;
+            all.passed &= results.passed;
+            // The binary's own verdict is all that is known of the others.
+            let judged: BTreeSet<_> = results.verdicts.iter().map(|verdict| verdict.test.clone()).collect();
+            let unjudged = tests.into_iter().filter(|test| !judged.contains(test));
+            let passed = results.passed && !by_name;
+            all.tests.extend(unjudged.map(|test| Verdict { test: test.clone(), passed, tries: 1 }));
+            all.tests.append(&mut results.verdicts);
+            if crate::interrupt::came() {
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    /// The arguments before and after `--`.
+    fn parts(&self) -> (&[String], &[String]) {
+        match self.arguments.iter().position(|argument| argument == "--") {
+            Some(dashes) => (&self.arguments[..dashes], &self.arguments[dashes + 1..]),
+            None => (&self.arguments, &[]),
+        }
+    }
+
+    fn invoke(&self, workspace: &Workspace, arguments: &[String], set: &Environment, folder: &Path) -> Result<Results> {
+        let mut environment = vec![(RUN_DIR_VAR, folder.as_os_str())];
+        environment.extend(set.iter().map(|&(name, value)| (name, OsStr::new(value))));
+        self.runner.run(workspace, arguments, &environment)
+    }
+}
+
+/// Saves the verdicts beside the logs. Only the runner knows whether a test without our attribute passed
+/// after its last miss, so the stores are told too.
+pub fn keep(workspace: &Workspace, verdicts: &Verdicts, folder: &Path) -> Result<()> {
+    verdicts.write(folder).with_context(|| format!("cannot write in {}", folder.display()))?;
+    for Verdict { test, passed, .. } in &verdicts.tests {
+        let id = store::TestId { binary: test.binary.clone(), name: test.name.clone() };
+        if let Some(Err(error)) = workspace.package(&test.package).map(|package| package.store().judge(&id, *passed)) {
+            eprintln!("warning: {error}");
+        }
+    }
+    Ok(())
+}
+
+fn without_selection(arguments: &[String]) -> Vec<String> {
+    let (mut rest, mut kept) = (arguments.iter().cloned(), Vec::new());
+    while let Some(argument) = rest.next() {
+        let has_value = |name: &&str| {
+            argument.strip_prefix(name).is_some_and(|value| value.starts_with('=') || !name.starts_with("--"))
+        };
+        if WITH_VALUE.contains(&&*argument) {
+            kept.extend([argument].into_iter().chain(rest.next()));
+        } else if SWITCHES.contains(&&*argument) || WITH_VALUE.iter().any(has_value) {
+            kept.push(argument);
+        }
+    }
+    kept
+}
+
+#[test]
+fn a_rerun_keeps_how_to_build_and_drops_what_to_run() {
+    let given = "checkout -p shop --features e2e --test pay -Fslow --target-dir=out --partition count:1/2 --release";
+    let kept = without_selection(&Vec::from_iter(given.split(' ').map(String::from)));
+    assert_eq!(kept.join(" "), "--features e2e -Fslow --target-dir=out --release");
+}

@@ -12,9 +12,9 @@ const LOOKUPS: [(&str, &str, usize); 7] = [
     ("find_all", "FindAll", 1),
     ("form", "Form", 1),
     ("for_element", "ForElement", 1),
-    ("select_by", "SelectBy", 1),
+    ("select_by", "Select", 1),
     ("set", "Set", 2),
-    ("submit_with", "SubmitWith", 1),
+    ("submit_with", "Submit", 1),
 ];
 const LOCATOR_KINDS: [&str; 4] = ["Css", "Id", "LinkText", "XPath"];
 

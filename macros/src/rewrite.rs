@@ -83,12 +83,13 @@ impl Rewriter {
         if !followed || !awaited || self.options.off {
             return None;
         }
+        let follow = if call.method == "shadow_root" { quote!(healing_entry) } else { quote!(healing_action) };
         let (mut call, package) = (call.clone(), package());
         let receiver = probe_receiver(&mut call.receiver, false, false)?;
         Some(hygienic!(({
             use ::healing_locator::__private::probes::*;
             #receiver
-            ::healing_locator::__private::Call(#call, receiver).healing_action(#package)
+            ::healing_locator::__private::Call(#call, receiver).#follow(#package)
         })))
     }
 

@@ -1,6 +1,6 @@
 //! Writes the `static` that describes one lookup to the runtime.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned, ToTokens};
 use syn::{Expr, ExprMethodCall, Member};
 
@@ -37,8 +37,8 @@ impl Site<'_> {
         let private = quote!(::healing_locator::__private);
         let spelled = spelled_locator(&call.args[0]);
         let literal = optional(spelled.and_then(|(kind, value)| {
-            let (kind, value) = (format_ident!("{kind}", span = Span::call_site()), string_literal(value)?.value());
-            Some(quote!((#private::Kind::#kind, #value)))
+            let (kind, value) = (kind.to_string(), string_literal(value)?.value());
+            Some(quote!((#kind, #value)))
         }));
         let evident = spelled.is_some() || !matches!(method, "Find" | "FindAll" | "Form" | "Set");
         let forever = wait_chain(&call.receiver).is_some_and(|(_, forever)| forever);
@@ -51,6 +51,8 @@ impl Site<'_> {
             quote!(#private::Profile::#variant)
         }));
         let (context, intent) = (optional(options.context.as_ref()), optional(options.intent.as_ref()));
+        let (name, waits) = (call.method.to_string(), method == "ForElement");
+        let method = if waits { "Find" } else { method };
         let (template, method) = (optional(self.surveyed.template.as_ref()), format_ident!("{method}"));
         let (package, retry, lists) = (package(), options.retry, options.lists);
         let qualified =
@@ -60,7 +62,7 @@ impl Site<'_> {
         quote! {
             static __HEALING_SITE: #private::Site = #private::Site {
                 package: #package, module: ::core::module_path!(), function: #qualified, #place,
-                method: #private::Method::#method, literal: #literal, template: #template,
+                method: #private::Method::#method, name: #name, waits: #waits, why_not: ::core::option::Option::None, literal: #literal, template: #template,
                 evident: #evident, heals: #heals, action: #private::Action::#action, names: &[#(#names),*],
                 profile: #profile, context: #context, intent: #intent, retry: #retry, lists: #lists,
             };
@@ -71,7 +73,7 @@ impl Site<'_> {
     fn action(&self) -> TokenStream {
         let action = match self.method {
             "Set" => Action::Type,
-            "SubmitWith" | "SelectBy" => Action::Click,
+            "Submit" | "Select" => Action::Click,
             "Form" => Action::Read,
             _ => self.surveyed.usage.action,
         };

@@ -26,8 +26,14 @@
 //! time first. `HEAL_MODE=off` turns everything off, and `HEAL_MODE=suggest` reports heals without
 //! using them. The manual in the repository's `docs` folder has every rule and setting.
 
+// The fake driver's tests use the attributes.
+#[cfg(test)]
+extern crate self as healing_locator;
+
 mod cache;
+mod call;
 mod config;
+mod driver;
 mod files;
 mod harness;
 mod log;
@@ -37,6 +43,7 @@ mod page;
 mod process;
 mod route;
 mod site;
+mod spelling;
 mod store;
 mod tracker;
 
@@ -45,7 +52,7 @@ pub use healing_locator_macros::{healing_locator, test};
 /// What the attributes' expansions call. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use healing_locator_engine::{decision::Profile, intent::Action, locator::Kind};
+    pub use healing_locator_engine::{decision::Profile, intent::Action};
     pub use inventory::submit;
 
     pub use crate::{
@@ -67,6 +74,8 @@ pub mod __tool {
         pub use crate::config::*;
     }
     pub mod harness {
+        #[cfg(feature = "fantoccini-0-22")]
+        pub use crate::driver::Browser;
         pub use crate::harness::*;
     }
     pub mod log {
@@ -77,6 +86,9 @@ pub mod __tool {
     }
     pub mod page {
         pub use crate::page::*;
+    }
+    pub mod spelling {
+        pub use crate::spelling::{locator, text};
     }
     pub mod store {
         pub use crate::store::*;

@@ -2,7 +2,7 @@
 
 use std::{
     env,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{
         OnceLock,
         atomic::{AtomicBool, AtomicU32, Ordering},
@@ -35,6 +35,14 @@ pub(crate) struct Process {
     attempts: AtomicU32,
 }
 
+/// What a process learns from its runner and its executable.
+pub(crate) struct Surroundings {
+    pub package: String,
+    pub binary: String,
+    pub heal_dir: PathBuf,
+    pub run_dir: PathBuf,
+}
+
 impl Process {
     /// The runner's environment names the package under test. `compiled_in` serves when a test
     /// binary is run by hand.
@@ -45,21 +53,27 @@ impl Process {
 
     fn start(compiled_in: Package) -> Self {
         let package_dir = env::var_os("CARGO_MANIFEST_DIR").map_or_else(|| compiled_in.dir.into(), PathBuf::from);
-        let (config, mistake) = match Config::load(&package_dir) {
+        let heal_dir = log::own_heal_dir(&package_dir);
+        let package = env::var("CARGO_PKG_NAME").unwrap_or_else(|_| compiled_in.name.into());
+        let surroundings = Surroundings { run_dir: log::run_dir(&heal_dir), heal_dir, package, binary: binary_name() };
+        Self::new(&package_dir, Config::load(&package_dir), surroundings)
+    }
+
+    pub fn new(package_dir: &Path, config: Result<Config, ConfigError>, surroundings: Surroundings) -> Self {
+        let Surroundings { package, binary, heal_dir, run_dir } = surroundings;
+        let (config, mistake) = match config {
             Ok(config) => (config, None),
             Err(mistake) => (Config { mode: Mode::Off, ..Config::default() }, Some(mistake)),
         };
-        let heal_dir = log::own_heal_dir(&package_dir);
-        let binary = binary_name();
         let header = log::Process {
             version: LOG_VERSION,
-            package: env::var("CARGO_PKG_NAME").unwrap_or_else(|_| compiled_in.name.into()),
+            package,
             binary: binary.clone(),
             started: now_in_milliseconds(),
             tries: env::var("NEXTEST_ATTEMPT").ok().and_then(|count| count.parse().ok()).unwrap_or(1),
         };
         let sites = || Site::all().map(|site| site.info(&config.blanker)).collect();
-        let log = Log::open(log::run_dir(&heal_dir), header, sites);
+        let log = Log::open(run_dir, header, sites);
         if let Some(mistake) = &mistake {
             log.warn(format!("healing is off until this is corrected: {mistake}"));
         }
@@ -67,7 +81,7 @@ impl Process {
             config,
             mistake,
             binary,
-            store: Store::at(&package_dir),
+            store: Store::at(package_dir),
             cache: Cache::at(&heal_dir),
             log,
             vocabulary: OnceLock::new(),

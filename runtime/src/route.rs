@@ -1,18 +1,14 @@
-//! Tells fantoccini's methods from others of the same name, by type, at compile time.
+//! Tells a WebDriver library's methods from others of the same name, by type, at compile time.
 //!
 //! The macro sees only syntax. So it leaves each call as it was written and passes the receiver,
 //! the locator and the result through the probes here. For any other type they all do nothing.
 
 use std::{any::type_name, borrow::Cow, ops::Deref, pin::pin};
 
-use fantoccini::{
-    Client,
-    elements::{Element, Form, ShadowRoot},
-    error::CmdError,
-};
-
 use crate::{
-    lookup::{self, Hit, Receiver, Request},
+    call::{self, Request, id_of},
+    driver::{Finds, Library, Locates, Returned, Searchable},
+    lookup,
     site::{Package, Site},
 };
 
@@ -24,32 +20,15 @@ pub mod probes {
     };
 }
 
-/// Stands for a receiver or argument that is not fantoccini's.
-#[derive(Debug)]
+/// Stands for a receiver or argument that is no library's.
+#[derive(Clone, Copy, Debug)]
 pub struct Foreign;
 
-/// The types that have lookups.
-pub trait Searchable: Clone + 'static {
-    fn receiver(this: Cow<'_, Self>) -> Receiver<'_>;
-}
+/// What a call is made on.
+#[derive(Clone, Debug)]
+pub struct Receiver<'a, R: Searchable>(pub(crate) Cow<'a, R>);
 
-macro_rules! searchable {
-    ($($kind:ident),*) => {$(
-        impl Searchable for $kind {
-            fn receiver(this: Cow<'_, Self>) -> Receiver<'_> {
-                Receiver::$kind(this)
-            }
-        }
-    )*};
-}
-searchable!(Client, Element, ShadowRoot, Form);
-
-/// The types whose `find` and `find_all` are known to be fantoccini's, which take `&self`.
-pub trait Finds: Searchable {}
-
-impl Finds for Client {}
-impl Finds for Element {}
-impl Finds for ShadowRoot {}
+type ErrorOf<R> = <<R as Searchable>::Library as Library>::Error;
 
 /// Called as `(&&&&&&Probe::<_, LENT>(&receiver)).healing_receiver()`. Method resolution peels off one
 /// reference at a time, so the impl with the fewest dereferences of the receiver wins.
@@ -59,48 +38,52 @@ impl Finds for ShadowRoot {}
 #[derive(Debug)]
 pub struct Probe<'a, T: ?Sized, const LENT: bool>(pub &'a T);
 
-pub trait Shared<'a> {
-    fn healing_receiver(&self) -> Receiver<'a>;
+pub trait Shared<'a, R: Searchable> {
+    fn healing_receiver(&self) -> Receiver<'a, R>;
 }
 
-impl<'a, T: Searchable, const LENT: bool> Shared<'a> for &&&&&Probe<'_, &'a T, LENT> {
-    fn healing_receiver(&self) -> Receiver<'a> {
-        T::receiver(Cow::Borrowed(*self.0))
+impl<'a, R: Searchable, const LENT: bool> Shared<'a, R> for &&&&&Probe<'_, &'a R, LENT> {
+    fn healing_receiver(&self) -> Receiver<'a, R> {
+        Receiver(Cow::Borrowed(*self.0))
     }
 }
 
-pub trait Lent<'a> {
-    fn healing_receiver(&self) -> Receiver<'a>;
+pub trait Lent<'a, R: Searchable> {
+    fn healing_receiver(&self) -> Receiver<'a, R>;
 }
 
-impl<'a, T: Finds> Lent<'a> for &&&&&Probe<'a, T, true> {
-    fn healing_receiver(&self) -> Receiver<'a> {
-        T::receiver(Cow::Borrowed(self.0))
+impl<'a, R: Finds> Lent<'a, R> for &&&&&Probe<'a, R, true> {
+    fn healing_receiver(&self) -> Receiver<'a, R> {
+        Receiver(Cow::Borrowed(self.0))
     }
-}
-
-fn cloned<T: Searchable>(receiver: &T) -> Receiver<'static> {
-    T::receiver(Cow::Owned(receiver.clone()))
 }
 
 macro_rules! probe {
-    ($name:ident($($dereference:tt)*) for $probe:ty where $($bounds:tt)*) => {
+    ($name:ident($($dereference:tt)*) -> $found:ty, for $probe:ty where $($bounds:tt)*) => {
         pub trait $name {
-            fn healing_receiver(&self) -> Receiver<'static>;
+            type Found: Searchable;
+
+            fn healing_receiver(&self) -> Receiver<'static, Self::Found>;
         }
 
         impl<T: ?Sized, const LENT: bool> $name for $probe where $($bounds)* {
-            fn healing_receiver(&self) -> Receiver<'static> {
-                cloned(self.0 $($dereference)*)
+            type Found = $found;
+
+            fn healing_receiver(&self) -> Receiver<'static, $found> {
+                Receiver(Cow::Owned(<$found>::clone(self.0 $($dereference)*)))
             }
         }
     };
 }
-probe!(Direct() for &&&&Probe<'_, T, LENT> where T: Searchable);
-probe!(ThroughOne(.deref()) for &&&Probe<'_, T, LENT> where T: Deref<Target: Searchable>);
-probe!(ThroughTwo(.deref().deref()) for &&Probe<'_, T, LENT> where T: Deref<Target: Deref<Target: Searchable>>);
+type Target<T> = <T as Deref>::Target;
+probe!(Direct() -> T, for &&&&Probe<'_, T, LENT> where T: Searchable);
+probe!(ThroughOne(.deref()) -> Target<T>, for &&&Probe<'_, T, LENT> where T: Deref<Target: Searchable>);
 probe!(
-    ThroughThree(.deref().deref().deref()) for &Probe<'_, T, LENT>
+    ThroughTwo(.deref().deref()) -> Target<Target<T>>, for &&Probe<'_, T, LENT>
+    where T: Deref<Target: Deref<Target: Searchable>>
+);
+probe!(
+    ThroughThree(.deref().deref().deref()) -> Target<Target<Target<T>>>, for &Probe<'_, T, LENT>
     where T: Deref<Target: Deref<Target: Deref<Target: Searchable>>>
 );
 
@@ -112,21 +95,22 @@ pub trait OtherReceiver {
 
 impl<T: ?Sized, const LENT: bool> OtherReceiver for Probe<'_, T, LENT> {}
 
-// Below, an inherent method serves fantoccini's types, and a trait's of the same name all others.
+// Below, an inherent method serves the libraries' types, and a trait's of the same name all others.
 
 /// What is known of a call so far, and its next argument.
 #[derive(Debug)]
 pub struct Argument<K, A>(pub K, pub A);
 
-impl<'a> Argument<Receiver<'a>, &fantoccini::Locator<'_>> {
-    pub fn healing_locator(self) -> Request<'a> {
-        Request::new(self.0, *self.1)
+impl<'a, R: Searchable, A: Locates<R::Library>> Argument<Receiver<'a, R>, &A> {
+    pub fn healing_locator(self) -> Request<'a, R> {
+        let (locator, by) = self.1.read();
+        Request { receiver: self.0.0, locator, by, value: String::new() }
     }
 }
 
-impl<'a, V: AsRef<str>> Argument<Request<'a>, &V> {
-    pub fn healing_value(self) -> Request<'a> {
-        self.0.with_value(self.1.as_ref())
+impl<'a, R: Searchable, V: AsRef<str>> Argument<Request<'a, R>, &V> {
+    pub fn healing_value(self) -> Request<'a, R> {
+        Request { value: self.1.as_ref().into(), ..self.0 }
     }
 }
 
@@ -149,45 +133,42 @@ impl<K, A> OtherValue for Argument<K, A> {}
 #[derive(Debug)]
 pub struct Call<F, K>(pub F, pub K);
 
-impl<F: Future<Output = Result<T, CmdError>> + Send, T: Returned> Call<F, Request<'_>> {
-    pub async fn healing_call(self, site: &'static Site) -> Result<T, CmdError> {
+impl<R: Searchable, F: Future<Output = Result<T, ErrorOf<R>>> + Send, T: Returned<R::Library>> Call<F, Request<'_, R>> {
+    pub async fn healing_call(self, site: &'static Site) -> Result<T, ErrorOf<R>> {
         let Self(call, request) = self;
-        // A type that dereferences to a client may have its own method of this name.
-        if !type_name::<F>().starts_with("fantoccini::") {
+        // A type that dereferences to a client may have its own method of this name. No trait can tell,
+        // as the future of an `async fn` has no name to implement one for.
+        if type_name::<F>().split_once("::").is_none_or(|(owner, _)| owner != R::Library::NAME) {
             return call.await;
         }
         let original = pin!(async move { call.await.map(T::into_hit) });
-        let hit = Box::pin(lookup::run(site, request, original)).await?;
-        T::from_hit(hit).ok_or(CmdError::NotW3C(serde_json::Value::Null))
+        let hit = Box::pin(call::run(site, request, original)).await?;
+        Ok(T::from_hit(hit).expect("a call that is made again returns the type that it did at first"))
     }
 }
 
-impl<F: Future<Output = Result<T, CmdError>>, T: Followed> Call<F, Receiver<'_>> {
-    pub async fn healing_action(self, package: Package) -> Result<T, CmdError> {
-        let result = self.0.await;
-        if let Receiver::Element(element) = &self.1 {
-            T::follow(package, element, &result);
+impl<R: Searchable, F: Future<Output = Result<T, ErrorOf<R>>>, T> Call<F, Receiver<'_, R>> {
+    /// Follows an action on an element.
+    pub async fn healing_action(self, package: Package) -> Result<T, ErrorOf<R>> {
+        let Self(call, Receiver(receiver)) = self;
+        let result = call.await;
+        if let Some(element) = id_of(&*receiver) {
+            let succeeded = result.is_ok();
+            lookup::acted(package, &receiver.session().await, &element, succeeded).await;
         }
         result
     }
 }
 
-/// What the methods of an element return that are no lookups, but matter to the lookups around them.
-pub trait Followed: Sized {
-    fn follow(package: Package, element: &Element, result: &Result<Self, CmdError>);
-}
-
-impl Followed for () {
-    fn follow(package: Package, element: &Element, result: &Result<Self, CmdError>) {
-        lookup::acted(package, element, result.is_ok());
-    }
-}
-
-impl Followed for ShadowRoot {
-    fn follow(package: Package, host: &Element, result: &Result<Self, CmdError>) {
-        if let Ok(root) = result {
-            lookup::entered(package, host, root);
+impl<R: Searchable, F: Future<Output = Result<T, ErrorOf<R>>>, T: Searchable> Call<F, Receiver<'_, R>> {
+    /// Follows the way from a host into its shadow root.
+    pub async fn healing_entry(self, package: Package) -> Result<T, ErrorOf<R>> {
+        let Self(call, Receiver(receiver)) = self;
+        let root = call.await?;
+        if let Some((host, root)) = id_of(&*receiver).zip(id_of(&root)) {
+            lookup::entered(package, &receiver.session().await, &host, root).await;
         }
+        Ok(root)
     }
 }
 
@@ -197,6 +178,7 @@ pub trait OtherCall<F> {
 
 pub trait OtherAction<F> {
     fn healing_action(self, package: Package) -> F;
+    fn healing_entry(self, package: Package) -> F;
 }
 
 impl<F, K> OtherCall<F> for Call<F, K> {
@@ -209,25 +191,8 @@ impl<F, K> OtherAction<F> for Call<F, K> {
     fn healing_action(self, _: Package) -> F {
         self.0
     }
-}
 
-/// What fantoccini's lookups return.
-pub trait Returned: Sized + Send {
-    fn into_hit(self) -> Hit;
-    fn from_hit(hit: Hit) -> Option<Self>;
+    fn healing_entry(self, _: Package) -> F {
+        self.0
+    }
 }
-
-macro_rules! returned {
-    ($($variant:ident($kind:ty)),*) => {$(
-        impl Returned for $kind {
-            fn into_hit(self) -> Hit {
-                Hit::$variant(self)
-            }
-
-            fn from_hit(hit: Hit) -> Option<Self> {
-                if let Hit::$variant(value) = hit { Some(value) } else { None }
-            }
-        }
-    )*};
-}
-returned!(One(Element), All(Vec<Element>), Form(Form), Done(()));

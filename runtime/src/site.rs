@@ -3,12 +3,12 @@
 use healing_locator_engine::{
     decision::Profile,
     intent::{Action, Intent},
-    locator::{Kind, Locator},
 };
 
 use crate::{
     config::Blanker,
     log::{Position, SiteInfo},
+    spelling,
 };
 
 /// What the macro read from one lookup and the attribute over it.
@@ -22,11 +22,19 @@ pub struct Site {
     pub line: u32,
     pub column: u32,
     pub method: Method,
-    pub literal: Option<(Kind, &'static str)>,
+    /// The method's name in the source.
+    pub name: &'static str,
+    /// Whether the call polls until its time is up.
+    pub waits: bool,
+    /// The spelling and text of a locator that the call spells out.
+    pub literal: Option<(&'static str, &'static str)>,
     /// The `format!` string of a built locator.
     pub template: Option<&'static str>,
     pub evident: bool,
+    /// Whether it keeps a baseline.
     pub heals: bool,
+    /// Why it never heals, or only gets suggestions.
+    pub why_not: Option<&'static str>,
     pub action: Action,
     pub names: &'static [&'static str],
     pub profile: Option<Profile>,
@@ -43,34 +51,21 @@ pub struct Package {
     pub dir: &'static str,
 }
 
-/// fantoccini's lookups.
+/// What a lookup does with its locator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     Find,
     FindAll,
     Form,
-    ForElement,
-    SelectBy,
+    Select,
     Set,
-    SubmitWith,
+    Submit,
 }
 
 impl Method {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Find => "find",
-            Self::FindAll => "find_all",
-            Self::Form => "form",
-            Self::ForElement => "for_element",
-            Self::SelectBy => "select_by",
-            Self::Set => "set",
-            Self::SubmitWith => "submit_with",
-        }
-    }
-
     /// Whether it acts on the element itself instead of returning it.
     pub(crate) fn acts(self) -> bool {
-        matches!(self, Self::SelectBy | Self::Set | Self::SubmitWith)
+        matches!(self, Self::Select | Self::Set | Self::Submit)
     }
 }
 
@@ -99,10 +94,11 @@ impl Site {
             position: self.position(),
             package: self.package.name.into(),
             function: self.path(),
-            method: self.method.name().into(),
-            literal: self.literal.map(|(kind, value)| blanker.locator(&Locator::new(kind, value))),
+            method: self.name.into(),
+            literal: self.literal.and_then(|(spelled, text)| Some(blanker.locator(&spelling::locator(spelled, text)?))),
             evident: self.evident,
             heals: self.heals,
+            why_not: self.why_not.map(Into::into),
         }
     }
 

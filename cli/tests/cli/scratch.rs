@@ -78,6 +78,7 @@ impl Scratch {
             literal: None,
             evident: true,
             heals: true,
+            why_not: None,
         }
     }
 

@@ -5,10 +5,12 @@ mod driver;
 
 use std::{fmt, time::Duration};
 
-use fantoccini::{Client, ClientBuilder, error::CmdError, wd::Capabilities};
-use hyper_util::client::legacy::connect::HttpConnector;
+use serde_json::{Map, Value, json};
 
-use crate::config::{BrowserKind, Config};
+use crate::{
+    config::{BrowserKind, Config},
+    driver::{Opens, Refusal},
+};
 use driver::Driver;
 pub use driver::{DriverProgram, find_driver};
 
@@ -30,12 +32,12 @@ impl std::error::Error for HarnessError {}
 
 /// An open browser, and its driver where we started that.
 #[derive(Debug)]
-pub struct Browser {
-    client: Client,
+pub struct Opened<C> {
+    client: C,
     driver: Option<Driver>,
 }
 
-impl Browser {
+impl<C: Opens> Opened<C> {
     /// Opens a browser as configured.
     pub async fn open(config: &Config) -> Result<Self, HarnessError> {
         if let Some(url) = &config.webdriver_url {
@@ -63,19 +65,19 @@ impl Browser {
     }
 
     /// The session's client.
-    pub fn client(&self) -> &Client {
+    pub fn client(&self) -> &C {
         &self.client
     }
 
     /// Sizes the window so that the page, without the browser's own bars, has this size.
-    pub async fn set_viewport(&self, width: u32, height: u32) -> Result<(), CmdError> {
-        let inner = self.client.execute("return [innerWidth, innerHeight]", Vec::new()).await?;
-        let [inner_width, inner_height]: [u64; 2] = serde_json::from_value(inner)?;
-        let (outer_width, outer_height) = self.client.get_window_size().await?;
-        let side = |wanted: u32, outer: u64, inner: u64| wanted + outer.saturating_sub(inner).min(1000) as u32;
-        self.client
-            .set_window_size(side(width, outer_width, inner_width), side(height, outer_height, inner_height))
-            .await
+    pub async fn set_viewport(&self, width: u32, height: u32) -> Result<(), Refusal> {
+        let session = self.client.session().await;
+        let inner = session.execute("return { width: innerWidth, height: innerHeight }", Value::Null).await?;
+        let outer = session.get("window/rect").await?;
+        let bars = |side: &str| outer[side].as_u64().zip(inner[side].as_u64()).map_or(0, |(a, b)| a.saturating_sub(b));
+        let side = |side: &str, wanted: u32| u64::from(wanted) + bars(side).min(1000);
+        let size = json!({ "width": side("width", width), "height": side("height", height) });
+        session.post("window/rect", size).await.map(drop)
     }
 
     /// Closes the browser, then the driver.
@@ -84,44 +86,15 @@ impl Browser {
         // goodbye and cannot hang on a stuck page.
         if self.driver.is_none() || cfg!(not(unix)) {
             let _ = tokio::time::timeout(CLOSE_TIME, self.client.close()).await;
+        } else {
+            self.client.abandon();
         }
     }
 }
 
-async fn connect(url: &str, capabilities: Capabilities) -> Result<Client, String> {
-    // fantoccini joins its paths onto the URL, which would drop a last segment such as `/wd/hub`.
+async fn connect<C: Opens>(url: &str, capabilities: Map<String, Value>) -> Result<C, String> {
+    // The libraries join their paths onto the URL, which would drop a last segment such as `/wd/hub`.
     let url = format!("{}/", url.trim_end_matches('/'));
-    let session = async {
-        if url.starts_with("https:") {
-            return connect_securely(&url, capabilities).await;
-        }
-        let mut connector = HttpConnector::new();
-        connector.set_nodelay(true);
-        ClientBuilder::new(connector).capabilities(capabilities).connect(&url).await.map_err(|error| explain(&error))
-    };
-    tokio::time::timeout(OPEN_TIME, session).await.unwrap_or_else(|_| Err(format!("no answer in {OPEN_TIME:?}")))
-}
-
-#[cfg(any(feature = "native-tls", feature = "rustls-tls"))]
-async fn connect_securely(url: &str, capabilities: Capabilities) -> Result<Client, String> {
-    #[cfg(feature = "native-tls")]
-    let mut builder = ClientBuilder::native();
-    #[cfg(not(feature = "native-tls"))]
-    let mut builder = ClientBuilder::rustls().map_err(|error| error.to_string())?;
-    builder.capabilities(capabilities).connect(url).await.map_err(|error| explain(&error))
-}
-
-#[cfg(not(any(feature = "native-tls", feature = "rustls-tls")))]
-async fn connect_securely(_url: &str, _capabilities: Capabilities) -> Result<Client, String> {
-    Err("an https:// URL needs healing-locator's feature `native-tls` or `rustls-tls`".into())
-}
-
-/// The driver's own words, without its stack trace.
-fn explain(error: &fantoccini::error::NewSessionError) -> String {
-    match error {
-        fantoccini::error::NewSessionError::NotW3C(reply) if reply["message"].is_string() => {
-            reply["message"].as_str().unwrap_or_default().to_owned()
-        }
-        other => other.to_string(),
-    }
+    let session = tokio::time::timeout(OPEN_TIME, C::open(&url, capabilities));
+    session.await.unwrap_or_else(|_| Err(format!("no answer in {OPEN_TIME:?}")))
 }

@@ -71,7 +71,7 @@ pub struct SiteInfo {
     pub package: String,
     /// The module path, the `impl` block's type if any, and the function: `shop::Cart::open`.
     pub function: String,
-    /// The fantoccini method, such as `find` or `for_element`.
+    /// The library's method, such as `find` or `for_element`.
     pub method: String,
     /// The locator, where the call spells it out.
     pub literal: Option<Locator>,
@@ -79,6 +79,9 @@ pub struct SiteInfo {
     pub evident: bool,
     /// False for a check for absence, a `forever()` wait and an opt-out. These keep no baseline.
     pub heals: bool,
+    /// Why it never heals, or only gets suggestions, as a clause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why_not: Option<String>,
 }
 
 /// One try at healing one miss.

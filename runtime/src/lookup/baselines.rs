@@ -2,19 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::Lookup;
+use super::{Attempt, Lookup, Standing};
 use crate::{
     config::Recording,
-    page::Searched,
-    store::{FOLDER, Occurrence, Recorded},
+    driver::Searched,
+    store::{Baseline, FOLDER, Occurrence, Recorded},
 };
 
 /// The most baselines that one heal compares the screen with.
 const MOST_SOURCES: usize = 12;
-
-pub(super) const MISSED_WHEN_RECORDED: &str = "declined: no baseline: this lookup missed at this point when its test was \
-    recorded, so it counts as a check for absence. If it should find something, correct the locator and run \
-    `cargo heal test --refresh` while it works";
 
 /// A baseline, and how closely it belongs to the lookup that missed.
 #[derive(Clone)]
@@ -28,75 +24,86 @@ pub(super) struct Source {
     pub borrowed: bool,
 }
 
-impl Lookup<'_> {
-    /// The closest kind of baseline that exists. A test that has its own never uses another
-    /// test's: on a screen that it never saw, it has strayed.
-    pub(super) fn sources(&self) -> Vec<Source> {
-        let (id, here) = (self.id(), self.turn.blank());
-        let usable = |occurrence: &&Occurrence| {
-            let scoped = occurrence.found.as_ref().map(|recorded| recorded.scope.is_some());
-            (&occurrence.lookup.locator, occurrence.lookup.list) == (&id.locator, id.list)
-                && scoped == Some(self.searched != Searched::Document)
-        };
-        let (own, mut occurrences): (bool, Vec<Occurrence>) = {
-            let state = self.test.state();
-            if state.ledger.fault.is_some() {
-                return Vec::new();
-            }
-            let mut own: Vec<_> = state.ledger.tallies[self.turn.key].occurrences().filter(usable).cloned().collect();
-            if own.is_empty() {
-                own = state.ledger.earlier().filter(usable).cloned().collect();
-            }
-            (!own.is_empty(), own)
-        };
-        if !own {
-            occurrences = self.process.store.occurrences_of(&id.locator.value).iter().filter(usable).cloned().collect();
-        }
-        let same_function = |occurrence: &Occurrence| occurrence.lookup.function == id.function;
-        if occurrences.iter().any(same_function) {
-            occurrences.retain(same_function);
-        }
+pub(super) fn gather(lookup: &Lookup<'_>, attempt: &mut Attempt) {
+    attempt.sources = sources(lookup);
+    // There is nothing to say of an empty list that never had members.
+    if lookup.id().list && attempt.sources.is_empty() {
+        super::record::note_miss(lookup);
+        attempt.standing = Standing::Ordinary;
+    }
+}
 
-        let is_exact =
-            |o: &Occurrence| own && (o.nth, &o.after, &o.lookup.within) == (here.nth, &here.after, &id.within);
-        occurrences.sort_by_key(|o| (!is_exact(o), o.browser != here.browser, o.after != here.after));
-        let mut distinct = BTreeSet::new();
-        let source = |occurrence: Occurrence| {
-            let (exact, borrowed) = (is_exact(&occurrence), !same_function(&occurrence));
-            let unfamiliar = !own && occurrence.after != here.after;
-            let recorded = occurrence.found?;
-            distinct.insert(recorded.digest()).then_some(Source { recorded, exact, unfamiliar, borrowed })
-        };
-        occurrences.into_iter().filter_map(source).take(MOST_SOURCES).collect()
+/// The closest kind of baseline that exists. A test that has its own never uses another
+/// test's: on a screen that it never saw, it has strayed.
+pub(super) fn sources(lookup: &Lookup<'_>) -> Vec<Source> {
+    let (id, here) = (lookup.id(), lookup.turn.blank());
+    let usable = |occurrence: &&Occurrence| {
+        let scoped = occurrence.found.as_ref().map(|recorded| recorded.scope.is_some());
+        (&occurrence.lookup.locator, occurrence.lookup.list) == (&id.locator, id.list)
+            && scoped == Some(lookup.searched != Searched::Document)
+    };
+    let (own, mut occurrences): (bool, Vec<Occurrence>) = {
+        let state = lookup.test.state();
+        if state.ledger.fault.is_some() {
+            return Vec::new();
+        }
+        let mut own: Vec<_> = state.ledger.tallies[lookup.turn.key].occurrences().filter(usable).cloned().collect();
+        if own.is_empty() {
+            own = state.ledger.earlier().filter(usable).cloned().collect();
+        }
+        (!own.is_empty(), own)
+    };
+    if !own {
+        occurrences = lookup.process.store.occurrences_of(&id.locator.value).iter().filter(usable).cloned().collect();
+    }
+    let same_function = |occurrence: &Occurrence| occurrence.lookup.function == id.function;
+    if occurrences.iter().any(same_function) {
+        occurrences.retain(same_function);
     }
 
-    /// Why there is no baseline, and what to do about it.
-    pub(super) fn why_no_baseline(&self) -> String {
-        let state = self.test.state();
-        if let Some((fault, _)) = &state.ledger.fault {
-            return fault.clone();
-        }
-        if state.ledger.tallies[self.turn.key].occurrences().any(|occurrence| occurrence.uncaptured) {
-            return "what it found could not be captured (a hidden input, an element that is never rendered, or a page \
-                    or list past the limits). Correct the locator by hand"
-                .into();
-        }
-        let unreached = |old: &&Occurrence| old.lookup.function == self.id().function && !state.ledger.reached(old);
-        let kin =
-            state.ledger.earlier().filter(unreached).find(|old| old.after == self.turn.after() && old.found.is_some());
-        let cause = match kin {
-            Some(old) if old.family.is_some() && old.family == self.turn.family() => {
-                format!("this value of a built locator was never recorded ({} was)", old.lookup.locator)
-            }
-            Some(old) => format!("this locator has never passed, and seems to be an edit of {}", old.lookup.locator),
-            None if self.process.config.record == Recording::None => {
-                "nothing is recorded for this locator, and `record` is \"none\"".into()
-            }
-            None if !self.process.store.dir().is_dir() => {
-                format!("this locator has never passed here: there is no {FOLDER} folder")
-            }
-            None => "this locator has never passed".into(),
-        };
-        format!("{cause}. Correct the locator, or run the test once on a version where it works, and commit {FOLDER}")
+    let is_exact = |o: &Occurrence| own && (o.nth, &o.after, &o.lookup.within) == (here.nth, &here.after, &id.within);
+    occurrences.sort_by_key(|o| (!is_exact(o), o.browser != here.browser, o.after != here.after));
+    let mut distinct = BTreeSet::new();
+    let source = |occurrence: Occurrence| {
+        let (exact, borrowed) = (is_exact(&occurrence), !same_function(&occurrence));
+        let unfamiliar = !own && occurrence.after != here.after;
+        let recorded = occurrence.found?;
+        distinct.insert(recorded.digest()).then_some(Source { recorded, exact, unfamiliar, borrowed })
+    };
+    occurrences.into_iter().filter_map(source).take(MOST_SOURCES).collect()
+}
+
+/// Why there is no baseline, and what to do about it.
+pub(super) fn why_none(lookup: &Lookup<'_>) -> String {
+    let state = lookup.test.state();
+    if let Some((fault, _)) = &state.ledger.fault {
+        return fault.clone();
     }
+    if state.ledger.tallies[lookup.turn.key].occurrences().any(|occurrence| occurrence.uncaptured) {
+        return "what it found could not be captured (a hidden input, an element that is never rendered, or a page \
+                or list past the limits). Correct the locator by hand"
+            .into();
+    }
+    let unreached = |old: &&Occurrence| old.lookup.function == lookup.id().function && !state.ledger.reached(old);
+    let kin =
+        state.ledger.earlier().filter(unreached).find(|old| old.after == lookup.turn.after() && old.found.is_some());
+    let cause = match kin {
+        Some(old) if old.family.is_some() && old.family == lookup.turn.family() => {
+            format!("this value of a built locator was never recorded ({} was)", old.lookup.locator)
+        }
+        Some(old) => format!("this locator has never passed, and seems to be an edit of {}", old.lookup.locator),
+        None if lookup.process.config.record == Recording::None => {
+            "nothing is recorded for this locator, and `record` is \"none\"".into()
+        }
+        None if !lookup.process.store.dir().is_dir() => {
+            format!("this locator has never passed here: there is no {FOLDER} folder")
+        }
+        None => "this locator has never passed".into(),
+    };
+    format!("{cause}. Correct the locator, or run the test once on a version where it works, and commit {FOLDER}")
+}
+
+/// The baseline that was recorded at this very place.
+pub(super) fn stored_baseline(lookup: &Lookup<'_>) -> Option<Baseline> {
+    lookup.process.store.baseline(lookup.turn.stored.as_ref()?.found.as_ref()?).ok()
 }

@@ -1,271 +1,173 @@
 //! The way of a lookup: return what works, record it once, and heal only a miss.
+//!
+//! ```text
+//! find ── found ──▶ record ─▶ return it
+//!   └─ miss ─▶ may_heal ─▶ baselines ─▶ cache ─▶ capture ─▶ prove ─▶ repair ─▶ check ─▶ review ─▶ model
+//!                 ─▶ report ─▶ use_heal ─▶ confirm
+//! ```
+//!
+//! Each step is a file of functions over two values: the [`Lookup`], which never changes, and the
+//! [`Attempt`], which each step takes further. Only this file knows their order.
 
+mod attempt;
 mod baselines;
-mod cached;
-mod conclusion;
-mod elements;
+mod cache;
+mod capture;
+mod check;
+mod confirm;
+mod context;
+mod may_heal;
 #[cfg(feature = "llm")]
-mod fallback;
-mod heal;
-mod judge;
+mod model;
+mod prove;
 mod record;
-mod request;
-mod settle;
-mod success;
-
-use std::{
-    borrow::Cow,
-    future::{poll_fn, ready},
-    pin::{Pin, pin},
-    sync::Arc,
-    task::Poll,
-    time::Instant,
-};
-
-use fantoccini::{Client, error::CmdError};
-use healing_locator_engine::decision::Profile;
+mod repair;
+mod report;
+mod review;
+#[cfg(test)]
+mod tests;
+mod use_heal;
+mod waiting;
 
 use crate::{
+    call::{Call, Original, Reply},
     config::Mode,
-    page::{Finding, Searched},
-    process::Process,
-    site::{Method, Site},
-    store::{LookupId, Occurrence},
-    tracker::{Given, Test, Turn},
+    driver::ElementId,
 };
-use conclusion::{Conclusion, Resolution};
-use elements::log_action;
-pub(crate) use elements::{acted, entered};
-use record::SeenBefore;
-pub(crate) use request::borrowed;
-use request::is_miss;
-pub use request::{Hit, Receiver, Request};
+use attempt::{Attempt, Standing};
+use baselines::Source;
+use capture::{Interruption, SeenBefore};
+pub(crate) use confirm::{acted, entered};
+pub(crate) use context::Asked;
+use context::Lookup;
+use record::Prospect;
+use waiting::Patience;
 
-/// The call as the test made it.
-type Original<'a> = Pin<&'a mut (dyn Future<Output = Result<Hit, CmdError>> + Send + 'a)>;
-
-/// One call of a lookup.
-struct Lookup<'a> {
-    process: &'static Process,
-    test: Arc<Test>,
-    site: &'static Site,
-    request: Request<'a>,
-    searched: Searched,
-    turn: Turn,
-    called: Instant,
-}
-
-pub(crate) async fn run(
-    site: &'static Site,
-    request: Request<'_>,
-    mut original: Original<'_>,
-) -> Result<Hit, CmdError> {
-    let process = Process::get(site.package);
-    // The books are kept while the browser works, unless the call acts: then the screen may be needed first.
-    if !site.method.acts()
-        && let Poll::Ready(result) = poll_fn(|context| Poll::Ready(original.as_mut().poll(context))).await
-    {
-        return Box::pin(follow(process, site, request, pin!(ready(result)))).await;
+/// Leaves in `call` the result that the test gets.
+pub(crate) async fn run(asked: Asked<'_>, call: &dyn Call, mut original: Original<'_>) {
+    let Some(lookup) = &Lookup::begin(asked, call).await else { return drop(original.await) };
+    if !lookup.site.heals || lookup.process.config.mode == Mode::Off {
+        return passed_through(lookup, original.await);
     }
-    // The command passes through other tasks, which may all share this thread.
-    tokio::task::yield_now().await;
-    Box::pin(follow(process, site, request, original)).await
-}
-
-async fn follow(
-    process: &'static Process,
-    site: &'static Site,
-    request: Request<'_>,
-    mut original: Original<'_>,
-) -> Result<Hit, CmdError> {
-    let Some(lookup) = Lookup::begin(process, site, request) else { return original.await };
-    if !site.heals || process.config.mode == Mode::Off {
-        return lookup.pass_through(original.await);
-    }
-    let prospect = lookup.prospect();
+    let prospect = record::prospect(lookup);
     // Submitting or selecting may leave the screen, so it is looked at first.
+    let acts = lookup.site.method.acts();
     let seen_before =
-        if site.method.acts() && prospect.needs_screen() { Box::pin(lookup.look_before_acting()).await } else { None };
-    let result = if site.method == Method::ForElement {
+        if acts && prospect.needs_screen() { Box::pin(capture::before_acting(lookup)).await } else { None };
+    // The long ways are boxed, so that a lookup that passes has only a small future to move about.
+    let reply = if lookup.site.waits {
         tokio::select! {
             biased;
-            result = &mut original => result,
-            conclusion = lookup.await_cached_heal() => {
-                return Box::pin(lookup.resolve(conclusion, Err(CmdError::WaitTimeout))).await;
-            }
+            reply = &mut original => reply,
+            attempt = waiting::end_early(lookup) => return Box::pin(conclude(lookup, attempt)).await,
         }
     } else {
         original.await
     };
-    // The long ways are boxed, so that a lookup that passes has only a small future to move about.
-    if is_miss(&result) {
-        return Box::pin(lookup.recover(result, seen_before)).await;
+    match reply {
+        Reply::Found(elements) => found(lookup, elements, prospect, seen_before).await,
+        Reply::Miss => Box::pin(missed(lookup, seen_before)).await,
+        Reply::Failed => {}
     }
-    if let Ok(hit) = &result
-        && let Some(errand) = lookup.found(hit, prospect)
-    {
-        Box::pin(lookup.look(hit, seen_before, errand)).await;
-    }
-    result
 }
 
-impl<'a> Lookup<'a> {
-    fn begin(process: &'static Process, site: &'static Site, request: Request<'a>) -> Option<Self> {
-        let Some(searched) = request.receiver().searched() else {
-            process
-                .log
-                .warn("lookups in forms and shadow roots do not heal with this fantoccini. Upgrade healing-locator");
-            return None;
-        };
-        let test = Test::current(process, || request.receiver().client().into_owned());
-        let mut state = test.state();
-        let known = match request.receiver() {
-            Receiver::Client(client) => state.is_using(client),
-            _ => !state.browser.is_empty(),
-        };
-        if !known {
-            drop(state);
-            test.uses(&request.receiver().client());
-            state = test.state();
+fn passed_through(lookup: &Lookup<'_>, reply: Reply) {
+    match (reply, &lookup.process.mistake) {
+        (Reply::Found(elements), _) => record::note_success(lookup, &mut lookup.test.state(), &elements),
+        (Reply::Miss, Some(mistake)) if lookup.site.heals => lookup.call.explain(&format!("healing is off: {mistake}")),
+        _ => {}
+    }
+}
+
+/// The real locator worked. Once it has its baseline, that costs no command.
+async fn found(lookup: &Lookup<'_>, elements: Vec<ElementId>, prospect: Prospect, seen_before: SeenBefore) {
+    cache::forget(lookup);
+    let Some(prospect) = record::count(lookup, &elements, prospect) else { return };
+    Box::pin(async {
+        let capture = capture::of_found(lookup, &elements, seen_before).await;
+        if let (Ok(capture), Some(heal)) = (&capture, &prospect.heal) {
+            confirm::landing(lookup, capture, heal).await;
         }
-        let parent = searched.id().and_then(|id| state.origins.of(id));
-        let key = state.ledger.tallies.of_call(site, &request.locator, parent, &process.config.blanker);
-        let turn = state.ledger.turn(key, site, &state.browser);
-        let moved_on = state.pending_miss.as_ref().is_some_and(|pending| pending.key != key);
-        drop(state);
-        if moved_on {
-            test.went_on(process);
-        }
-        Some(Self { process, test, site, request, searched, turn, called: Instant::now() })
-    }
+        record::baseline(lookup, &prospect, capture);
+    })
+    .await;
+}
 
-    fn id(&self) -> &LookupId {
-        &self.turn.id
+async fn missed(lookup: &Lookup<'_>, seen_before: SeenBefore) {
+    let mut attempt = Attempt::new(lookup, Vec::new());
+    may_heal::before(lookup, &mut attempt);
+    if attempt.is_open() {
+        baselines::gather(lookup, &mut attempt);
     }
-
-    fn client(&self) -> Cow<'_, Client> {
-        self.request.receiver().client()
+    if attempt.is_open() {
+        cache::recall(lookup, &mut attempt).await;
     }
-
-    fn profile(&self) -> Profile {
-        self.site.profile.unwrap_or(self.process.config.profile)
-    }
-
-    /// Whether a heal would be used, and not merely reported.
-    fn may_heal(&self) -> bool {
-        self.why_it_may_not_heal().is_none()
-    }
-
-    fn why_it_may_not_heal(&self) -> Option<&'static str> {
-        if self.process.config.mode != Mode::Heal {
-            Some("the mode is `suggest`")
-        } else if self.id().list && !self.site.lists && !self.process.config.lists {
-            Some("an empty list heals only where `lists` is set")
-        } else if self.id().locator != self.request.locator {
-            Some("part of the locator is blanked as a secret, so its baseline may be that of another value")
-        } else if self.turn.may_check_absence() {
-            Some("it missed here before, at the end of its test, so it may be a check for absence")
-        } else {
-            None
-        }
-    }
-
-    fn pass_through(&self, result: Result<Hit, CmdError>) -> Result<Hit, CmdError> {
-        match (&result, &self.process.mistake) {
-            (Ok(hit), _) if !is_miss(&result) => self.note_success(&mut self.test.state(), self.ids_of(hit)),
-            (Err(_), Some(mistake)) if self.site.heals => {
-                return self.explain(result, &format!("healing is off: {mistake}"));
+    if attempt.is_open() && !attempt.too_early {
+        examine(lookup, &mut attempt).await;
+        #[cfg(feature = "llm")]
+        if let Some(answer) = model::ask(lookup, &mut attempt).await {
+            // The page has had time to change, so the choice must hold on a new capture.
+            if answer.is_stale() {
+                examine(lookup, &mut attempt).await;
             }
-            _ => {}
+            model::take(answer, &mut attempt);
         }
-        result
-    }
-
-    /// What the test gets after a `miss`.
-    async fn recover(&self, miss: Result<Hit, CmdError>, seen_before: SeenBefore) -> Result<Hit, CmdError> {
-        let again = match self.missed().await {
-            Some(Conclusion::RealIsBack) => self.request.issue(self.site.method, &self.request.locator).await,
-            Some(conclusion) => return self.resolve(conclusion, miss).await,
-            None => return miss,
-        };
-        if is_miss(&again) {
-            return miss;
-        }
-        if let Ok(hit) = &again
-            && let Some(errand) = self.found(hit, self.prospect())
-        {
-            self.look(hit, seen_before, errand).await;
-        }
-        again
-    }
-
-    /// Works out what to do about a miss. `None` lets it stand without a word.
-    async fn missed(&self) -> Option<Conclusion> {
-        let (missing_for, being_recorded) = {
-            let mut state = self.test.state();
-            (state.ledger.miss(self.turn.key, self.called), state.ledger.is_being_recorded(self.turn.key))
-        };
-        if self.site.retry {
-            if missing_for < self.process.config.retry {
-                return self
-                    .cached_heal(&self.sources())
-                    .await
-                    .filter(|found| !matches!(found, Conclusion::RealIsBack));
-            }
-        } else if being_recorded || self.turn.checks_absence() {
-            // It worked a moment ago, so this miss is part of the test whatever comes next.
-            if self.wants_miss() {
-                self.test.state().pending_miss = Some(self.turn.clone());
-                self.test.record(self.process, Occurrence { missed: true, ..self.turn.blank() }, None);
-            }
-            return Some(Conclusion::Known(baselines::MISSED_WHEN_RECORDED.into()));
-        }
-        match self.work_out_heal().await? {
-            Conclusion::RealIsBack if !self.may_heal() => None,
-            // Nor is a successor suggested for what the test may expect to be gone.
-            conclusion if self.turn.may_check_absence() && conclusion.suggests_a_successor() => {
-                self.note_miss();
-                Some(Conclusion::Known(baselines::MISSED_WHEN_RECORDED.into()))
-            }
-            conclusion => Some(conclusion),
+        if cfg!(not(feature = "llm")) && !lookup.process.config.llm.is_empty() {
+            lookup.process.log.warn(crate::model::FEATURE_MISSING);
         }
     }
+    may_heal::after(lookup, &mut attempt);
+    if !matches!(attempt.standing, Standing::RealIsBack) {
+        return conclude(lookup, attempt).await;
+    }
+    if let Reply::Found(elements) = lookup.call.repeat_with(None).await {
+        found(lookup, elements, record::prospect(lookup), seen_before).await;
+    }
+}
 
-    /// Logs the conclusion, and gives the test its healed result or its original `miss`.
-    async fn resolve(&self, conclusion: Conclusion, miss: Result<Hit, CmdError>) -> Result<Hit, CmdError> {
-        match self.commit(conclusion) {
-            Resolution::Healed(finding, given) => self.use_heal(finding, given).await,
-            Resolution::Stands(why) => self.explain(miss, &why),
+/// A fresh match, for a wait that may end early.
+async fn afresh(lookup: &Lookup<'_>, sources: &[Source]) -> Attempt {
+    let mut attempt = Attempt::new(lookup, sources.to_vec());
+    examine(lookup, &mut attempt).await;
+    may_heal::limit(lookup, &mut attempt);
+    attempt
+}
+
+/// The page is watched for as long as this takes, so a still page waits for nothing. If it
+/// changed meanwhile, it gets time to settle and the work starts again.
+async fn examine(lookup: &Lookup<'_>, attempt: &mut Attempt) {
+    let mut patience = Patience::default();
+    loop {
+        attempt.start_again(lookup);
+        let may_wait = patience.remains(lookup);
+        match examine_once(lookup, attempt, may_wait).await {
+            Ok(()) => return,
+            Err(Interruption::Moving) => {}
+            Err(Interruption::Unreadable(error)) if may_wait && patience.is_fresh() && error.is_passing() => {}
+            Err(Interruption::Unreadable(error)) => return capture::give_up(lookup, attempt, &error),
+        }
+        if patience.real_comes_back(lookup).await {
+            return attempt.standing = Standing::RealIsBack;
         }
     }
+}
 
-    async fn use_heal(&self, finding: Finding, given: Given) -> Result<Hit, CmdError> {
-        let Finding { locator, mut elements, .. } = finding;
-        let result = match (self.site.method, elements.len()) {
-            (Method::Find | Method::ForElement, 1) => Ok(Hit::One(elements.remove(0))),
-            (Method::FindAll, _) => Ok(Hit::All(elements)),
-            (method, _) => self.request.issue(method, &locator).await,
-        };
-        if self.site.method.acts() {
-            log_action(self.process, &given, result.is_ok());
-        }
-        if let Ok(hit) = &result {
-            let ids = self.ids_of(hit);
-            let mut state = self.test.state();
-            ids.iter().for_each(|id| state.origins.note(id.clone(), self.turn.key));
-            state.ledger.hit(&self.turn, ids.first().cloned());
-            state.pending_miss = None;
-            state.healed.extend(ids.into_iter().map(|id| (id, given.clone())));
-            state.unchecked_heal = Some(given);
-        }
-        result
-    }
+async fn examine_once(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: bool) -> Result<(), Interruption> {
+    capture::take(lookup, attempt, may_wait).await?;
+    prove::prove(lookup, attempt);
+    repair::propose(lookup, attempt);
+    check::live(lookup, attempt, may_wait).await?;
+    review::apply(lookup, attempt);
+    Ok(())
+}
 
-    /// The original miss, of the same variant, with our reason in its message where it has one.
-    fn explain(&self, mut miss: Result<Hit, CmdError>, why: &str) -> Result<Hit, CmdError> {
-        if let Err(CmdError::Standard(error)) = &mut miss {
-            error.message = format!("{}\nhealing-locator: {why}", error.message).into();
-        }
-        miss
+/// Logs the attempt, and gives the test its healed result or its miss with the reason.
+async fn conclude(lookup: &Lookup<'_>, mut attempt: Attempt) {
+    confirm::by_decline(lookup, &attempt);
+    record::miss(lookup, &attempt);
+    report::attach_files(lookup, &mut attempt);
+    cache::keep(lookup, &attempt);
+    if let (Some(given), Standing::Heal(finding)) = (report::tell(lookup, &attempt), &attempt.standing) {
+        use_heal::give(lookup, finding, given).await;
     }
 }

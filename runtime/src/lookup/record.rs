@@ -1,6 +1,4 @@
-//! What follows a lookup that worked: its baseline, and the check on the heal before it.
-
-use std::slice;
+//! Counts a lookup that worked, and records its baseline. Counting is all that a recorded one costs.
 
 use healing_locator_engine::{
     decision::{Reason, Scope, Terms},
@@ -9,157 +7,141 @@ use healing_locator_engine::{
     portrait::Portrait,
 };
 
-use super::{Hit, Lookup, success::Errand};
+use super::{Attempt, Lookup, Standing, baselines::stored_baseline, capture::scope_node, confirm};
 use crate::{
     config::Recording,
-    log::Record,
-    page::{Capture, Mark, PageError, capture_in},
+    driver::ElementId,
+    page::{Capture, PageError},
     store::{Baseline, Occurrence},
     tracker::{Given, State},
 };
 
-/// Longer lists get no baseline.
-const LONGEST_LIST: usize = 2000;
+/// Successes are logged in batches, at a fraction of the cost. A process that is killed loses no more than this.
+const MOST_UNLOGGED: usize = 32;
 
-/// The screen as it was before a lookup that acts, where that is needed.
-pub(super) type SeenBefore = Option<Box<Result<Capture, PageError>>>;
+/// What is to be done if the lookup works. It is decided before the reply, while the browser is busy.
+pub(super) struct Prospect {
+    record: bool,
+    missed_first: bool,
+    /// The heal before it, to check where that led.
+    pub heal: Option<Given>,
+}
 
-impl Lookup<'_> {
-    pub(super) async fn look_before_acting(&self) -> SeenBefore {
-        Some(Box::new(self.capture(Mark::First(&self.request.locator)).await))
+impl Prospect {
+    pub fn needs_screen(&self) -> bool {
+        self.record || self.heal.is_some()
     }
+}
 
-    pub(super) async fn look(&self, hit: &Hit, seen_before: SeenBefore, errand: Errand) {
-        let Errand { record, missed_first, heal } = errand;
-        let capture = match (seen_before, hit) {
-            (Some(capture), _) => *capture,
-            (None, Hit::One(element)) => self.capture(Mark::Elements(slice::from_ref(element))).await,
-            (None, Hit::All(elements)) if elements.len() > LONGEST_LIST => Err(PageError::Unrendered),
-            (None, Hit::All(elements)) => self.capture(Mark::Elements(elements)).await,
-            (None, _) => self.capture(Mark::First(&self.request.locator)).await,
-        };
-        if let (Ok(capture), Some(heal)) = (&capture, heal) {
-            self.check_landing(capture, &heal).await;
-        }
-        if !record {
-            return;
-        }
-        let missed_before = self.process.recording() == Recording::New && self.turn.checks_absence();
-        let occurrence = Occurrence { missed: missed_first || missed_before, ..self.turn.blank() };
-        match capture {
-            // The element came or went between the capture and the lookup. The next run records it.
-            Ok(capture) if capture.marked.is_empty() => {}
-            Ok(capture) => self.record(occurrence, capture),
-            Err(PageError::Unrendered) => self.record_uncaptured(occurrence),
-            Err(error) if error.is_passing() => {}
-            Err(error) => {
-                self.process.log.warn(format!("no baseline was recorded: {error}"));
-                self.test.state().ledger.tallies[self.turn.key].uncapturable = true;
-                if matches!(error, PageError::Limit(_)) {
-                    self.record_uncaptured(occurrence);
-                }
-            }
-        }
+pub(super) fn prospect(lookup: &Lookup<'_>) -> Prospect {
+    let state = lookup.test.state();
+    let tally = &state.ledger.tallies[lookup.turn.key];
+    Prospect {
+        record: !tally.uncapturable && state.ledger.wants(&lookup.turn, lookup.process.recording()),
+        missed_first: false,
+        heal: confirm::heal_to_check(lookup, &state),
     }
+}
 
-    fn record(&self, occurrence: Occurrence, capture: Capture) {
-        let Some(nodes) = capture.marked.into_iter().collect() else { return self.record_uncaptured(occurrence) };
-        let baseline = Baseline { screen: capture.screen, nodes, scope: scope_node(capture.scope) };
-        if self.process.recording() == Recording::All {
-            self.warn_of_another_control(&baseline);
-        }
-        self.test.record(self.process, occurrence, Some(&baseline));
+/// Counts the success. Gives the prospect back where the screen must be captured.
+pub(super) fn count(lookup: &Lookup<'_>, elements: &[ElementId], prospect: Prospect) -> Option<Prospect> {
+    let state = &mut *lookup.test.state();
+    note_success(lookup, state, elements);
+    state.unchecked_heal = None;
+    let is_new = state.ledger.hit(&lookup.turn, elements.first().cloned());
+    let missed_first = state.pending_miss.take().is_some();
+    (is_new && prospect.needs_screen()).then_some(Prospect { missed_first, ..prospect })
+}
+
+/// Logs that the real locator works, and remembers it as the origin of what it gave.
+pub(super) fn note_success(lookup: &Lookup<'_>, state: &mut State, elements: &[ElementId]) {
+    for id in elements {
+        state.origins.note(id.clone(), lookup.turn.key);
     }
-
-    fn record_uncaptured(&self, occurrence: Occurrence) {
-        self.test.record(self.process, Occurrence { uncaptured: true, ..occurrence }, None);
-    }
-
-    /// Keeps a miss at a place that has no record, for when the test goes on without the element.
-    pub(super) fn note_miss(&self) {
-        if self.wants_miss() {
-            self.test.keep_miss(self.process, &self.turn);
-        }
-    }
-
-    pub(super) fn wants_miss(&self) -> bool {
-        (self.turn.stored.is_none() || self.turn.may_check_absence())
-            && !self.site.retry
-            && self.test.state().ledger.wants(&self.turn, self.process.recording())
-    }
-
-    pub(super) async fn capture(&self, mark: Mark<'_>) -> Result<Capture, PageError> {
-        capture_in(&self.client(), &self.process.config, &self.searched, mark).await
-    }
-
-    /// The heal just before this lookup, if this lookup's baseline can show where that heal led.
-    pub(super) fn heal_to_check(&self, state: &State) -> Option<Given> {
-        let heal = state.unchecked_heal.as_ref()?;
-        let stored = self.turn.stored.as_ref()?;
-        let inside_it = self.searched.id().is_some_and(|id| state.healed.contains_key(id));
-        (stored.found.is_some() && stored.after == self.turn.after() && !inside_it).then(|| heal.clone())
-    }
-
-    fn stored_baseline(&self) -> Option<Baseline> {
-        self.process.store.baseline(self.turn.stored.as_ref()?.found.as_ref()?).ok()
-    }
-
-    async fn check_landing(&self, capture: &Capture, heal: &Given) {
-        let Some(baseline) = self.stored_baseline() else { return };
-        let is_showing = |capture: &Capture| {
-            Matching::new(&baseline.screen, &capture.screen, self.process.vocabulary()).same_screen()
-        };
-        if is_showing(capture) {
-            return;
-        }
-        // A lookup can find its element while the page is still on its way to the next screen.
-        if !self.site.method.acts() {
-            self.settle(std::time::Instant::now() + self.process.config.settle, false).await;
-            if self.capture(Mark::Elements(&[])).await.map_or(true, |later| is_showing(&later)) {
-                return;
-            }
-        }
-        self.contradict(heal);
-    }
-
-    pub(super) fn contradict(&self, heal: &Given) {
-        let position = self.site.position();
-        let detail = format!(
-            "the next lookup, at {}:{}, landed on another screen than it used to",
-            position.file, position.line
-        );
-        self.process.log.say(&format!("the heal of {} is contradicted: {detail}", heal.lookup.locator));
-        self.process.log.write(&Record::Strayed { attempt: heal.attempt, detail });
-        self.process.cache.evict(&heal.lookup);
-    }
-
-    fn warn_of_another_control(&self, new: &Baseline) {
-        let Some(old) = self.stored_baseline().filter(|_| !self.id().list) else { return };
-        let (was, is) = (old.nodes[0], new.nodes[0]);
-        let terms = Terms { scope: Scope::Document, intent: &Intent::default(), profile: self.profile() };
-        let matching = Matching::new(&old.screen, &new.screen, self.process.vocabulary());
-        let refused = matching
-            .decide(was, &terms)
-            .outcome
-            .is_err_and(|decline| matches!(decline.reason, Reason::MeaningChanged | Reason::OtherScreen));
-        let (before, now) = (Portrait::of(&old.screen, was), Portrait::of(&new.screen, is));
-        let alike = (&before.tag, &before.name, &before.row) == (&now.tag, &now.name, &now.row);
-        if refused || (matching.successor(was) != Some(is) && !alike) {
-            let position = self.site.position();
-            self.process.log.warn(format!(
-                "{} at {}:{} still works, but now finds a different control: {now}, not {before}. \
-                 Check the locator before you commit the new baseline",
-                self.id().locator,
-                position.file,
-                position.line
-            ));
+    if state.ledger.tallies[lookup.turn.key].note_worked_at(lookup.site) {
+        state.unlogged.push((lookup.site, lookup.turn.key));
+        if !state.will_end || state.unlogged.len() >= MOST_UNLOGGED {
+            lookup.test.log_successes(lookup.process, state);
         }
     }
 }
 
-pub(super) fn scope_node(scope: Scope) -> Option<usize> {
-    match scope {
-        Scope::Document => None,
-        Scope::Element(id) | Scope::Shadow(id) => Some(id),
+pub(super) fn baseline(lookup: &Lookup<'_>, prospect: &Prospect, capture: Result<Capture, PageError>) {
+    if !prospect.record {
+        return;
+    }
+    let missed_before = lookup.process.recording() == Recording::New && lookup.turn.checks_absence();
+    let occurrence = Occurrence { missed: prospect.missed_first || missed_before, ..lookup.turn.blank() };
+    match capture {
+        // The element came or went between the capture and the lookup. The next run records it.
+        Ok(capture) if capture.marked.is_empty() => {}
+        Ok(capture) => store(lookup, occurrence, capture),
+        Err(PageError::Unrendered) => record_uncaptured(lookup, occurrence),
+        Err(error) if error.is_passing() => {}
+        Err(error) => {
+            lookup.process.log.warn(format!("no baseline was recorded: {error}"));
+            lookup.test.state().ledger.tallies[lookup.turn.key].uncapturable = true;
+            if matches!(error, PageError::Limit(_)) {
+                record_uncaptured(lookup, occurrence);
+            }
+        }
+    }
+}
+
+fn store(lookup: &Lookup<'_>, occurrence: Occurrence, capture: Capture) {
+    let Some(nodes) = capture.marked.into_iter().collect() else { return record_uncaptured(lookup, occurrence) };
+    let baseline = Baseline { screen: capture.screen, nodes, scope: scope_node(capture.scope) };
+    if lookup.process.recording() == Recording::All {
+        warn_of_another_control(lookup, &baseline);
+    }
+    lookup.test.record(lookup.process, occurrence, Some(&baseline));
+}
+
+fn record_uncaptured(lookup: &Lookup<'_>, occurrence: Occurrence) {
+    lookup.test.record(lookup.process, Occurrence { uncaptured: true, ..occurrence }, None);
+}
+
+/// An attempt that found no successor of a baseline may have met a miss that the test expects.
+pub(super) fn miss(lookup: &Lookup<'_>, attempt: &Attempt) {
+    match attempt.standing {
+        Standing::Suggest(..) if attempt.evidence.old.is_none() => note_miss(lookup),
+        Standing::Decline(_) => note_miss(lookup),
+        _ => {}
+    }
+}
+
+/// Keeps a miss at a place that has no record, for when the test goes on without the element.
+pub(super) fn note_miss(lookup: &Lookup<'_>) {
+    if wants_miss(lookup) {
+        lookup.test.keep_miss(lookup.process, &lookup.turn);
+    }
+}
+
+pub(super) fn wants_miss(lookup: &Lookup<'_>) -> bool {
+    (lookup.turn.stored.is_none() || lookup.turn.may_check_absence())
+        && !lookup.site.retry
+        && lookup.test.state().ledger.wants(&lookup.turn, lookup.process.recording())
+}
+
+fn warn_of_another_control(lookup: &Lookup<'_>, new: &Baseline) {
+    let Some(old) = stored_baseline(lookup).filter(|_| !lookup.id().list) else { return };
+    let (was, is) = (old.nodes[0], new.nodes[0]);
+    let terms = Terms { scope: Scope::Document, intent: &Intent::default(), profile: lookup.profile() };
+    let matching = Matching::new(&old.screen, &new.screen, lookup.process.vocabulary());
+    let refused = matching
+        .decide(was, &terms)
+        .outcome
+        .is_err_and(|decline| matches!(decline.reason, Reason::MeaningChanged | Reason::OtherScreen));
+    let (before, now) = (Portrait::of(&old.screen, was), Portrait::of(&new.screen, is));
+    let alike = (&before.tag, &before.name, &before.row) == (&now.tag, &now.name, &now.row);
+    if refused || (matching.successor(was) != Some(is) && !alike) {
+        let position = lookup.site.position();
+        lookup.process.log.warn(format!(
+            "{} at {}:{} still works, but now finds a different control: {now}, not {before}. \
+             Check the locator before you commit the new baseline",
+            lookup.id().locator,
+            position.file,
+            position.line
+        ));
     }
 }

@@ -1,6 +1,5 @@
 //! Captures the screen.
 
-use fantoccini::{Client, elements::Element};
 use healing_locator_engine::{
     decision::Scope,
     locator::Locator,
@@ -9,8 +8,12 @@ use healing_locator_engine::{
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{PageError, Pulse, Searched, run};
-use crate::config::Config;
+use super::{PageError, Pulse, run};
+use crate::{
+    call::id_of,
+    config::Config,
+    driver::{ELEMENT_KEY, ElementId, Searchable, Searched, Session},
+};
 
 const SCRIPT: &str = concat!(
     include_str!("dom.js"),
@@ -24,7 +27,7 @@ const SCRIPT: &str = concat!(
 /// The elements whose nodes a capture should point out.
 #[derive(Clone, Copy)]
 pub(crate) enum Mark<'a> {
-    Elements(&'a [Element]),
+    Elements(&'a [ElementId]),
     /// The first that this finds, for lookups that give no element back.
     First(&'a Locator),
 }
@@ -59,44 +62,44 @@ struct Reply {
 }
 
 /// Captures the current frame of the current window.
-pub async fn capture(client: &Client, config: &Config) -> Result<Screen, PageError> {
-    Ok(capture_in(client, config, &Searched::Document, Mark::Elements(&[])).await?.screen)
+pub async fn capture(client: &impl Searchable, config: &Config) -> Result<Screen, PageError> {
+    Ok(capture_in(&client.session().await, config, &Searched::Document, Mark::Elements(&[])).await?.screen)
 }
 
 /// Captures the screen and says which of its nodes `element` is.
 pub async fn capture_marking(
-    client: &Client,
+    client: &impl Searchable,
     config: &Config,
-    element: &Element,
+    element: &impl Searchable,
 ) -> Result<(Screen, NodeId), PageError> {
-    let capture =
-        capture_in(client, config, &Searched::Document, Mark::Elements(std::slice::from_ref(element))).await?;
+    let (session, element) = (client.session().await, id_of(element));
+    let capture = capture_in(&session, config, &Searched::Document, Mark::Elements(element.as_slice())).await?;
     let node = capture.marked.first().copied().flatten();
     Ok((capture.screen, node.ok_or(PageError::Unrendered)?))
 }
 
 pub(crate) async fn capture_in(
-    client: &Client,
+    session: &Session,
     config: &Config,
     searched: &Searched,
     mark: Mark<'_>,
 ) -> Result<Capture, PageError> {
-    if let Some(screen) = super::native::screen(client).await? {
-        return super::native::capture(client, config, screen, searched, mark).await;
+    if let Some(screen) = super::native::screen(session).await? {
+        return super::native::capture(session, config, screen, searched, mark).await;
     }
     let (marked, first) = match mark {
         Mark::Elements(elements) => (elements, None),
         Mark::First(locator) => (&[][..], Some(locator)),
     };
     let request = json!({
-        "marked": marked,
+        "marked": marked.iter().map(|id| json!({ ELEMENT_KEY: id })).collect::<Vec<_>>(),
         "markFirst": first,
         "scope": searched.to_json(),
         "blank": config.blanker.selectors(),
         "maxNodes": MAX_NODES,
         "maxDepth": MAX_DEPTH,
     });
-    let reply: Reply = run(client, SCRIPT, request).await?;
+    let reply: Reply = run(session, SCRIPT, request).await?;
     if let Some(limit) = reply.limit {
         return Err(PageError::Limit(if limit == "depth" { TreeError::TooDeep } else { TreeError::TooManyNodes }));
     }
@@ -105,7 +108,7 @@ pub(crate) async fn capture_in(
         other => PageError::Garbled(other.to_string()),
     })?;
     config.blanker.screen(&mut screen, &reply.secrets);
-    screen.info.browser = super::browser_of(client);
+    screen.info.browser = session.browser();
 
     let node = |id: i64| usize::try_from(id).ok().filter(|&id| id < screen.nodes().len());
     let scope = match (searched, reply.scope.and_then(node)) {

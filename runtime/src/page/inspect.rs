@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use fantoccini::{Client, elements::Element};
 use healing_locator_engine::{
     intent::Action,
     locator::Locator,
@@ -11,7 +10,8 @@ use healing_locator_engine::{
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{ELEMENT_KEY, PageError, Pulse, Searched, run};
+use super::{PageError, Pulse, run};
+use crate::driver::{ELEMENT_KEY, ElementId, Searched, Session};
 
 const SCRIPT: &str = concat!(
     include_str!("dom.js"),
@@ -61,7 +61,7 @@ impl Claim {
 #[derive(Clone)]
 pub(crate) struct Finding {
     pub locator: Locator,
-    pub elements: Vec<Element>,
+    pub elements: Vec<ElementId>,
     /// Why the element does not suit the action.
     pub obstacle: Option<String>,
     /// Stays the same while the locator finds the same control on the same screen.
@@ -92,20 +92,18 @@ struct FindingReply {
 }
 
 pub(crate) async fn inspect(
-    client: &Client,
+    session: &Session,
     searched: &Searched,
     real: &Locator,
     claims: &[Claim],
     action: Action,
 ) -> Result<Inspection, PageError> {
-    if let Some(screen) = super::native::screen(client).await? {
-        return super::native::inspect(client, &screen, searched, real, claims, action).await;
+    if let Some(screen) = super::native::screen(session).await? {
+        return super::native::inspect(session, &screen, searched, real, claims, action).await;
     }
     let request = json!({ "scope": searched.to_json(), "real": real, "claims": claims, "action": action });
-    let reply: Reply = run(client, SCRIPT, request).await?;
-    let element = |mut reference: HashMap<String, String>| {
-        Some(Element::from_element_id(client.clone(), reference.remove(ELEMENT_KEY)?.into()))
-    };
+    let reply: Reply = run(session, SCRIPT, request).await?;
+    let element = |mut reference: HashMap<String, ElementId>| reference.remove(ELEMENT_KEY);
     let finding = |claim: &Claim, reply: FindingReply| {
         let elements: Vec<_> = reply.elements.into_iter().map(element).collect::<Option<_>>()?;
         (!elements.is_empty()).then_some(Finding {

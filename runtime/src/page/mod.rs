@@ -7,44 +7,17 @@ mod screenshot;
 
 use std::fmt;
 
-use fantoccini::{Client, error::CmdError};
 use healing_locator_engine::{readers::appium::ReadError, screen::TreeError};
 use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use crate::driver::{Refusal, Session};
 pub(crate) use capture::{Capture, Mark, capture_in};
 pub use capture::{capture, capture_marking};
 pub(crate) use inspect::{Claim, Finding, Inspection, inspect};
 pub use native::is_app_session;
 pub use screenshot::screenshot;
-
-const ELEMENT_KEY: &str = "element-6066-11e4-a52e-4f735466cecf";
-const SHADOW_KEY: &str = "shadow-6066-11e4-a52e-4f735466cecf";
-
-/// What a lookup searches, by WebDriver's id for it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Searched {
-    Document,
-    Element(String),
-    Shadow(String),
-}
-
-impl Searched {
-    pub fn id(&self) -> Option<&str> {
-        match self {
-            Self::Document => None,
-            Self::Element(id) | Self::Shadow(id) => Some(id),
-        }
-    }
-
-    fn to_json(&self) -> Value {
-        match self {
-            Self::Document => Value::Null,
-            Self::Element(id) => json!({ ELEMENT_KEY: id }),
-            Self::Shadow(id) => json!({ SHADOW_KEY: id }),
-        }
-    }
-}
+pub(crate) use screenshot::screenshot_in;
 
 /// Whether the page is at rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -61,7 +34,7 @@ pub enum PageError {
     /// It is too large or too deep.
     Limit(TreeError),
     /// The driver refused the script, or the script threw.
-    Driver(CmdError),
+    Driver(Refusal),
     /// An alert opened, which ends a script without a result.
     Alert,
     /// The script's result made no sense.
@@ -69,7 +42,7 @@ pub enum PageError {
     /// The element is of a kind that screens leave out.
     Unrendered,
     /// Appium refused a command.
-    Appium(CmdError),
+    Appium(Refusal),
     /// Appium's page source is no screen.
     Source(ReadError),
 }
@@ -82,10 +55,10 @@ impl fmt::Display for PageError {
                 write!(f, "{error}. Test a smaller page, or mark its lookups #[healing_locator(off)]")
             }
             Self::Alert => f.write_str("an alert is open. Accept or dismiss it before the lookup"),
-            Self::Driver(CmdError::Standard(error)) if error.message.contains("is not a valid selector") => {
+            Self::Driver(error) if error.message.contains("is not a valid selector") => {
                 f.write_str("a selector under [blank] in heal.toml is not valid CSS. Correct it")
             }
-            Self::Driver(CmdError::Standard(error)) => {
+            Self::Driver(error) if error.code.is_some() => {
                 let message: String = error.message.lines().next().unwrap_or_default().chars().take(200).collect();
                 write!(f, "the capture script failed with {message:?}. {CURE}")
             }
@@ -107,23 +80,15 @@ impl PageError {
     /// Whether the page merely moved on while it was being read.
     pub(crate) fn is_passing(&self) -> bool {
         let (Self::Driver(error) | Self::Appium(error)) = self else { return false };
-        let unloaded =
-            matches!(error, CmdError::Standard(e) if ["unload", "navigat"].iter().any(|w| e.message.contains(w)));
-        unloaded || error.is_stale_element_reference() || error.is_detached_shadow_root()
+        let unloaded = error.code.is_some() && ["unload", "navigat"].iter().any(|word| error.message.contains(word));
+        unloaded || error.is("stale element reference") || error.is("detached shadow root")
     }
 }
 
-/// The session's browser, in lower case.
-pub(crate) fn browser_of(client: &Client) -> String {
-    let named = |key: &str| client.capabilities()?.get(key)?.as_str().filter(|name| !name.is_empty());
-    named("browserName").or_else(|| named("platformName")).unwrap_or("unknown").to_lowercase()
-}
-
-async fn run<T: DeserializeOwned>(client: &Client, script: &str, request: Value) -> Result<T, PageError> {
-    let reply = client
-        .execute(script, vec![request])
-        .await
-        .map_err(|error| if error.is_unexpected_alert_open() { PageError::Alert } else { PageError::Driver(error) })?;
+async fn run<T: DeserializeOwned>(session: &Session, script: &str, request: Value) -> Result<T, PageError> {
+    let refused =
+        |error: Refusal| if error.is("unexpected alert open") { PageError::Alert } else { PageError::Driver(error) };
+    let reply = session.execute(script, request).await.map_err(refused)?;
     if reply.is_null() {
         return Err(PageError::Alert);
     }

@@ -12,13 +12,12 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use fantoccini::Client;
-
 use crate::{
     config::{Mode, Recording},
+    driver::Session,
     log::Record,
     process::Process,
-    site::Site,
+    site::{Package, Site},
     store::{Baseline, LookupId, Occurrence, TestFile, TestId},
 };
 use ledger::Ledger;
@@ -40,6 +39,7 @@ static USERS: Mutex<BTreeMap<String, Arc<Test>>> = Mutex::new(BTreeMap::new());
 
 /// One running test.
 pub(crate) struct Test {
+    pub process: &'static Process,
     pub id: TestId,
     /// Whether it is under one of our attributes, which see how it ends.
     scoped: bool,
@@ -92,26 +92,20 @@ pub(crate) struct State {
     pub will_end: bool,
 }
 
-impl State {
-    /// Whether this is the session that the test last used.
-    pub fn is_using(&self, client: &Client) -> bool {
-        self.session == session_of(client) && !self.browser.is_empty()
-    }
-}
-
 impl Test {
-    fn start(process: &Process, name: String, scoped: bool) -> Arc<Self> {
+    fn start(process: &'static Process, name: String, scoped: bool) -> Arc<Self> {
         let id = TestId { binary: process.binary.clone(), name };
         let ledger = if process.config.mode == Mode::Off { Ledger::default() } else { Ledger::load(process, &id) };
         let (state, file) = (Mutex::new(State { ledger, ..State::default() }), Mutex::new(TestFile::of(id.clone())));
-        Arc::new(Self { id, scoped, state, file })
+        Arc::new(Self { process, id, scoped, state, file })
     }
 
     /// The test that is making a lookup: by its attribute, else its thread's name, else its session or runtime.
-    pub fn current(process: &'static Process, client: impl FnOnce() -> Client) -> Arc<Self> {
+    pub async fn current(package: Package, session: &Session) -> Arc<Self> {
         if let Some(test) = CURRENT.with_borrow(Clone::clone) {
             return test;
         }
+        let process = Process::get(package);
         if let Some(name) = thread_test_name() {
             let test = Self::start(process, name, false);
             CURRENT.set(Some(test.clone()));
@@ -119,23 +113,24 @@ impl Test {
             claim_runtime();
             return test;
         }
-        let session = session_of(&client()).to_owned();
         let name = || std::env::var("NEXTEST_TEST_NAME").unwrap_or_else(|_| UNNAMED.into());
         let mut users = lock(&USERS);
         let of_runtime = runtime_key().and_then(|key| users.get(&key).cloned());
         users
-            .entry(session)
+            .entry(session.id().into())
             .or_insert_with(|| of_runtime.unwrap_or_else(|| Self::start(process, name(), false)))
             .clone()
     }
 
     /// Notes the session and browser that the test is using.
-    pub fn uses(self: &Arc<Self>, client: &Client) {
-        let (session, mut state) = (session_of(client), self.state());
-        state.session = session.into();
-        state.browser = crate::page::browser_of(client).into();
+    pub fn uses(self: &Arc<Self>, session: &Session) {
+        let mut state = self.state();
+        if state.session == session.id() && !state.browser.is_empty() {
+            return;
+        }
+        (state.session, state.browser) = (session.id().into(), session.browser().into());
         drop(state);
-        lock(&USERS).insert(session.into(), self.clone());
+        lock(&USERS).insert(session.id().into(), self.clone());
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -203,10 +198,6 @@ fn thread_test_name() -> Option<String> {
     let is_path =
         |name: &&str| *name != "main" && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | ':' | '#'));
     thread.name().filter(is_path).map(Into::into)
-}
-
-fn session_of(client: &Client) -> &str {
-    client.session_creation_response().map_or("", |response| response.session_id())
 }
 
 /// A test that panicked while it held a lock must not fail the others.

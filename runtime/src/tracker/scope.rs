@@ -5,10 +5,8 @@ use std::{
     sync::Arc,
 };
 
-use fantoccini::Client;
-
 use super::{CURRENT, Ending, Test, USERS, claim_runtime, lock, thread_test_name};
-use crate::{config::Recording, harness::Browser, log::Record, process::Process, site::Package};
+use crate::{config::Recording, driver::Opens, harness::Opened, log::Record, process::Process, site::Package};
 
 /// What the macro read from a test.
 #[derive(Clone, Copy, Debug)]
@@ -31,13 +29,17 @@ pub struct TestScope {
 
 impl TestScope {
     pub fn enter(info: TestInfo) -> Self {
-        let process = Process::get(info.package);
         let path: Vec<_> = info.module.split("::").skip(1).chain([info.function]).collect();
         // Where a macro makes several tests of one function, the runner's name is the exact one.
-        let test = Test::start(process, thread_test_name().unwrap_or_else(|| path.join("::")), true);
+        let name = thread_test_name().unwrap_or_else(|| path.join("::"));
+        Self::named(Process::get(info.package), name, info.should_panic)
+    }
+
+    pub(crate) fn named(process: &'static Process, name: String, should_panic: bool) -> Self {
+        let test = Test::start(process, name, true);
         CURRENT.set(Some(test.clone()));
         claim_runtime();
-        Self { _ending: Ending::of(process, &test), process, test, should_panic: info.should_panic, passed: None }
+        Self { _ending: Ending::of(process, &test), process, test, should_panic, passed: None }
     }
 
     pub fn leave(mut self, passed: Option<bool>) {
@@ -98,30 +100,30 @@ pub fn with_output<T, F: Future<Output = T>>(body: F) -> F {
 
 /// Runs a test's body with a browser, which is closed however the body ends.
 /// The error says why the test could not be run.
-pub fn run_in_browser<T>(
+pub fn run_in_browser<C: Opens, T>(
     info: TestInfo,
-    body: impl AsyncFnOnce(Client) -> T,
+    body: impl AsyncFnOnce(C) -> T,
     passed: impl FnOnce(&T) -> Option<bool>,
 ) -> Result<T, String> {
     let scope = TestScope::enter(info);
-    let opened = open(scope.process);
+    let opened = open::<C>(scope.process);
     let Ok((runtime, browser)) = opened else {
         scope.leave(Some(false));
         return Err(format!("healing-locator: {}", opened.err().unwrap_or_default()));
     };
-    scope.test.uses(browser.client());
+    scope.test.uses(&runtime.block_on(browser.client().session()));
     let outcome = catch_unwind(AssertUnwindSafe(|| runtime.block_on(body(browser.client().clone()))));
     runtime.block_on(browser.close());
     scope.leave(outcome.as_ref().map_or(Some(false), passed));
     Ok(outcome.unwrap_or_else(|panic| resume_unwind(panic)))
 }
 
-fn open(process: &Process) -> Result<(tokio::runtime::Runtime, Browser), String> {
+fn open<C: Opens>(process: &Process) -> Result<(tokio::runtime::Runtime, Opened<C>), String> {
     if let Some(mistake) = &process.mistake {
         return Err(mistake.to_string());
     }
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| error.to_string())?;
-    let browser = runtime.block_on(Browser::open(&process.config)).map_err(|error| error.to_string())?;
+    let browser = runtime.block_on(Opened::open(&process.config)).map_err(|error| error.to_string())?;
     Ok((runtime, browser))
 }

@@ -1,6 +1,5 @@
 //! Checks proposed locators on a native screen.
 
-use fantoccini::Client;
 use healing_locator_engine::{
     intent::Action,
     locator::Locator,
@@ -12,12 +11,15 @@ use super::{
     nodes::{find_all, nodes_of},
     pulse,
 };
-use crate::page::{Claim, Finding, Inspection, PageError, Searched};
+use crate::{
+    driver::{Searched, Session},
+    page::{Claim, Finding, Inspection, PageError},
+};
 
 const TEXT_LIMIT: usize = 2_000;
 
 pub(in crate::page) async fn inspect(
-    client: &Client,
+    session: &Session,
     screen: &Screen,
     searched: &Searched,
     real: &Locator,
@@ -26,13 +28,13 @@ pub(in crate::page) async fn inspect(
 ) -> Result<Inspection, PageError> {
     let mut findings = Vec::new();
     for claim in claims {
-        findings.push(check(client, screen, searched, claim, action).await?);
+        findings.push(check(session, screen, searched, claim, action).await?);
     }
-    Ok(Inspection { real: !find_all(client, searched, real).await?.is_empty(), findings, pulse: pulse(screen) })
+    Ok(Inspection { real: !find_all(session, searched, real).await?.is_empty(), findings, pulse: pulse(screen) })
 }
 
 async fn check(
-    client: &Client,
+    session: &Session,
     screen: &Screen,
     searched: &Searched,
     claim: &Claim,
@@ -40,11 +42,11 @@ async fn check(
 ) -> Result<Option<Finding>, PageError> {
     let expected = claim.expected_on(screen);
     for locator in &claim.locators {
-        let elements = find_all(client, searched, locator).await?;
+        let elements = find_all(session, searched, locator).await?;
         if elements.len() != expected.as_ref().map_or(1, Vec::len) {
             continue;
         }
-        let nodes = nodes_of(client, screen, &elements).await?;
+        let nodes = nodes_of(session, screen, &elements).await?;
         let Some(&Some(first)) = nodes.first() else { continue };
         if expected.as_ref().is_none_or(|expected| *expected == nodes) {
             let obstacle = obstacle_to(action, screen, first).filter(|_| nodes.len() == 1).map(String::from);

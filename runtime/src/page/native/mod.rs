@@ -3,7 +3,6 @@
 mod inspect;
 mod nodes;
 
-use fantoccini::{Client, wd::Capabilities};
 use healing_locator_engine::{
     decision::Scope,
     digest,
@@ -11,56 +10,65 @@ use healing_locator_engine::{
     screen::{Rect, Screen},
 };
 pub(super) use inspect::inspect;
-use nodes::{find_all, nodes_of, searched_element};
+use nodes::{find_all, nodes_of};
+use serde_json::{Map, Value};
 
-use super::{Capture, Mark, PageError, Pulse, Searched};
-use crate::config::Config;
+use super::{Capture, Mark, PageError, Pulse};
+use crate::{
+    config::Config,
+    driver::{Searched, Session},
+};
 
 /// Whether these capabilities ask Appium for an app, and not for a browser.
-pub fn is_app_session(capabilities: &Capabilities) -> bool {
-    let browser = capabilities.get("browserName").and_then(|name| name.as_str()).unwrap_or_default();
+pub fn is_app_session(capabilities: &Map<String, Value>) -> bool {
+    is_app(|name| capabilities.get(name))
+}
+
+fn is_app<'a>(capability: impl Fn(&str) -> Option<&'a Value>) -> bool {
+    let browser = capability("browserName").and_then(Value::as_str).unwrap_or_default();
     let keys = ["automationName", "appium:automationName", "appium:options"];
-    browser.is_empty() && keys.iter().any(|key| capabilities.contains_key(*key))
+    browser.is_empty() && keys.iter().any(|key| capability(key).is_some())
 }
 
 /// The screen from the page source, not yet blanked. `None` in a browser and in an app's web view,
 /// where scripts run.
-pub(super) async fn screen(client: &Client) -> Result<Option<Screen>, PageError> {
-    if !client.capabilities().is_some_and(is_app_session) {
+pub(super) async fn screen(session: &Session) -> Result<Option<Screen>, PageError> {
+    if !is_app(|name| session.capability(name)) {
         return Ok(None);
     }
-    let source = client.source().await.map_err(PageError::Appium)?;
+    let source = session.get("source").await.map_err(PageError::Appium)?;
+    let source = source.as_str().unwrap_or_default();
     let start = source.trim_start().chars().take("<!doctype html".len()).collect::<String>().to_ascii_lowercase();
     if start.starts_with("<html") || start == "<!doctype html" {
         return Ok(None);
     }
-    read(&source).map(Some).map_err(|error| match error {
+    read(source).map(Some).map_err(|error| match error {
         ReadError::Tree(limit) => PageError::Limit(limit),
         other => PageError::Source(other),
     })
 }
 
 pub(super) async fn capture(
-    client: &Client,
+    session: &Session,
     config: &Config,
     mut screen: Screen,
     searched: &Searched,
     mark: Mark<'_>,
 ) -> Result<Capture, PageError> {
     let marked = match mark {
-        Mark::Elements(elements) => nodes_of(client, &screen, elements).await?,
+        Mark::Elements(elements) => nodes_of(session, &screen, elements).await?,
         Mark::First(locator) => {
-            let found = find_all(client, searched, locator).await?;
-            nodes_of(client, &screen, found.get(..1).unwrap_or_default()).await?
+            let found = find_all(session, searched, locator).await?;
+            nodes_of(session, &screen, found.get(..1).unwrap_or_default()).await?
         }
     };
-    let scope = match searched_element(client, searched) {
+    let scope = match searched.id() {
         None => Scope::Document,
-        Some(element) => Scope::Element(nodes_of(client, &screen, &[element]).await?[0].ok_or(PageError::Unrendered)?),
+        Some(id) => Scope::Element(nodes_of(session, &screen, &[id.into()]).await?[0].ok_or(PageError::Unrendered)?),
     };
     let pulse = pulse(&screen);
     config.blanker.screen(&mut screen, &[]);
-    screen.info.browser = super::browser_of(client);
+    screen.info.browser = session.browser();
     let [width, height] = <[u32; 2]>::from(screen.info.viewport).map(|side| side.try_into().unwrap_or_default());
     let view = (width > 0).then_some(Rect { x: 0, y: 0, width, height });
     Ok(Capture { screen, marked, scope, view, in_front: false, pulse })

@@ -1,0 +1,162 @@
+//! One call of a lookup. It keeps the library's result, and shows the lookup only what that amounts to.
+
+use std::{
+    borrow::Cow,
+    future::poll_fn,
+    pin::{Pin, pin},
+    sync::{Mutex, MutexGuard, PoisonError},
+    task::Poll,
+};
+
+use healing_locator_engine::locator::Locator;
+
+use crate::{
+    driver::{ElementId, Hit, Issued, Library, Pending, Searchable},
+    lookup::{self, Asked},
+    site::{Method, Site},
+};
+
+/// What a call amounted to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Reply {
+    /// With what it gave, which is nothing where it acted.
+    Found(Vec<ElementId>),
+    Miss,
+    /// Any other error, which is none of our business.
+    Failed,
+}
+
+/// The call as the test made it.
+pub(crate) type Original<'a> = Pin<&'a mut (dyn Future<Output = Reply> + Send + 'a)>;
+
+/// What the way of a lookup can do with a call, of whichever library.
+pub(crate) trait Call: Sync {
+    /// Makes it again, once, with `locator` or else its own. The test does not get this result.
+    fn try_with<'a>(&'a self, locator: Option<&'a Locator>) -> Pending<'a, Reply>;
+    /// The same, but the test gets this result unless it is a miss.
+    fn repeat_with<'a>(&'a self, locator: Option<&'a Locator>) -> Pending<'a, Reply>;
+    /// Makes these elements the result, if it is of a kind that can be made from them.
+    fn give(&self, elements: &[ElementId]) -> bool;
+    /// Adds our reason to the message of the miss, where it has one.
+    fn explain(&self, why: &str);
+    /// Whether it keeps only some of what its locator finds.
+    fn is_filtered(&self) -> bool;
+}
+
+/// The receiver and arguments of a call. A clone can be dear, so the receiver is borrowed where it can be.
+pub struct Request<'a, R: Searchable> {
+    pub(crate) receiver: Cow<'a, R>,
+    /// As the test gave it: not blanked.
+    pub(crate) locator: Locator,
+    pub(crate) by: <R::Library as Library>::By,
+    /// What a form sets. It is never stored.
+    pub(crate) value: String,
+}
+
+struct Made<'a, R: Searchable> {
+    method: Method,
+    request: Request<'a, R>,
+    result: Mutex<Option<Issued<R::Library>>>,
+}
+
+/// Takes a call along the way of a lookup, and returns what the test gets.
+pub(crate) async fn run<R: Searchable>(
+    site: &'static Site,
+    request: Request<'_, R>,
+    mut call: Pin<&mut (dyn Future<Output = Issued<R::Library>> + Send)>,
+) -> Issued<R::Library> {
+    // The books are kept while the browser works, unless the call acts: then the screen may be needed first.
+    let mut early = None;
+    if !site.method.acts() {
+        match poll_fn(|context| Poll::Ready(call.as_mut().poll(context))).await {
+            Poll::Ready(result) => early = Some(result),
+            // The command passes through other tasks, which may all share this thread.
+            Poll::Pending => tokio::task::yield_now().await,
+        }
+    }
+    let made = Made { method: site.method, request, result: Mutex::new(None) };
+    {
+        let original = pin!(async {
+            let result = match early {
+                Some(result) => result,
+                None => call.as_mut().await,
+            };
+            let reply = made.reply(&result);
+            *made.result() = Some(result);
+            reply
+        });
+        let Request { receiver, locator, .. } = &made.request;
+        let asked = Asked { site, locator, session: receiver.session().await, searched: receiver.searched() };
+        Box::pin(lookup::run(asked, &made, original)).await;
+    }
+    let result = made.result().take();
+    match result {
+        Some(result) => result,
+        None => call.await,
+    }
+}
+
+impl<R: Searchable> Made<'_, R> {
+    fn result(&self) -> MutexGuard<'_, Option<Issued<R::Library>>> {
+        self.result.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn reply(&self, result: &Issued<R::Library>) -> Reply {
+        match result {
+            Ok(Hit::Nothing) => Reply::Miss,
+            Ok(Hit::All(elements)) if elements.is_empty() => Reply::Miss,
+            Ok(Hit::All(elements)) => Reply::Found(elements.iter().filter_map(id_of).collect()),
+            Ok(Hit::One(element)) => Reply::Found(id_of(element).into_iter().collect()),
+            Ok(Hit::Form(form)) if self.method == Method::Form => Reply::Found(id_of(form).into_iter().collect()),
+            Ok(Hit::Form(_) | Hit::Done) => Reply::Found(Vec::new()),
+            Err(error) if R::Library::is_miss(error) => Reply::Miss,
+            Err(_) => Reply::Failed,
+        }
+    }
+
+    async fn issue(&self, locator: Option<&Locator>) -> Issued<R::Library> {
+        let Request { receiver, by, value, .. } = &self.request;
+        receiver.issue(self.method, &locator.map_or_else(|| by.clone(), R::Library::by), value).await
+    }
+}
+
+pub(crate) fn id_of(found: &impl Searchable) -> Option<ElementId> {
+    Some(found.searched()?.id()?.to_owned())
+}
+
+impl<R: Searchable> Call for Made<'_, R> {
+    fn try_with<'a>(&'a self, locator: Option<&'a Locator>) -> Pending<'a, Reply> {
+        Box::pin(async move { self.reply(&self.issue(locator).await) })
+    }
+
+    fn repeat_with<'a>(&'a self, locator: Option<&'a Locator>) -> Pending<'a, Reply> {
+        Box::pin(async move {
+            let result = self.issue(locator).await;
+            let reply = self.reply(&result);
+            if reply != Reply::Miss {
+                *self.result() = Some(result);
+            }
+            reply
+        })
+    }
+
+    fn give(&self, elements: &[ElementId]) -> bool {
+        let element = |id: &ElementId| self.request.receiver.element(id);
+        let hit = match (self.method, elements) {
+            (Method::Find, [only]) => element(only).map(Hit::One),
+            (Method::FindAll, _) => elements.iter().map(element).collect::<Option<_>>().map(Hit::All),
+            _ => None,
+        };
+        hit.map(|hit| *self.result() = Some(Ok(hit))).is_some()
+    }
+
+    fn explain(&self, why: &str) {
+        if let Some(Err(error)) = &mut *self.result() {
+            R::Library::add_to_message(error, &format!("\nhealing-locator: {why}"));
+        }
+    }
+
+    fn is_filtered(&self) -> bool {
+        self.request.receiver.is_filtered()
+    }
+}

@@ -1,0 +1,135 @@
+//! The seam to the WebDriver libraries. Nothing outside this folder names one.
+//!
+//! A library lends us two things: its [`Session`], over which we send commands of our own, and its
+//! [`Searchable`] types, on which a call can be made again with another locator.
+
+#[cfg(test)]
+pub(crate) mod fake;
+#[cfg(feature = "fantoccini-0-22")]
+mod fantoccini;
+mod session;
+
+use std::pin::Pin;
+
+use healing_locator_engine::locator::Locator;
+use serde_json::{Map, Value};
+
+#[cfg(feature = "fantoccini-0-22")]
+pub use self::fantoccini::Browser;
+use crate::site::Method;
+pub(crate) use session::{Command, Connection, ELEMENT_KEY};
+pub use session::{ElementId, Refusal, Searched, Session};
+
+pub(crate) type Pending<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+
+/// One release of one library.
+pub trait Library: Sized + 'static {
+    /// The name of its crate.
+    const NAME: &str;
+    type Element: Searchable<Library = Self>;
+    /// What a lookup of a form gives.
+    type Form: Searchable<Library = Self>;
+    type Error: Send;
+    /// A locator of its own that can be used again.
+    type By: Clone + Send + Sync;
+
+    fn by(locator: &Locator) -> Self::By;
+    /// Whether the error only says that nothing was found.
+    fn is_miss(error: &Self::Error) -> bool;
+    /// Adds to the message of a miss, where it has one.
+    fn add_to_message(error: &mut Self::Error, text: &str);
+}
+
+/// What a lookup can be called on.
+pub trait Searchable: Clone + Send + Sync + 'static {
+    type Library: Library;
+
+    fn session(&self) -> impl Future<Output = Session> + Send;
+    /// `None` where the library does not show its id.
+    fn searched(&self) -> Option<Searched>;
+    /// The element of this session that has this id.
+    fn element(&self, id: &str) -> Option<<Self::Library as Library>::Element>;
+    /// Makes the call once, without waiting. `value` is what a form sets.
+    fn issue(
+        &self,
+        method: Method,
+        by: &<Self::Library as Library>::By,
+        value: &str,
+    ) -> impl Future<Output = Issued<Self::Library>> + Send;
+
+    /// Whether it keeps only some of what its locator finds.
+    fn is_filtered(&self) -> bool {
+        false
+    }
+}
+
+/// The types whose `find` and `find_all` are inherent methods that take `&self`.
+pub trait Finds: Searchable {}
+
+/// A library's locator.
+pub trait Locates<L: Library> {
+    fn read(&self) -> (Locator, L::By);
+}
+
+/// What the harness hands to a test.
+#[diagnostic::on_unimplemented(
+    message = "healing-locator cannot open a `{Self}`",
+    label = "the test's parameter is a fantoccini `Client` or a thirtyfour `WebDriver`",
+    note = "if it is one, healing-locator needs the feature for its version, such as `thirtyfour-0-38`; `cargo heal doctor` names it"
+)]
+pub trait Opens: Searchable {
+    /// The error is the driver's own words. `url` ends in a slash.
+    fn open(url: &str, capabilities: Map<String, Value>) -> impl Future<Output = Result<Self, String>>;
+    /// Ends the session.
+    fn close(self) -> impl Future<Output = ()>;
+    /// Lets go of a session whose driver is about to be ended.
+    fn abandon(self) {}
+}
+
+/// What a lookup gave.
+#[derive(Debug)]
+pub enum Hit<L: Library> {
+    One(L::Element),
+    All(Vec<L::Element>),
+    Form(L::Form),
+    /// It acted on what it found.
+    Done,
+    /// The miss of a lookup that returns an `Option`.
+    Nothing,
+}
+
+pub type Issued<L> = Result<Hit<L>, <L as Library>::Error>;
+
+/// What a library's lookups return.
+pub trait Returned<L: Library>: Sized + Send {
+    fn into_hit(self) -> Hit<L>;
+    fn from_hit(hit: Hit<L>) -> Option<Self>;
+}
+
+/// Implements [`Returned`] for a type that stands in one variant of [`Hit`].
+#[allow(unused_macros, reason = "a build may have no library")]
+macro_rules! returned {
+    ($library:ty: $($variant:ident($kind:ty)),*) => {$(
+        impl $crate::driver::Returned<$library> for $kind {
+            fn into_hit(self) -> $crate::driver::Hit<$library> {
+                $crate::driver::Hit::$variant(self)
+            }
+
+            fn from_hit(hit: $crate::driver::Hit<$library>) -> Option<Self> {
+                if let $crate::driver::Hit::$variant(value) = hit { Some(value) } else { None }
+            }
+        }
+    )*};
+}
+#[allow(unused_imports, reason = "a build may have no library")]
+use returned;
+
+impl<L: Library> Returned<L> for () {
+    fn into_hit(self) -> Hit<L> {
+        Hit::Done
+    }
+
+    fn from_hit(hit: Hit<L>) -> Option<Self> {
+        matches!(hit, Hit::Done).then_some(())
+    }
+}

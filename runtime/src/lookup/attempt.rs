@@ -1,0 +1,116 @@
+//! The one value that travels from a miss to its end.
+
+use healing_locator_engine::{
+    decision::{Candidate, Decline},
+    intent::Intent,
+    locator::Locator,
+    screen::NodeId,
+};
+use tokio::task::JoinHandle;
+
+use super::{Lookup, baselines::Source};
+use crate::{
+    cache::Entry,
+    log::Evidence,
+    page::{Capture, Claim, Finding},
+    store::Baseline,
+};
+
+/// One try at healing one miss. Each field names the step that fills it.
+pub(super) struct Attempt {
+    pub standing: Standing,
+    /// `may_heal`: its function polls, and has not yet done so for long enough. Only a cached heal may end that.
+    pub too_early: bool,
+    /// `baselines`: what it may heal from, the closest first.
+    pub sources: Vec<Source>,
+    /// `cache`: the heal that it takes from there.
+    pub cached: Option<Entry>,
+    /// `capture`: the screen that is showing.
+    pub capture: Option<Capture>,
+    /// `capture`: the screenshot, which the browser draws while we match.
+    pub drawing: Option<JoinHandle<Option<Vec<u8>>>>,
+    /// `prove`: the baseline that it judged by.
+    pub basis: Option<(Source, Baseline)>,
+    /// `prove`: the site's intent, as far as the baseline bears it out.
+    pub intent: Intent,
+    /// `prove`: best first, and in the order of those in `evidence`.
+    pub candidates: Vec<Candidate>,
+    /// `prove`: the successor, or the members of a list.
+    pub nodes: Vec<NodeId>,
+    /// `repair`: the locators to check, for the successor or else for each candidate.
+    pub proposals: Vec<Claim>,
+    /// `check`: for each proposal, the locator that held on the live page.
+    pub findings: Vec<Option<Finding>>,
+    /// `check`: the finished screenshot.
+    pub png: Option<Vec<u8>>,
+    /// `check`, `model` and `report`: what the log gets.
+    pub evidence: Evidence,
+}
+
+/// How far an attempt has come.
+pub(super) enum Standing {
+    /// Nothing is decided. If it ends so, the miss stands without a word.
+    Open,
+    /// The miss stands without a word: it is an ordinary result.
+    Ordinary,
+    /// The miss stands, for a reason that needs no entry in the log.
+    Expected(String),
+    /// The real locator works by now.
+    RealIsBack,
+    /// Its `nodes` are the successor, for which no locator has been checked yet.
+    Proven,
+    Heal(Finding),
+    /// With the reason that it is not a heal.
+    Suggest(Locator, String),
+    Decline(Decline),
+}
+
+impl Attempt {
+    pub fn new(lookup: &Lookup<'_>, sources: Vec<Source>) -> Self {
+        Self {
+            standing: Standing::Open,
+            too_early: false,
+            sources,
+            cached: None,
+            capture: None,
+            drawing: None,
+            basis: None,
+            intent: lookup.site.intent(),
+            candidates: Vec::new(),
+            nodes: Vec::new(),
+            proposals: Vec::new(),
+            findings: Vec::new(),
+            png: None,
+            evidence: Evidence::default(),
+        }
+    }
+
+    /// Forgets what was worked out from the last capture.
+    pub fn start_again(&mut self, lookup: &Lookup<'_>) {
+        *self = Self { too_early: self.too_early, ..Self::new(lookup, std::mem::take(&mut self.sources)) };
+    }
+
+    pub fn is_open(&self) -> bool {
+        matches!(self.standing, Standing::Open)
+    }
+
+    pub fn healed_to(&self) -> Option<&Locator> {
+        if let Standing::Heal(finding) = &self.standing { Some(&finding.locator) } else { None }
+    }
+
+    pub fn decline(&self) -> Option<&Decline> {
+        if let Standing::Decline(decline) = &self.standing { Some(decline) } else { None }
+    }
+
+    /// Heals to the candidate at `index`, which becomes the first, if a locator for it held on the live page.
+    #[cfg_attr(not(feature = "llm"), allow(dead_code))]
+    pub fn choose(&mut self, index: usize) {
+        let (Some(Some(finding)), Some(candidate)) = (self.findings.get(index), self.candidates.get(index)) else {
+            return;
+        };
+        (self.standing, self.nodes) = (Standing::Heal(finding.clone()), vec![candidate.node]);
+        self.candidates[..=index].rotate_right(1);
+        self.findings[..=index].rotate_right(1);
+        self.evidence.candidates[..=index].rotate_right(1);
+    }
+}

@@ -1,0 +1,93 @@
+//! Checks the proposed locators on the live page, and writes down what the attempt has seen.
+
+use healing_locator_engine::{
+    decision::{Candidate, Decline, Reason},
+    intent::Action,
+    locator::{self, Fragility, State},
+    portrait::Portrait,
+};
+
+use super::{Attempt, Interruption, Lookup, Standing};
+use crate::{
+    call::Reply,
+    log::Contender,
+    page::{Claim, Finding, Inspection, PageError, inspect},
+};
+
+const FILTERED_OUT: &str = "it is not known to pass the query's filters";
+
+/// A proven successor becomes a heal if a locator finds just it, and it suits the use.
+pub(super) async fn live(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: bool) -> Result<(), Interruption> {
+    if let Some(drawing) = attempt.drawing.take() {
+        attempt.png = drawing.await.ok().flatten();
+    }
+    let inspection = claims(lookup, &attempt.proposals, attempt.intent.action).await?;
+    if inspection.real {
+        attempt.standing = Standing::RealIsBack;
+        return Ok(());
+    }
+    let moved = attempt.capture.as_ref().is_some_and(|capture| capture.pulse != inspection.pulse);
+    if moved && may_wait {
+        return Err(Interruption::Moving);
+    }
+    // On a page that moved since the capture, a position may lead to another element by now.
+    let trusted = |found: &Finding| !moved || locator::fragility(&found.locator) != Some(Fragility::Position);
+    attempt.findings = inspection.findings.into_iter().map(|finding| finding.filter(trusted)).collect();
+    write_evidence(attempt);
+    if matches!(attempt.standing, Standing::Proven) {
+        attempt.standing = successor(lookup, attempt).map_or_else(Standing::Decline, Standing::Heal);
+    }
+    Ok(())
+}
+
+/// One look at the live page: which claims hold, and whether the test's own call would work by now.
+pub(super) async fn claims(lookup: &Lookup<'_>, claims: &[Claim], action: Action) -> Result<Inspection, PageError> {
+    let Lookup { session, searched, locator, call, .. } = lookup;
+    let mut inspection = inspect(session, searched, locator, claims, action).await?;
+    // A script knows no filters, and reads link text a little differently from WebDriver, which has the last word.
+    inspection.real = inspection.real && (lookup.site.method.acts() || call.try_with(None).await != Reply::Miss);
+    // A query's filters are part of what it asks for, so whatever it heals to must pass them.
+    for finding in inspection.findings.iter_mut().flatten().filter(|found| found.obstacle.is_none()) {
+        if call.is_filtered() && call.try_with(Some(&finding.locator)).await != Reply::Found(finding.elements.clone()) {
+            finding.obstacle = Some(FILTERED_OUT.into());
+        }
+    }
+    Ok(inspection)
+}
+
+fn write_evidence(attempt: &mut Attempt) {
+    let Attempt { capture: Some(capture), basis, candidates, findings, evidence, .. } = attempt else { return };
+    let old = |node| basis.as_ref().map(|(_, baseline)| Portrait::of(&baseline.screen, node));
+    let usable = |index: usize| findings.get(index)?.as_ref().filter(|found| found.obstacle.is_none());
+    let contender = |(index, candidate): (usize, &Candidate)| Contender {
+        element: Portrait::of(&capture.screen, candidate.node),
+        confidence: candidate.confidence,
+        signals: candidate.signals.clone(),
+        node: Some(candidate.node),
+        taken_by: candidate.owner.and_then(old).map(|owner| owner.to_string()),
+        locator: usable(index).map(|found| found.locator.clone()),
+    };
+    evidence.old = basis.as_ref().and_then(|(_, baseline)| old(baseline.nodes[0]));
+    evidence.candidates = candidates.iter().enumerate().map(contender).collect();
+    evidence.baseline_screen = basis.as_ref().map(|(source, _)| source.recorded.screen.clone());
+}
+
+fn successor(lookup: &Lookup<'_>, attempt: &Attempt) -> Result<Finding, Decline> {
+    let element = attempt.evidence.candidates.first().map(|best| best.element.clone()).unwrap_or_default();
+    let finding = attempt.findings.first().cloned().flatten().ok_or_else(|| match State::of(&lookup.id().locator) {
+        State::Any => {
+            Decline::new(Reason::Ambiguous, format!("no locator finds just its successor {element} on the live page"))
+        }
+        State::Css(state) => Decline::new(
+            Reason::MeaningChanged,
+            format!("its successor {element} is not in the state {state:?} that the locator asks for"),
+        ),
+        State::Inseparable => Decline::new(
+            Reason::MeaningChanged,
+            format!("its successor is {element}, but a new locator could not keep the state that this one asks for"),
+        ),
+    })?;
+    let Some(obstacle) = &finding.obstacle else { return Ok(finding) };
+    let reason = if obstacle == FILTERED_OUT { Reason::MeaningChanged } else { Reason::NotActionable };
+    Err(Decline::new(reason, format!("its successor is {element}, but {obstacle}")))
+}

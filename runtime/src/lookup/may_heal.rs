@@ -1,0 +1,78 @@
+//! Says whether a miss may heal at all, and whether a heal may be used or only suggested.
+
+use healing_locator_engine::decision::Profile;
+
+use super::{Attempt, Lookup, Standing, baselines, record};
+use crate::{config::Mode, store::Occurrence};
+
+const MISSED_WHEN_RECORDED: &str = "declined: no baseline: this lookup missed at this point when its test was \
+    recorded, so it counts as a check for absence. If it should find something, correct the locator and run \
+    `cargo heal test --refresh` while it works";
+
+/// Whether a heal would be used, and not merely reported.
+pub(super) fn may_heal(lookup: &Lookup<'_>) -> bool {
+    why_not(lookup).is_none()
+}
+
+fn why_not(lookup: &Lookup<'_>) -> Option<&'static str> {
+    if lookup.process.config.mode != Mode::Heal {
+        Some("the mode is `suggest`")
+    } else if lookup.site.why_not.is_some() {
+        lookup.site.why_not
+    } else if lookup.id().list && !lookup.site.lists && !lookup.process.config.lists {
+        Some("an empty list heals only where `lists` is set")
+    } else if lookup.id().locator != *lookup.locator {
+        Some("part of the locator is blanked as a secret, so its baseline may be that of another value")
+    } else if lookup.turn.may_check_absence() {
+        Some("it missed here before, at the end of its test, so it may be a check for absence")
+    } else {
+        None
+    }
+}
+
+/// Counts the miss, and ends the attempt where the test expects it.
+pub(super) fn before(lookup: &Lookup<'_>, attempt: &mut Attempt) {
+    let Lookup { test, turn, process, .. } = lookup;
+    let (missing_for, being_recorded) = {
+        let mut state = test.state();
+        (state.ledger.miss(turn.key, lookup.called), state.ledger.is_being_recorded(turn.key))
+    };
+    if lookup.site.retry {
+        attempt.too_early = missing_for < process.config.retry;
+    } else if being_recorded || turn.checks_absence() {
+        // It worked a moment ago, so this miss is part of the test whatever comes next.
+        if record::wants_miss(lookup) {
+            test.state().pending_miss = Some(turn.clone());
+            test.record(process, Occurrence { missed: true, ..turn.blank() }, None);
+        }
+        attempt.standing = Standing::Expected(MISSED_WHEN_RECORDED.into());
+    }
+}
+
+/// Takes back what the steps between found but may not use.
+pub(super) fn after(lookup: &Lookup<'_>, attempt: &mut Attempt) {
+    limit(lookup, attempt);
+    match attempt.standing {
+        Standing::RealIsBack if attempt.too_early || !may_heal(lookup) => attempt.standing = Standing::Ordinary,
+        // Nor is a successor suggested for what the test may expect to be gone.
+        Standing::Suggest(..) if lookup.turn.may_check_absence() && attempt.evidence.old.is_some() => {
+            record::note_miss(lookup);
+            attempt.standing = Standing::Expected(MISSED_WHEN_RECORDED.into());
+        }
+        _ => {}
+    }
+}
+
+/// Turns a heal that may not be used into a suggestion.
+pub(super) fn limit(lookup: &Lookup<'_>, attempt: &mut Attempt) {
+    let Some(locator) = attempt.healed_to().cloned() else { return };
+    let unfounded = attempt.evidence.old.is_none() && attempt.evidence.models.is_empty() && attempt.cached.is_none();
+    let why = if unfounded && lookup.profile() != Profile::Aggressive {
+        Some(format!("there is no baseline: {}", baselines::why_none(lookup)))
+    } else {
+        why_not(lookup).map(Into::into)
+    };
+    if let Some(why) = why {
+        attempt.standing = Standing::Suggest(locator, why);
+    }
+}

@@ -1,0 +1,110 @@
+//! Gives a page that is loading or changing a bounded time to come to rest, and ends a wait early once it can heal.
+
+use std::time::{Duration, Instant};
+
+use super::{Attempt, Lookup, baselines, cache, check, may_heal::may_heal};
+use crate::page::{Inspection, PageError};
+
+const POLL: Duration = Duration::from_millis(50);
+/// A page that changed counts as still again once it has not for this long.
+const QUIET: Duration = Duration::from_millis(300);
+const WAIT_POLL: Duration = Duration::from_millis(100);
+
+/// How long one attempt goes on waiting for a changing page. Its time starts with its first wait.
+#[derive(Default)]
+pub(super) struct Patience {
+    deadline: Option<Instant>,
+}
+
+impl Patience {
+    pub fn is_fresh(&self) -> bool {
+        self.deadline.is_none()
+    }
+
+    pub fn remains(&self, lookup: &Lookup<'_>) -> bool {
+        self.deadline.is_none_or(|deadline| Instant::now() < deadline) && settle_deadline(lookup) > Instant::now()
+    }
+
+    /// Waits until the page is still, or the real locator works.
+    pub async fn real_comes_back(&mut self, lookup: &Lookup<'_>) -> bool {
+        settle(lookup, *self.deadline.get_or_insert_with(|| settle_deadline(lookup)), true).await
+    }
+}
+
+/// Runs beside every wait, and returns only a heal: one that is in the cache and holds. Another
+/// test may put one there while this one waits.
+pub(super) async fn end_early(lookup: &Lookup<'_>) -> Attempt {
+    if lookup.turn.checks_absence() {
+        return std::future::pending().await;
+    }
+    // Most waits are over at once, and should not look at the disk.
+    if !lookup.process.cache.knows(lookup.id()) {
+        tokio::time::sleep(WAIT_POLL).await;
+    }
+    Box::pin(watch_cache(lookup)).await
+}
+
+async fn watch_cache(lookup: &Lookup<'_>) -> Attempt {
+    let (mut sources, mut tried) = (None, None);
+    let calm_by = Instant::now() + lookup.process.config.settle;
+    loop {
+        let mut entries = cache::entries(lookup);
+        let own = !entries.is_empty();
+        if !own && may_heal(lookup) {
+            entries.extend(lookup.process.cache.entries_of_namesakes(lookup.id()).find(|entry| {
+                let screen = entry.evidence.baseline_screen.as_ref();
+                let sources = sources.get_or_insert_with(|| baselines::sources(lookup));
+                sources.iter().any(|source| Some(&source.recorded.screen) == screen)
+            }));
+        }
+        if !entries.is_empty() {
+            let sources = sources.get_or_insert_with(|| baselines::sources(lookup));
+            let stock = cache::take_stock(lookup, entries, sources).await;
+            if let Some(stock) = stock.filter(|stock| !stock.real && (!stock.pulse.busy || Instant::now() > calm_by)) {
+                if let Some((entry, finding)) = stock.valid.filter(|_| own) {
+                    let mut attempt = Attempt::new(lookup, sources.clone());
+                    cache::take(&mut attempt, entry, finding);
+                    return attempt;
+                }
+                // The heal is another function's, or saw other data. Matching must bear it out.
+                if !stock.present.is_empty() && tried.replace(stock.pulse) != Some(stock.pulse) {
+                    let attempt = super::afresh(lookup, sources).await;
+                    if attempt.healed_to().is_some_and(|locator| stock.present.contains(locator)) {
+                        return attempt;
+                    }
+                }
+            }
+        }
+        tokio::time::sleep(WAIT_POLL).await;
+    }
+}
+
+/// When waiting for the page must end. A wait or a polling function has had its time.
+pub(super) fn settle_deadline(lookup: &Lookup<'_>) -> Instant {
+    let waited = lookup.site.waits || lookup.site.retry;
+    let only_reports = lookup.id().list && !may_heal(lookup);
+    Instant::now() + if waited || only_reports { Duration::ZERO } else { lookup.process.config.settle }
+}
+
+/// Waits until the page is still. With `for_real` it returns true as soon as the real locator works.
+pub(super) async fn settle(lookup: &Lookup<'_>, deadline: Instant, for_real: bool) -> bool {
+    let (mut last, mut changed) = (None, Instant::now());
+    while Instant::now() < deadline && changed.elapsed() < QUIET {
+        tokio::time::sleep(POLL).await;
+        // A script fails while the page navigates, which is a change like any other.
+        let look = glance(lookup).await.ok();
+        if for_real && look.as_ref().is_some_and(|look| look.real) {
+            return true;
+        }
+        let pulse = look.map(|look| look.pulse);
+        if pulse != last || pulse.is_none_or(|pulse| pulse.busy) {
+            (last, changed) = (pulse, Instant::now());
+        }
+    }
+    false
+}
+
+/// The page's pulse, and whether the real locator works by now.
+async fn glance(lookup: &Lookup<'_>) -> Result<Inspection, PageError> {
+    check::claims(lookup, &[], lookup.site.action).await
+}

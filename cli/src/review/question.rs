@@ -66,9 +66,9 @@ impl Question {
         loop {
             return match reviewer.choose(&prompt, &offered)? {
                 None | Some('s') => Ok(Answer::None),
-                Some('t') => match read_line(typed::PROMPT)? {
-                    line if line.is_empty() => continue,
-                    line => self.try_locator(report, typed::locator(&line, self.entry.old_locator().kind)),
+                Some('t') => match self.take_locator()? {
+                    Some(locator) => self.try_locator(report, locator),
+                    None => continue,
                 },
                 Some('r') => self.decide(report, 0, Decision::Reject).map(|_| Answer::Rejected),
                 Some(key) => self.decide(report, key.to_digit(10).unwrap_or(1) as usize - 1, Decision::Accept),
@@ -121,6 +121,15 @@ impl Question {
             }
         }
         Ok(answer)
+    }
+
+    fn take_locator(&self) -> Result<Option<Locator>> {
+        let line = read_line(typed::PROMPT)?;
+        let locator = (!line.is_empty()).then(|| typed::locator(&line, self.entry.old_locator().kind));
+        match locator.as_ref().and_then(|locator| typed::objection(locator, self.entry.lead())) {
+            Some(objection) => Ok(print(&(printable(&objection) + "\n")).map(|()| None)?),
+            None => Ok(locator),
+        }
     }
 
     fn try_locator(&self, report: &Report, locator: Locator) -> Result<Answer> {

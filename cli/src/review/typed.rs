@@ -1,6 +1,12 @@
 //! A locator as a person types it.
 
-use healing_locator_engine::locator::{Kind, Locator};
+use healing_locator_engine::{
+    decision::Scope,
+    locator::{self, Kind, Locator},
+    screen::Screen,
+};
+
+use crate::run::Miss;
 
 pub const PROMPT: &str = "CSS, XPath, or as in source, such as LinkText(\"Pay\") > ";
 
@@ -17,6 +23,18 @@ pub fn locator(text: &str, old: Kind) -> Locator {
         Some(id) => Locator::new(Kind::Id, id),
         None => Locator::new(if is_xpath { Kind::XPath } else { Kind::Css }, text),
     })
+}
+
+/// Why the locator cannot be right, where the captured screen shows that. The live page has the last word on the rest.
+pub fn objection(locator: &Locator, miss: &Miss) -> Option<String> {
+    let capture = miss.attempt.evidence.capture.as_ref().filter(|capture| capture.scope.is_none())?;
+    let screen = Screen::from_text(&String::from_utf8_lossy(&miss.attachment(&capture.file)?)).ok()?;
+    let found = locator::find(locator, &screen, Scope::Document)?;
+    match found.iter().filter(|one| one.certain).count() {
+        0 if found.is_empty() => Some(format!("{locator} finds no element on that screen.")),
+        0 | 1 => None,
+        count => Some(format!("{locator} finds {count} elements on that screen, and must find one.")),
+    }
 }
 
 #[test]

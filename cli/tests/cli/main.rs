@@ -2,6 +2,7 @@
 
 mod applying;
 mod patching;
+mod questions;
 mod reports;
 mod runs;
 mod scratch;

@@ -128,3 +128,23 @@ fn the_manual_names_every_field_of_the_json() {
         assert!(manual.contains(&format!("`{field}`")), "{field}");
     }
 }
+
+#[test]
+fn a_green_run_suits_the_tools_that_read_it() {
+    let scratch = Scratch::new(&finding(&["#old"]));
+    scratch.log([found("saves", scratch.site(0), "#old")]);
+    assert_eq!(scratch.heal("report --format junit").matches("<testcase ").count(), 1);
+    let sarif: Value = serde_json::from_str(&scratch.heal("report --format sarif")).unwrap();
+    let rules = sarif["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap();
+    assert!(!rules.is_empty());
+    assert!(rules.iter().all(|rule| rule["fullDescription"]["text"].is_string() && rule["help"]["text"].is_string()));
+}
+
+#[test]
+fn a_ci_command_is_not_quoted_from_the_source_either() {
+    let locator = "[title='##[error]x']";
+    let scratch = Scratch::new(&finding(&[locator]));
+    scratch.log([healed("saves", scratch.site(0), locator, "[alt='##[error]x']")]);
+    let report = scratch.heal("report");
+    assert!(report.contains("[error]x") && !report.contains("##["), "{report}");
+}

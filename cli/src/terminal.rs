@@ -5,6 +5,8 @@ use std::{
     io::{self, IsTerminal, Write},
 };
 
+pub use healing_locator::__tool::log::{is_steering, printable, without_commands};
+
 /// Whether standard output is a terminal that wants colour.
 pub fn has_colour() -> bool {
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
@@ -16,29 +18,6 @@ pub fn print(text: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     stdout.write_all(text.as_bytes())?;
     stdout.flush()
-}
-
-/// Whether a character steers a terminal, or the direction of the text around it.
-pub fn is_steering(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-}
-
-/// One line in which text from a page can give no order to a terminal or to a CI service.
-pub fn printable(text: &str) -> String {
-    let mut line = String::new();
-    for c in text.chars() {
-        if is_steering(c) {
-            line.extend(c.escape_default());
-        } else {
-            line.push(c);
-        }
-    }
-    without_commands(&line)
-}
-
-/// CI services look for these anywhere in a line. A `::` command counts only at its start, where no page text stands.
-pub fn without_commands(text: &str) -> String {
-    text.replace("##[", "#\\u{23}[").replace("##vso[", "#\\u{23}vso[")
 }
 
 /// Such as `1 test` or `3 tests`.

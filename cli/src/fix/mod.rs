@@ -22,8 +22,8 @@ use crate::{
     terminal::{self, counted},
 };
 
-const HEALING: [(&str, &str); 2] = [(FIX_VAR, "1"), ("HEAL_MODE", "heal")];
-const AUDITING: [(&str, &str); 3] = [HEALING[0], HEALING[1], (AUDIT_VAR, "1")];
+const HEALING: [(&str, &str); 1] = [(FIX_VAR, "1")];
+const AUDITING: [(&str, &str); 2] = [(FIX_VAR, "1"), (AUDIT_VAR, "1")];
 
 struct Sitting<'a> {
     suite: &'a Suite,

@@ -92,7 +92,10 @@ impl Entry {
                 (None, 0) => "successor".into(),
                 (None, _) => "runner-up".into(),
             };
-            let mut description = format!("{element}, confidence {}", confidence(candidate.confidence));
+            // What a typed locator found may never have been weighed.
+            let weight =
+                (!candidate.signals.is_empty()).then(|| format!(", confidence {}", confidence(candidate.confidence)));
+            let mut description = element + &weight.unwrap_or_default();
             description.extend(candidate.taken_by.iter().map(|owner| format!(", already the successor of {owner}")));
             description.extend(key.and(candidate.locator.as_ref()).map(|locator| format!(", found by {locator}")));
             Listed { label, key, candidate, description: printable(&description) }

@@ -68,6 +68,10 @@ pub struct Config {
     pub blanker: Blanker,
     /// The models of the fallback. None by default.
     pub llm: Vec<ModelConfig>,
+    /// Whether `cargo heal fix` runs the tests. A person is there to ask, so nothing unproven heals.
+    pub fixing: bool,
+    /// Whether lookups that work are compared with their baselines.
+    pub audit: bool,
 }
 
 impl Default for Config {
@@ -89,6 +93,8 @@ impl Default for Config {
             synonyms: Vec::new(),
             blanker: Blanker::default(),
             llm: Vec::new(),
+            fixing: false,
+            audit: false,
         }
     }
 }
@@ -130,6 +136,12 @@ impl Config {
             if let Some(value) = environment(&name).filter(|value| !value.trim().is_empty()) {
                 config.set(key, &value).map_err(|why| ConfigError(format!("{name} {why}")))?;
             }
+        }
+        [config.fixing, config.audit] =
+            [FIX_VAR, AUDIT_VAR].map(|name| environment(name).is_some_and(|set| set == "1"));
+        if config.fixing {
+            config.mode = Mode::Heal;
+            config.llm.clear();
         }
         Ok(config)
     }

@@ -1,9 +1,11 @@
 //! The run log: what each test process met, under `heal/runs/<run>/` in cargo's target folder.
 
+mod printable;
 mod record;
 mod run;
 mod writer;
 
+pub use printable::{is_steering, printable, without_commands};
 pub use record::*;
 pub use run::{RUN_DIR_VAR, RUNS, heal_dir};
 pub(crate) use run::{own_heal_dir, run_dir};

@@ -9,7 +9,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use super::{Process, Record, SiteInfo};
+use super::{Process, Record, SiteInfo, printable};
 use crate::files::unique_name;
 
 /// This process's part of the run log. A log that cannot be written costs one warning.
@@ -66,7 +66,7 @@ impl Log {
         let new = self.said.lock().unwrap_or_else(PoisonError::into_inner).insert(line.to_owned());
         if new {
             // Unlike `eprintln!`, this is not captured by the test runner, so it shows when the test passes.
-            let _ = io::stderr().write_all(format!("healing-locator: {line}\n").as_bytes());
+            let _ = io::stderr().write_all(format!("healing-locator: {}\n", printable(line)).as_bytes());
         }
         new
     }

@@ -21,6 +21,8 @@ pub(super) struct Attempt {
     pub standing: Standing,
     /// `may_heal`: its function polls, and has not yet done so for long enough. Only a cached heal may end that.
     pub too_early: bool,
+    /// `waiting`: the real locator was not given its full time.
+    pub cut_short: bool,
     /// `baselines`: what it may heal from, the closest first.
     pub sources: Vec<Source>,
     /// `cache`: the heal that it takes from there.
@@ -43,6 +45,8 @@ pub(super) struct Attempt {
     pub findings: Vec<Option<Finding>>,
     /// `check`: the finished screenshot.
     pub png: Option<Vec<u8>>,
+    /// `review`: it heals with a typed locator that is tied to no element yet.
+    pub on_trial: bool,
     /// `check`, `model` and `report`: what the log gets.
     pub evidence: Evidence,
 }
@@ -70,6 +74,7 @@ impl Attempt {
         Self {
             standing: Standing::Open,
             too_early: false,
+            cut_short: false,
             sources,
             cached: None,
             capture: None,
@@ -81,6 +86,7 @@ impl Attempt {
             proposals: Vec::new(),
             findings: Vec::new(),
             png: None,
+            on_trial: false,
             evidence: Evidence::default(),
         }
     }

@@ -64,6 +64,9 @@ impl<'a> Lookup<'a> {
     }
 
     pub fn profile(&self) -> Profile {
-        self.site.profile.unwrap_or(self.process.config.profile)
+        match self.site.profile.unwrap_or(self.process.config.profile) {
+            Profile::Aggressive if self.process.config.fixing => Profile::Balanced,
+            profile => profile,
+        }
     }
 }

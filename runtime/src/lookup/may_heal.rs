@@ -11,15 +11,15 @@ const MISSED_WHEN_RECORDED: &str = "declined: no baseline: this lookup missed at
 
 /// Whether a heal would be used, and not merely reported.
 pub(super) fn may_heal(lookup: &Lookup<'_>) -> bool {
-    why_not(lookup).is_none()
+    why_not_even_if(lookup, false).is_none()
 }
 
-fn why_not(lookup: &Lookup<'_>) -> Option<&'static str> {
+fn why_not_even_if(lookup: &Lookup<'_>, accepted: bool) -> Option<&'static str> {
     if lookup.process.config.mode != Mode::Heal {
         Some("the mode is `suggest`")
     } else if lookup.site.why_not.is_some() {
         lookup.site.why_not
-    } else if lookup.id().list && !lookup.site.lists && !lookup.process.config.lists {
+    } else if lookup.id().list && !accepted && !lookup.site.lists && !lookup.process.config.lists {
         Some("an empty list heals only where `lists` is set")
     } else if lookup.id().locator != *lookup.locator {
         Some("part of the locator is blanked as a secret, so its baseline may be that of another value")
@@ -67,10 +67,10 @@ pub(super) fn after(lookup: &Lookup<'_>, attempt: &mut Attempt) {
 pub(super) fn limit(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     let Some(locator) = attempt.healed_to().cloned() else { return };
     let unfounded = attempt.evidence.old.is_none() && attempt.evidence.models.is_empty() && attempt.cached.is_none();
-    let why = if unfounded && lookup.profile() != Profile::Aggressive {
+    let why = if unfounded && !attempt.evidence.accepted && lookup.profile() != Profile::Aggressive {
         Some(format!("there is no baseline: {}", baselines::why_none(lookup)))
     } else {
-        why_not(lookup).map(Into::into)
+        why_not_even_if(lookup, attempt.evidence.accepted).map(Into::into)
     };
     if let Some(why) = why {
         attempt.standing = Standing::Suggest(locator, why);

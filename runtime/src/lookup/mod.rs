@@ -102,6 +102,9 @@ async fn missed(lookup: &Lookup<'_>, seen_before: SeenBefore) {
     if attempt.is_open() {
         cache::recall(lookup, &mut attempt).await;
     }
+    if attempt.is_open() && attempt.too_early {
+        waiting::end_polling_early(lookup, &mut attempt).await;
+    }
     if attempt.is_open() && !attempt.too_early {
         examine(lookup, &mut attempt).await;
         #[cfg(feature = "llm")]
@@ -157,7 +160,7 @@ async fn examine_once(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: bool
     prove::prove(lookup, attempt);
     repair::propose(lookup, attempt);
     check::live(lookup, attempt, may_wait).await?;
-    review::apply(lookup, attempt);
+    review::apply(lookup, attempt).await;
     Ok(())
 }
 
@@ -166,7 +169,11 @@ async fn conclude(lookup: &Lookup<'_>, mut attempt: Attempt) {
     confirm::by_decline(lookup, &attempt);
     record::miss(lookup, &attempt);
     report::attach_files(lookup, &mut attempt);
-    cache::keep(lookup, &attempt);
+    // Neither may pass for an ordinary heal in a later run.
+    if !attempt.cut_short && !attempt.evidence.accepted {
+        cache::keep(lookup, &attempt);
+    }
+    waiting::note_heal(lookup, &attempt);
     if let (Some(given), Standing::Heal(finding)) = (report::tell(lookup, &attempt), &attempt.standing) {
         use_heal::give(lookup, finding, given).await;
     }

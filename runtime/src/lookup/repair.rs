@@ -1,14 +1,14 @@
 //! Proposes locators for the live check to choose from.
 
 use healing_locator_engine::{
-    decision::Candidate,
+    decision::{Candidate, Reason},
     locator::{self, State},
 };
 
 use super::{Attempt, Lookup, Standing};
 use crate::page::Claim;
 
-/// Locators for the successor or, after a decline in doubt, for each candidate in turn.
+/// Locators for the successor or, where a person may choose, for each candidate in turn.
 pub(super) fn propose(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     let Some(capture) = &attempt.capture else { return };
     let (screen, kind, nodes) = (&capture.screen, lookup.id().locator.kind, &attempt.nodes);
@@ -23,7 +23,9 @@ pub(super) fn propose(lookup: &Lookup<'_>, attempt: &mut Attempt) {
             vec![claim(nodes, locator::propose_list(screen, nodes, capture.scope, kind))]
         }
         Standing::Proven => nodes.iter().copied().map(for_one).collect(),
-        Standing::Decline(decline) if decline.reason.is_doubt() => attempt.candidates.iter().map(for_choice).collect(),
+        Standing::Decline(decline) if decline.reason.is_doubt() || decline.reason == Reason::Removed => {
+            attempt.candidates.iter().map(for_choice).collect()
+        }
         _ => Vec::new(),
     };
 }

@@ -2,55 +2,67 @@
 
 use std::fs;
 
+use healing_locator_engine::{digest, screen::Screen};
+
 use super::{Attempt, Lookup, Standing, capture::scope_node, may_heal::may_heal};
 use crate::{
     files::unique_name,
-    log::{self, CaptureFile, Outcome, Record, Screenshot},
+    log::{self, CaptureFile, Outcome, Record, Screenshot, printable},
     tracker::Given,
 };
 
-/// Saves the screenshot and the screen in the run's folder.
+/// Saves the screenshot, and the old and the new screen, in the run's folder.
 pub(super) fn attach_files(lookup: &Lookup<'_>, attempt: &mut Attempt) {
-    let has_successor = match attempt.standing {
-        Standing::Heal(_) | Standing::Suggest(..) => !attempt.nodes.is_empty(),
-        Standing::Decline(_) if !is_unremarkable(lookup, attempt) => false,
+    match attempt.standing {
+        Standing::Heal(_) | Standing::Suggest(..) => {}
+        Standing::Decline(_) if !is_unremarkable(lookup, attempt) => attempt.nodes.clear(),
         _ => return,
-    };
-    let Attempt { capture: Some(capture), png, nodes, evidence, .. } = attempt else { return };
-    evidence.screenshot =
-        png.as_ref().and_then(|png| attach(lookup, "png", png)).map(|file| Screenshot { file, view: capture.view });
-    if has_successor {
-        let file = attach(lookup, "screen", capture.screen.to_text().as_bytes());
-        evidence.capture =
-            file.map(|file| CaptureFile { file, nodes: nodes.clone(), scope: scope_node(capture.scope) });
     }
+    let Attempt { capture: Some(capture), png, nodes, basis, evidence, .. } = attempt else { return };
+    let file = png.as_ref().and_then(|png| attach(lookup, format!("{}.png", unique_name()), png));
+    evidence.screenshot = file.map(|file| Screenshot { file, view: capture.view });
+    evidence.capture = attach_screen(lookup, &capture.screen, nodes, scope_node(capture.scope));
+    evidence.baseline = basis.as_ref().and_then(|(_, old)| attach_screen(lookup, &old.screen, &old.nodes, old.scope));
 }
 
 /// Says how the attempt ended. For a heal, it returns what the log knows that by.
 pub(super) fn tell(lookup: &Lookup<'_>, attempt: &Attempt) -> Option<Given> {
     let (old, best) = (&lookup.id().locator, attempt.evidence.candidates.first());
-    let described = best.map(|best| format!("{} (confidence {:.2})", best.element, best.confidence));
+    let describe = |best: &log::Contender| format!("{} (confidence {:.2})", best.element, best.confidence);
     match &attempt.standing {
         Standing::Open | Standing::Ordinary | Standing::RealIsBack | Standing::Proven => {}
         Standing::Expected(why) => {
             if lookup.site.waits {
                 print_on_failure(lookup, why);
             }
-            lookup.call.explain(why);
+            lookup.call.explain(&printable(why));
         }
         Standing::Heal(finding) => {
             let confidence = best.map_or(0.0, |best| best.confidence);
-            announce(lookup, &format!("healed {old} -> {} (confidence {confidence:.2})", finding.locator));
+            let grounds = if attempt.evidence.accepted {
+                "accepted by a reviewer".into()
+            } else {
+                format!("confidence {confidence:.2}")
+            };
+            announce(lookup, &format!("healed {old} -> {} ({grounds})", finding.locator));
             let attempt = log(lookup, attempt, Outcome::Healed { locator: finding.locator.clone() });
             return Some(Given { attempt, lookup: lookup.id().clone() });
         }
         Standing::Suggest(locator, why) => {
-            let message = format!("suggests {locator} for {}, but did not heal: {why}", described.unwrap_or_default());
+            let message =
+                format!("suggests {locator} for {}, but did not heal: {why}", best.map(describe).unwrap_or_default());
             miss_stands(lookup, attempt, Outcome::Suggested { locator: locator.clone(), why: why.clone() }, &message);
         }
         Standing::Decline(decline) => {
-            let best = described.map(|best| format!(". Best candidate: {best}")).unwrap_or_default();
-            miss_stands(lookup, attempt, Outcome::Declined(decline.clone()), &format!("declined: {decline}{best}"));
+            let outcome = Outcome::Declined(decline.clone());
+            let best = best.filter(|best| best.has_merit() || outcome.is_about_first_candidate());
+            let cure = if best.is_some_and(|best| best.locator.is_some()) && decline.reason.is_doubt() {
+                ". Decide with `cargo heal fix`"
+            } else {
+                ""
+            };
+            let best = best.map(|best| format!(". Best candidate: {}", describe(best))).unwrap_or_default();
+            miss_stands(lookup, attempt, outcome, &format!("declined: {decline}{best}{cure}"));
         }
     }
     None
@@ -76,7 +88,7 @@ fn miss_stands(lookup: &Lookup<'_>, attempt: &Attempt, outcome: Outcome, why: &s
         }
         log(lookup, attempt, outcome);
     }
-    lookup.call.explain(why);
+    lookup.call.explain(&printable(why));
 }
 
 fn announce(lookup: &Lookup<'_>, what: &str) {
@@ -85,7 +97,7 @@ fn announce(lookup: &Lookup<'_>, what: &str) {
 
 /// The runner shows this only if the test fails, where it reads better than the error's `Debug` form.
 fn print_on_failure(lookup: &Lookup<'_>, why: &str) {
-    eprintln!("healing-locator: {}", in_place(lookup, &format!("{}: {why}", lookup.id().locator)));
+    eprintln!("healing-locator: {}", printable(&in_place(lookup, &format!("{}: {why}", lookup.id().locator))));
 }
 
 fn in_place(lookup: &Lookup<'_>, what: &str) -> String {
@@ -109,8 +121,15 @@ fn log(lookup: &Lookup<'_>, attempt: &Attempt, outcome: Outcome) -> u32 {
     id
 }
 
+/// A screen is named by its content, since a test that polls meets the same one many times.
+fn attach_screen(lookup: &Lookup<'_>, screen: &Screen, nodes: &[usize], scope: Option<usize>) -> Option<CaptureFile> {
+    let text = screen.to_text();
+    let file = attach(lookup, format!("{}.screen", digest(&text)), text.as_bytes())?;
+    Some(CaptureFile { file, nodes: nodes.into(), scope })
+}
+
 /// Saves a file in the run's folder and returns its name. The attempt stands without it.
-fn attach(lookup: &Lookup<'_>, extension: &str, contents: &[u8]) -> Option<String> {
-    let name = format!("{}.{extension}", unique_name());
-    fs::write(lookup.process.log.dir.join(&name), contents).ok().map(|()| name)
+fn attach(lookup: &Lookup<'_>, name: String, contents: &[u8]) -> Option<String> {
+    let path = lookup.process.log.dir.join(&name);
+    (path.exists() || fs::write(path, contents).is_ok()).then_some(name)
 }

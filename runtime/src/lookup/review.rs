@@ -1,21 +1,125 @@
-//! Applies what people have decided in `cargo heal review`.
+//! Applies what people have decided in `cargo heal review` and `cargo heal fix`.
 
 use healing_locator_engine::{
-    decision::{Decline, Reason},
+    decision::{Candidate, Decline, Reason},
     locator::Locator,
     portrait::Portrait,
 };
 
-use super::{Attempt, Lookup, Standing};
+use super::{Attempt, Lookup, Standing, capture, check};
+use crate::{
+    log::Contender,
+    page::{Capture, Claim, Finding, Mark},
+    store::Review,
+};
+
+/// The one usable element that an answer's locator finds.
+struct Target {
+    capture: Capture,
+    node: usize,
+    element: Portrait,
+    finding: Finding,
+}
+
+pub(super) async fn apply(lookup: &Lookup<'_>, attempt: &mut Attempt) {
+    match &attempt.standing {
+        Standing::Heal(_) if lookup.id().list => accept_list(lookup, attempt),
+        Standing::Heal(_) if attempt.basis.is_none() => follow_answers(lookup, attempt).await,
+        Standing::Decline(_) if !lookup.id().list => follow_answers(lookup, attempt).await,
+        _ => {}
+    }
+    heed_rejections(lookup, attempt);
+}
+
+/// Whether a person has accepted a successor for this locator.
+pub(super) fn has_answer(lookup: &Lookup<'_>) -> bool {
+    let mut reviews = lookup.process.reviews().iter().flatten();
+    reviews.any(|review| review.accepted && review.lookup.locator == lookup.id().locator)
+}
+
+fn answers(lookup: &Lookup<'_>, attempt: &Attempt) -> Vec<&'static Review> {
+    let reviews = lookup.process.reviews().iter().flatten();
+    reviews.filter(|review| review.answers(lookup.id(), attempt.evidence.old.as_ref())).collect()
+}
+
+fn accept_list(lookup: &Lookup<'_>, attempt: &mut Attempt) {
+    let (Some(locator), Some(member)) = (attempt.healed_to(), attempt.evidence.candidates.first()) else { return };
+    let is_about_it = |review: &Review| review.suggested == *locator && review.saw(&member.element);
+    attempt.evidence.accepted = answers(lookup, attempt).into_iter().any(is_about_it);
+}
+
+/// Heals with an accepted locator, if it finds the element that was shown. So an answer is never bolder
+/// than its patch would be.
+async fn follow_answers(lookup: &Lookup<'_>, attempt: &mut Attempt) {
+    let answers = answers(lookup, attempt);
+    let mut locators: Vec<_> = answers.iter().map(|review| &review.suggested).collect();
+    locators.sort();
+    locators.dedup();
+    let is_other_screen = attempt.decline().is_some_and(|decline| decline.reason == Reason::OtherScreen);
+    let mut shown: Vec<Target> = Vec::new();
+    for locator in locators {
+        let mut own = answers.iter().filter(|review| review.suggested == *locator);
+        let is_on_trial = lookup.process.config.fixing && own.clone().any(|review| review.seen().is_none());
+        let target = match find(lookup, attempt, locator).await {
+            Ok(target) => target,
+            Err(objection) => {
+                if let (true, Standing::Decline(decline)) = (is_on_trial, &mut attempt.standing) {
+                    decline.detail += &format!("; the typed locator {locator} {objection}");
+                }
+                continue;
+            }
+        };
+        // An answer that does not name its screen cannot overrule a doubt about the screen.
+        let names_screen = |review: &Review| review.seen().is_some_and(|seen| !seen.setting.is_empty());
+        if own.any(|review| review.saw(&target.element) && (names_screen(review) || !is_other_screen)) {
+            shown.push(target);
+        } else if is_on_trial {
+            attempt.on_trial = true;
+            return heal_to(target, attempt);
+        }
+    }
+    // Answers that lead to different elements settle nothing.
+    if shown.windows(2).all(|pair| pair[0].finding.elements == pair[1].finding.elements)
+        && let Some(target) = shown.pop()
+    {
+        heal_to(target, attempt);
+    }
+}
+
+async fn find(lookup: &Lookup<'_>, attempt: &Attempt, locator: &Locator) -> Result<Target, String> {
+    let unreadable = |error| format!("could not be tried: {error}");
+    let capture = capture::screen(lookup, Mark::First(locator)).await.map_err(unreadable)?;
+    let node = capture.marked.first().copied().flatten().ok_or("finds nothing")?;
+    let claim = Claim::to_nodes(vec![locator.clone()], &capture.screen, &[node]);
+    let inspection = check::claims(lookup, &[claim], attempt.intent.action).await.map_err(unreadable)?;
+    let finding = inspection.findings.into_iter().flatten().next().ok_or("finds several elements")?;
+    let element = Portrait::of(&capture.screen, node);
+    match &finding.obstacle {
+        Some(obstacle) => Err(format!("finds {element}, but {obstacle}")),
+        None => Ok(Target { capture, node, element, finding }),
+    }
+}
+
+fn heal_to(Target { capture, node, element, finding }: Target, attempt: &mut Attempt) {
+    let weighed = attempt.evidence.candidates.iter().find(|contender| contender.element == element);
+    let (confidence, signals) = weighed.map(|known| (known.confidence, known.signals.clone())).unwrap_or_default();
+    let locator = Some(finding.locator.clone());
+    attempt.candidates = vec![Candidate { node, confidence, signals: signals.clone(), owner: None, barred: false }];
+    attempt.evidence.candidates =
+        vec![Contender { element, confidence, signals, taken_by: None, locator, node: Some(node) }];
+    attempt.evidence.accepted = true;
+    (attempt.capture, attempt.nodes, attempt.findings) = (Some(capture), vec![node], vec![Some(finding.clone())]);
+    attempt.standing = Standing::Heal(finding);
+}
 
 /// Takes the locator from each rejected candidate, so that nothing can choose it, and declines a rejected heal.
-pub(super) fn apply(lookup: &Lookup<'_>, attempt: &mut Attempt) {
+fn heed_rejections(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     for contender in &mut attempt.evidence.candidates {
         contender.locator.take_if(|locator| rejection(lookup, locator, &contender.element).is_some());
     }
     let element = attempt.evidence.candidates.first().map(|best| best.element.clone()).unwrap_or_default();
     if let Some(decline) = attempt.healed_to().and_then(|locator| rejection(lookup, locator, &element)) {
-        attempt.standing = Standing::Decline(decline);
+        (attempt.standing, attempt.evidence.accepted) = (Standing::Decline(decline), false);
     }
 }
 

@@ -1,14 +1,32 @@
 //! Gives a page that is loading or changing a bounded time to come to rest, and ends a wait early once it can heal.
 
-use std::time::{Duration, Instant};
+use std::{
+    fs,
+    time::{Duration, Instant},
+};
 
-use super::{Attempt, Lookup, baselines, cache, check, may_heal::may_heal};
-use crate::page::{Inspection, PageError};
+use super::{
+    Attempt, Lookup,
+    baselines::{self, Source},
+    cache, check,
+    may_heal::may_heal,
+    review,
+};
+use crate::page::{Inspection, PageError, Pulse};
 
 const POLL: Duration = Duration::from_millis(50);
 /// A page that changed counts as still again once it has not for this long.
 const QUIET: Duration = Duration::from_millis(300);
 const WAIT_POLL: Duration = Duration::from_millis(100);
+/// How long the page must stay as it is before a wait is cut short. The match is made meanwhile.
+const REST: Duration = Duration::from_millis(100);
+/// Until a run has healed something, the application may not have changed at all, and what looks like a
+/// successor may be a placeholder.
+const FIRST_REST: Duration = Duration::from_secs(1);
+/// Two looks this far apart that show the same page make it worth a match.
+const BLINK: Duration = Duration::from_millis(15);
+/// A file in the run's folder, which tells every process of the run that something has healed.
+const HAS_HEALED: &str = "healed";
 
 /// How long one attempt goes on waiting for a changing page. Its time starts with its first wait.
 #[derive(Default)]
@@ -31,17 +49,92 @@ impl Patience {
     }
 }
 
-/// Runs beside every wait, and returns only a heal: one that is in the cache and holds. Another
-/// test may put one there while this one waits.
+/// Runs beside every wait, and returns only a heal. Under `fix`, or once a person has said that the locator is
+/// broken, that is any sure one. Otherwise it is one from the cache, where another test may put it meanwhile.
 pub(super) async fn end_early(lookup: &Lookup<'_>) -> Attempt {
     if lookup.turn.checks_absence() {
         return std::future::pending().await;
     }
     // Most waits are over at once, and should not look at the disk.
-    if !lookup.process.cache.knows(lookup.id()) {
+    let fixing = lookup.process.config.fixing;
+    if !fixing && !lookup.process.cache.knows(lookup.id()) {
         tokio::time::sleep(WAIT_POLL).await;
     }
+    if may_heal(lookup) && (fixing || review::has_answer(lookup)) {
+        return Box::pin(watch_page(lookup)).await;
+    }
     Box::pin(watch_cache(lookup)).await
+}
+
+/// Under `fix`, a function that polls need not use up its time either.
+pub(super) async fn end_polling_early(lookup: &Lookup<'_>, attempt: &mut Attempt) {
+    if lookup.process.config.fixing
+        && may_heal(lookup)
+        && let Some(pulse) = still_pulse(lookup).await
+        && let Some(heal) = heal_at_rest(lookup, &attempt.sources, pulse).await
+    {
+        *attempt = heal;
+    }
+}
+
+pub(super) fn note_heal(lookup: &Lookup<'_>, attempt: &Attempt) {
+    if lookup.process.config.fixing && attempt.healed_to().is_some() {
+        let _ = fs::write(lookup.process.log.dir.join(HAS_HEALED), "");
+    }
+}
+
+/// Matches each state of the page once.
+async fn watch_page(lookup: &Lookup<'_>) -> Attempt {
+    let (mut sources, mut tried) = (None, None);
+    tokio::time::sleep(BLINK).await;
+    loop {
+        match still_pulse(lookup).await.filter(|&pulse| tried.replace(pulse) != Some(pulse)) {
+            Some(pulse) => {
+                let sources = sources.get_or_insert_with(|| baselines::sources(lookup));
+                if let Some(heal) = heal_at_rest(lookup, sources, pulse).await {
+                    return heal;
+                }
+            }
+            None => tokio::time::sleep(POLL).await,
+        }
+    }
+}
+
+/// The pulse of a page that is not busy, and on which the real locator misses.
+async fn idle_pulse(lookup: &Lookup<'_>) -> Option<Pulse> {
+    glance(lookup).await.ok().filter(|look| !look.real && !look.pulse.busy).map(|look| look.pulse)
+}
+
+async fn still_pulse(lookup: &Lookup<'_>) -> Option<Pulse> {
+    let pulse = idle_pulse(lookup).await?;
+    tokio::time::sleep(BLINK).await;
+    idle_pulse(lookup).await.filter(|later| *later == pulse)
+}
+
+/// A heal, if the page keeps this pulse for long enough.
+async fn heal_at_rest(lookup: &Lookup<'_>, sources: &[Source], pulse: Pulse) -> Option<Attempt> {
+    let Lookup { process, .. } = lookup;
+    // An audit is to show why a test failed, and a heal that came too soon may be why.
+    let rest = match () {
+        () if process.config.audit => process.config.settle.max(FIRST_REST),
+        () if !process.config.fixing => QUIET,
+        () if process.log.dir.join(HAS_HEALED).exists() => REST,
+        () => FIRST_REST,
+    };
+    let rested = Instant::now() + rest;
+    let attempt = super::afresh(lookup, sources).await;
+    // A typed locator might find something on the screen that the wait is meant to outlast.
+    if attempt.healed_to().is_none() || attempt.on_trial {
+        return None;
+    }
+    loop {
+        let left = rested.saturating_duration_since(Instant::now());
+        tokio::time::sleep(left.min(POLL)).await;
+        idle_pulse(lookup).await.filter(|now| *now == pulse)?;
+        if left <= POLL {
+            return Some(Attempt { cut_short: true, ..attempt });
+        }
+    }
 }
 
 async fn watch_cache(lookup: &Lookup<'_>) -> Attempt {

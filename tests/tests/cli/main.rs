@@ -1,5 +1,6 @@
 //! `cargo heal` on scratch crates, with the real runtime and a real browser.
 
+mod fix;
 mod html;
 mod parallel;
 mod patches;

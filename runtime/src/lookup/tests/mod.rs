@@ -1,5 +1,6 @@
 //! The way of a lookup, on the fake driver. What depends on a browser is in `tests/tests/lookups`.
 
+mod answers;
 mod line;
 
 use crate::{

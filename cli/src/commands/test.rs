@@ -15,6 +15,7 @@ use crate::{
 Examples:
   cargo heal test
   cargo heal test --deny-heals --workspace
+  cargo heal test --audit
   cargo heal test --test checkout -- --nocapture
   cargo heal test --runner nextest --partition count:1/2")]
 pub struct Args {

@@ -54,7 +54,7 @@ impl Outcome<'_> {
         failing.extend(self.checked.iter().filter(|(_, passed)| !**passed).map(|(test, _)| test.clone()));
 
         let (mut lines, mut explained) = (Vec::new(), BTreeSet::new());
-        for entry in super::unpatched(self.report, &self.patched) {
+        for entry in super::unpatched(self.report, &self.patched).into_iter().chain(&self.report.drifts) {
             if entry.misses.iter().any(Miss::stops_its_test) {
                 let standing = entry.misses.iter().filter(|miss| miss.confirmation.is_none());
                 explained.extend(standing.map(|miss| &miss.test));
@@ -88,6 +88,7 @@ impl Outcome<'_> {
 
 fn why_left(entry: &Entry) -> String {
     match (entry.decline(), &entry.patch) {
+        _ if entry.is_drift() => format!("it now finds {}", entry.found_instead().unwrap_or_default()),
         (Some(decline), _) => decline.to_string(),
         (None, Patch::Manual(reason)) => format!("edit it by hand: {reason}"),
         (None, Patch::Withheld(reason)) => reason.clone(),

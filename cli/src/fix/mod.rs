@@ -67,7 +67,9 @@ pub fn run(suite: &Suite) -> Result<Exit> {
     while let Some((tests, environment)) = sitting.next_rerun(&report)? {
         report = sitting.rerun(report, &tests, environment)?;
     }
-    let report = report.read_again()?;
+    let mut run = Run::read(&report.run.folders, &report.workspace.root)?;
+    run.count_drifts_as_misses(&run.failing());
+    let report = Report::new(report.workspace, run);
     report.run.warnings.iter().for_each(|warning| eprintln!("warning: {}", terminal::printable(warning)));
     let patched = sitting.patch(&report)?;
     let checked = sitting.check(&report, &patched)?;

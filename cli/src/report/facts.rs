@@ -29,10 +29,20 @@ impl Entry {
     /// The decline's reason, or how far the heal was borne out.
     pub fn verdict(&self) -> String {
         match (self.decline(), self.confirmation().filter(|_| self.is_healed())) {
+            _ if self.is_drift() => "another element".into(),
             (Some(decline), _) => decline.reason.to_string(),
             (None, Some(confirmation)) => confirmation.name().into(),
             (None, None) => "suggestion".into(),
         }
+    }
+
+    pub fn is_drift(&self) -> bool {
+        self.lead().found_instead.is_some()
+    }
+
+    /// What a drifted locator finds.
+    pub fn found_instead(&self) -> Option<String> {
+        self.lead().found_instead.as_ref().map(|found| Portrait::told_apart(&[found]).concat())
     }
 
     /// Why the lookup failed.
@@ -80,7 +90,7 @@ impl Entry {
 
     /// The candidates of merit. Beside a successor, that is at most the runner-up.
     pub fn listed(&self) -> Vec<Listed<'_>> {
-        let (lead, is_declined) = (self.lead(), self.decline().is_some());
+        let (lead, is_declined) = (self.lead(), self.decline().is_some() && !self.is_drift());
         let shown: Vec<_> = lead.shown().take(if is_declined { usize::MAX } else { 2 }).collect();
         let portraits: Vec<_> = shown.iter().map(|(_, candidate)| &candidate.element).collect();
         let choices = if is_declined { lead.choices() } else { Vec::new() };
@@ -114,6 +124,7 @@ impl Entry {
         facts.extend(self.lead().attempt.intent.purpose.clone().map(|purpose| ("intent", purpose)));
         let was = evidence.old.as_ref().map(|old| Portrait::told_apart(&[old]).concat());
         facts.push(("was", was.unwrap_or_else(|| "unknown: there is no baseline".into())));
+        facts.extend(self.found_instead().map(|found| ("now finds", found)));
         facts.extend(listed.iter().map(|one| (one.label.as_str(), one.description.clone())));
         if self.is_about_best() {
             let changes: Vec<_> = self.changes().iter().map(Change::to_string).collect();
@@ -147,6 +158,10 @@ impl Entry {
     /// What the reader should do. It never holds text from a page.
     pub fn next_step(&self) -> &'static str {
         match (&self.patch, self.decline()) {
+            (Patch::None, None) if self.is_drift() => "if the test means the old element, use the suggested locator",
+            (_, Some(_)) if self.is_drift() => {
+                "if the test means the old element, it has found a bug; if not, run `cargo heal test --refresh`"
+            }
             (_, Some(decline)) if decline.reason.is_doubt() && !self.lead().choices().is_empty() => {
                 if decline.reason == Reason::Unproven {
                     "if candidate 1 still does what the test asks for, accept it in `cargo heal fix` or `cargo heal review`"

@@ -18,7 +18,7 @@ pub fn annotations(report: &Report) -> String {
         let message = data(&format!("{}\n{}", entry.locators(), entry.description()));
         format!("::{level} file={file},line={line},col={column},title={title}::{message}\n")
     };
-    report.entries.iter().map(command).collect()
+    report.findings().map(command).collect()
 }
 
 fn data(text: &str) -> String {

@@ -35,7 +35,7 @@ struct Page<'a> {
 
 struct Card<'a> {
     entry: &'a Entry,
-    /// Which filter shows it: `declined`, or its confirmation.
+    /// Which filter shows it: its status, or a heal's confirmation.
     group: &'static str,
     then: Option<Sketch>,
     now: Option<Shot>,
@@ -75,8 +75,8 @@ struct Album {
 
 pub fn render(report: &Report) -> Result<String> {
     let mut album = Album::default();
-    let cards = report.entries.iter().map(|entry| {
-        let group = entry.confirmation().filter(|_| entry.is_healed()).map_or("declined", |found| found.name());
+    let cards = report.findings().map(|entry| {
+        let group = entry.confirmation().filter(|_| entry.is_healed()).map_or(entry.status(), |found| found.name());
         let (now, caption) = album.shot(entry);
         Card { entry, group, then: album.sketch(report, entry), now, caption }
     });
@@ -129,8 +129,10 @@ impl Album {
             };
             Some(Outline { class, key: one.key, style: place(one.candidate.element.rect, screenshot?.view?)? })
         });
-        let outlines: Vec<_> = outlines.collect();
+        let mut outlines: Vec<_> = outlines.collect();
         let caption = if outlines.len() < listed.len() { "Not every candidate is in view." } else { "" };
+        let found = entry.lead().found_instead.as_ref().and_then(|found| place(found.rect, screenshot?.view?));
+        outlines.extend(found.map(|style| Outline { class: "refused", style, key: None }));
         (Some(Shot { id, base64: if is_new { base64 } else { String::new() }, outlines }), caption)
     }
 }

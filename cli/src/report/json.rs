@@ -12,10 +12,35 @@ use crate::{
 };
 
 const VERSION: u32 = 1;
+const DRIFT_FIELDS: [&str; 13] = [
+    "file",
+    "line",
+    "column",
+    "literal",
+    "function",
+    "other_sites",
+    "tests",
+    "count",
+    "old_locator",
+    "new_locator",
+    "detail",
+    "next_step",
+    "old_element",
+];
 
 pub fn render(report: &Report) -> String {
     let entries: Vec<_> = report.entries.iter().map(|one| entry(report, one)).collect();
-    json_text(&json!({ "version": VERSION, "entries": entries, "warnings": report.run.warnings }))
+    let drifts: Vec<_> = report.drifts.iter().map(|one| drift(report, one)).collect();
+    json_text(&json!({ "version": VERSION, "entries": entries, "drifts": drifts, "warnings": report.run.warnings }))
+}
+
+/// The fields of an entry that apply, and what the locator finds.
+fn drift(report: &Report, drift: &Entry) -> Value {
+    let all = entry(report, drift);
+    let mut fields: Value = DRIFT_FIELDS.into_iter().map(|name| (name, all[name].clone())).collect();
+    fields["found_element"] = json!(drift.lead().found_instead.as_ref().map(element));
+    fields["successor"] = json!(drift.best().map(|best| element(&best.element)));
+    fields
 }
 
 fn entry(report: &Report, entry: &Entry) -> Value {

@@ -1,4 +1,4 @@
-//! The report as JUnit XML: a test case for each broken locator. A decline or a contradicted heal fails.
+//! The report as JUnit XML: a test case for each broken locator. A decline, a drift or a contradicted heal fails.
 
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
@@ -20,6 +20,11 @@ pub fn render(report: &Report) -> Result<String> {
     }
     let mut suites = quick_junit::Report::new("healing-locator");
     suites.add_test_suite(suite);
+    if !report.drifts.is_empty() {
+        let mut drifts = TestSuite::new("drifts");
+        drifts.add_test_cases(report.drifts.iter().map(case));
+        suites.add_test_suite(drifts);
+    }
     Ok(suites.to_string()?)
 }
 

@@ -1,7 +1,7 @@
 //! The report for a pull request or a job summary. Text from a page stands only in code spans and
 //! blocks, where it can be no link, image, mention or HTML.
 
-use super::{Entry, Report, facts::confidence};
+use super::{DRIFTS, Entry, Report, facts::confidence};
 use crate::{
     patch::changed_lines,
     terminal::{counted, printable},
@@ -16,7 +16,7 @@ pub fn render(report: &Report) -> String {
     for warning in report.run.warnings.iter().take(SHOWN_WARNINGS) {
         text += &format!("\n**Warning:** {}\n", span(&printable(warning)));
     }
-    append_entries(text, report, &Vec::from_iter(&report.entries), true)
+    append_entries(text, report, &Vec::from_iter(report.findings()), true)
 }
 
 /// The text of a pull request that holds these patches.
@@ -30,7 +30,9 @@ pub fn pull_request(report: &Report, patched: &[&Entry]) -> String {
 
 fn append_entries(mut text: String, report: &Report, entries: &[&Entry], with_next_step: bool) -> String {
     for (index, entry) in entries.iter().enumerate() {
-        let section = section(report, entry, with_next_step);
+        let opens_drifts = entry.is_drift() && !entries[..index].last().is_some_and(|before| before.is_drift());
+        let heading = if opens_drifts { format!("\n## {DRIFTS}\n") } else { String::new() };
+        let section = heading + &section(report, entry, with_next_step);
         if text.len() + section.len() > MOST_BYTES {
             return text + &format!("\n…and {} more, which the HTML report shows.\n", entries.len() - index);
         }
@@ -40,15 +42,10 @@ fn append_entries(mut text: String, report: &Report, entries: &[&Entry], with_ne
 }
 
 fn section(report: &Report, entry: &Entry, with_next_step: bool) -> String {
-    let status = if entry.is_healed() { "Healed" } else { "Declined" };
+    let status = entry.status()[..1].to_uppercase() + &entry.status()[1..];
     let mut notes = vec![span(&entry.site()), counted(entry.by_test().len(), "test")];
-    notes.extend(
-        entry
-            .is_about_best()
-            .then(|| entry.lead().confidence())
-            .flatten()
-            .map(|value| format!("confidence {}", confidence(value))),
-    );
+    let weighed = entry.best().filter(|best| entry.is_about_best() && !best.signals.is_empty());
+    notes.extend(weighed.map(|best| format!("confidence {}", confidence(best.confidence))));
     notes.extend(entry.was_chosen_by_model().then(|| "**chosen by a model**".into()));
     notes.extend(entry.lacks_baseline().then(|| "**no baseline**".into()));
     let mut text =

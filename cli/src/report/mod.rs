@@ -26,6 +26,8 @@ use crate::{
     workspace::Workspace,
 };
 
+const DRIFTS: &str = "Drifts: locators that still work, but find another element";
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     #[default]
@@ -43,11 +45,13 @@ pub struct Report {
     pub source: Source,
     /// Declines first.
     pub entries: Vec<Entry>,
+    /// Locators that still work, but find another element.
+    pub drifts: Vec<Entry>,
 }
 
 impl Report {
     pub fn new(workspace: Workspace, mut run: Run) -> Self {
-        let source = if run.misses.is_empty() && run.failing().is_empty() {
+        let source = if run.misses.is_empty() && run.drifts.is_empty() && run.failing().is_empty() {
             Source::default()
         } else {
             Source::read(&workspace)
@@ -66,9 +70,13 @@ impl Report {
             miss.heed(reviews.get(miss.test.package.as_str()).map_or(&[], Vec::as_slice));
         }
         let tracer = Tracer::new(&workspace, &source, &run);
-        let mut entries: Vec<_> = group(&run, &tracer).into_iter().map(|m| Entry::new(m, &tracer, &reviews)).collect();
+        let mut entries: Vec<_> =
+            group(&run.misses, &tracer).into_iter().map(|m| Entry::new(m, &tracer, &reviews)).collect();
         entries.sort_by_key(|entry| (entry.is_healed(), !entry.is_contradicted(), entry.place().clone()));
-        Self { workspace, run, source, entries }
+        let drift = |misses| Entry { patch: Patch::None, ..Entry::new(misses, &tracer, &reviews) };
+        let mut drifts: Vec<_> = group(&run.drifts, &tracer).into_iter().map(drift).collect();
+        drifts.sort_by_key(|drift| drift.place().clone());
+        Self { workspace, run, source, entries, drifts }
     }
 
     /// The report once more, after a rerun or a decision.
@@ -90,6 +98,18 @@ impl Report {
 
     /// Such as `3 broken locators: 1 declined, 2 healed (2 confirmed)`.
     pub fn summary(&self) -> String {
+        match self.drifts.len() {
+            0 => self.summary_of_entries(),
+            count => format!("{}; {}", self.summary_of_entries(), counted(count, "drift")),
+        }
+    }
+
+    /// The entries, then the drifts.
+    pub fn findings(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().chain(&self.drifts)
+    }
+
+    fn summary_of_entries(&self) -> String {
         if self.entries.is_empty() {
             let caveat = if self.run.hits.is_empty() { ", but no annotated lookup was seen to run" } else { "" };
             return format!("No broken locators{caveat}");
@@ -113,9 +133,9 @@ impl Report {
 }
 
 /// Misses are of one locator if they have one site and value, or go back to one literal.
-fn group(run: &Run, tracer: &Tracer) -> Vec<Vec<Miss>> {
+fn group(misses: &[Miss], tracer: &Tracer) -> Vec<Vec<Miss>> {
     let mut by_site: BTreeMap<_, Vec<&Miss>> = BTreeMap::new();
-    for miss in &run.misses {
+    for miss in misses {
         by_site.entry((&miss.attempt.lookup.locator, &miss.attempt.site.position)).or_default().push(miss);
     }
     let mut groups: Vec<Vec<Miss>> = Vec::new();

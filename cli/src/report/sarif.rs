@@ -21,7 +21,7 @@ struct Rule {
     help: &'static str,
 }
 
-const RULES: [Rule; 2] = [
+const RULES: [Rule; 3] = [
     Rule {
         id: "declined",
         level: "error",
@@ -36,6 +36,14 @@ const RULES: [Rule; 2] = [
         short: "A locator is broken and was healed at run time",
         full: "The locator finds nothing, so the test went on with the successor of the element that it used to find.",
         help: "Check that the successor is the right element, then patch the locator with `cargo heal fix`.",
+    },
+    Rule {
+        id: "drifted",
+        level: "error",
+        short: "A locator still works, but finds another element",
+        full: "An audit compared what the locator finds with its baseline, and it is not the same element.",
+        help: "If the test means the old element, use the suggested locator. If it means the new one, record it with \
+               `cargo heal test --refresh`.",
     },
 ];
 
@@ -59,7 +67,7 @@ pub fn render(report: &Report) -> String {
             "tool": { "driver": { "name": "healing-locator", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
             "invocations": [{ "executionSuccessful": true, "toolExecutionNotifications": Vec::from_iter(notes) }],
             "columnKind": "unicodeCodePoints",
-            "results": Vec::from_iter(report.entries.iter().map(|entry| result(report, entry, &prefix))),
+            "results": Vec::from_iter(report.findings().map(|entry| result(report, entry, &prefix))),
         }],
     }))
 }

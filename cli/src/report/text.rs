@@ -3,14 +3,19 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
 use healing_locator::__tool::log::Position;
 
-use super::{Entry, Report};
+use super::{DRIFTS, Entry, Report};
 use crate::{
     patch::changed_lines,
     terminal::{counted, printable, without_commands},
 };
 
 pub fn render(report: &Report, colour: bool) -> String {
-    let mut text: String = report.entries.iter().map(|entry| render_entry(report, entry, colour) + "\n\n").collect();
+    let all =
+        |entries: &[Entry]| String::from_iter(entries.iter().map(|one| render_entry(report, one, colour) + "\n\n"));
+    let mut text = all(&report.entries);
+    if !report.drifts.is_empty() {
+        text += &format!("{DRIFTS}\n\n{}", all(&report.drifts));
+    }
     for warning in &report.run.warnings {
         text += &format!("warning: {}\n", printable(warning));
     }

@@ -1,6 +1,7 @@
 //! A run: the logs of its test processes, joined with the verdicts of their tests.
 
 mod choices;
+mod drift;
 mod folders;
 mod process;
 mod suite;
@@ -19,7 +20,7 @@ use healing_locator::__tool::{
     log::{Attempt, Outcome, Position, Record, SiteInfo},
     store::LookupId,
 };
-use healing_locator_engine::{decision::Decline, locator::Locator};
+use healing_locator_engine::{decision::Decline, locator::Locator, portrait::Portrait};
 use process::ProcessLog;
 use serde::{Deserialize, Serialize};
 pub use suite::{Environment, Suite, SuiteArgs, keep};
@@ -52,6 +53,8 @@ pub struct Miss {
     pub confirmation: Option<Confirmation>,
     /// What contradicted the heal.
     pub objection: Option<String>,
+    /// For a drift, the other element that the locator finds.
+    pub found_instead: Option<Portrait>,
     /// The folder that holds its screenshot and capture.
     folder: PathBuf,
 }
@@ -71,6 +74,7 @@ pub struct Run {
     pub verdicts: BTreeMap<TestId, bool>,
     pub misses: Vec<Miss>,
     pub hits: Vec<Hit>,
+    pub drifts: Vec<Miss>,
     pub sites: BTreeMap<Position, SiteInfo>,
     /// What the tests warned of, and the records that we skipped.
     pub warnings: BTreeSet<String>,
@@ -91,7 +95,11 @@ impl Confirmation {
 impl Miss {
     /// A suggestion counts as declined, since the lookup failed.
     pub fn status(&self) -> &'static str {
-        if self.confirmation.is_some() { "healed" } else { "declined" }
+        match self.confirmation {
+            Some(_) => "healed",
+            None if self.found_instead.is_some() => "drifted",
+            None => "declined",
+        }
     }
 
     /// The locator of the successor, where one was found.
@@ -169,6 +177,7 @@ impl Run {
         }
         if is_rerun {
             self.misses.retain(|miss| !last_tries.contains_key(&miss.test));
+            self.drifts.retain(|drift| !last_tries.contains_key(&drift.test));
             self.hits.retain(|hit| !last_tries.contains_key(&hit.test));
             self.verdicts.retain(|test, _| !last_tries.contains_key(test));
         }
@@ -192,6 +201,7 @@ impl Run {
                 Record::Attempt(attempt) => {
                     drop(self.sites.insert(attempt.site.position.clone(), attempt.site.clone()))
                 }
+                Record::Drift(drift) => drop(self.sites.insert(drift.site.position.clone(), drift.site.clone())),
                 Record::Warning { message } => drop(self.warnings.insert(message.clone())),
                 _ => {}
             }
@@ -211,15 +221,20 @@ impl Run {
                 _ => {}
             }
         }
+        let passed =
+            |name: &String| verdicts.get(name).copied().into_iter().chain(runner_passed(&log.test(name))).min();
         for record in &log.records {
+            if let Record::Drift(drift) = record {
+                self.drifts.push(Miss::of_drift((**drift).clone(), log.test(&drift.test), passed(&drift.test), folder));
+            }
             let Record::Attempt(attempt) = record else { continue };
             let test = log.test(&attempt.test);
-            let passed = verdicts.get(&attempt.test).copied().into_iter().chain(runner_passed(&test)).min();
+            let passed = passed(&attempt.test);
             let (confirmation, objection) =
                 judge(passed, failed_actions.contains(&attempt.id), strays.remove(&attempt.id));
             let confirmation = matches!(attempt.outcome, Outcome::Healed { .. }).then_some(confirmation);
             let (attempt, folder) = ((**attempt).clone(), folder.into());
-            self.misses.push(Miss { attempt, test, passed, confirmation, objection, folder });
+            self.misses.push(Miss { attempt, test, passed, confirmation, objection, found_instead: None, folder });
         }
     }
 }

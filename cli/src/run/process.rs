@@ -52,6 +52,7 @@ impl ProcessLog {
     pub fn tests(&self) -> impl Iterator<Item = TestId> {
         self.records.iter().filter_map(|record| match record {
             Record::Found { test, .. } | Record::Verdict { test, .. } => Some(self.test(test)),
+            Record::Drift(drift) => Some(self.test(&drift.test)),
             Record::Attempt(attempt) => Some(self.test(&attempt.test)),
             _ => None,
         })
@@ -67,6 +68,7 @@ fn relative_to(root: &Path, mut record: Record) -> Record {
     match &mut record {
         Record::Sites { sites } => sites.iter_mut().for_each(|site| mend(&mut site.position)),
         Record::Found { site, .. } => mend(site),
+        Record::Drift(drift) => mend(&mut drift.site.position),
         Record::Attempt(attempt) => mend(&mut attempt.site.position),
         _ => {}
     }

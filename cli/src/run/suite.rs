@@ -7,9 +7,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
-use healing_locator::__tool::{config::Config, log::RUN_DIR_VAR, store};
+use healing_locator::__tool::{
+    config::{AUDIT_VAR, Config},
+    log::RUN_DIR_VAR,
+    store,
+};
 
 use super::{TestId, Verdict, Verdicts, folders};
 use crate::{
@@ -60,6 +64,9 @@ pub struct SuiteArgs {
     /// Record every baseline anew
     #[arg(long)]
     refresh: bool,
+    /// Also compare each lookup that works with its baseline, and record nothing
+    #[arg(long)]
+    audit: bool,
     /// For `cargo test` or `cargo nextest run`
     #[arg(allow_hyphen_values = true)]
     cargo_args: Vec<String>,
@@ -72,6 +79,7 @@ pub struct Suite {
     runner: Runner,
     arguments: Vec<String>,
     refresh: bool,
+    audit: bool,
     pub deny_heals: bool,
 }
 
@@ -87,13 +95,14 @@ pub struct Finished {
 impl Suite {
     /// Clap leaves our arguments among the runner's once it has met one that it does not know.
     pub fn new(args: SuiteArgs) -> Result<Self> {
-        let SuiteArgs { runner, deny_heals, refresh, cargo_args, test_args } = args;
-        let mut suite = Self { runner, arguments: Vec::new(), refresh, deny_heals };
+        let SuiteArgs { runner, deny_heals, refresh, audit, cargo_args, test_args } = args;
+        let mut suite = Self { runner, arguments: Vec::new(), refresh, audit, deny_heals };
         let mut given = cargo_args.into_iter();
         while let Some(argument) = given.next() {
             match argument.split_once('=').map_or((&*argument, None), |(name, value)| (name, Some(value.into()))) {
                 ("--deny-heals", None) => suite.deny_heals = true,
                 ("--refresh", None) => suite.refresh = true,
+                ("--audit", None) => suite.audit = true,
                 ("--runner", value) => {
                     let name = value.or_else(|| given.next()).unwrap_or_default();
                     let unknown = |_| anyhow!("--runner is `cargo` or `nextest`, not {name:?}");
@@ -106,6 +115,10 @@ impl Suite {
         if !test_args.is_empty() {
             suite.arguments.extend(["--".into()].into_iter().chain(test_args));
         }
+        ensure!(
+            !(suite.audit && suite.refresh),
+            "--audit records nothing, so it cannot go with --refresh. Audit first."
+        );
         Ok(suite)
     }
 
@@ -126,6 +139,7 @@ impl Suite {
         let folder = folders::new_run(&workspace.heal_dir())?;
         let mut environment = environment.to_vec();
         environment.extend(self.refresh.then_some(("HEAL_RECORD", "all")));
+        environment.extend(self.audit.then_some((AUDIT_VAR, "1")));
         let results = self.invoke(workspace, &self.arguments, &environment, &folder);
         if !results.as_ref().is_ok_and(|results| results.built) && fs::remove_dir(&folder).is_ok() {
             return results.map(|results| Finished { folder: None, passed: results.passed, left_none_out: false });

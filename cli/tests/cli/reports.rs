@@ -148,3 +148,35 @@ fn a_ci_command_is_not_quoted_from_the_source_either() {
     let report = scratch.heal("report");
     assert!(report.contains("[error]x") && !report.contains("##["), "{report}");
 }
+
+#[test]
+fn drifts_stand_apart_from_the_entries_and_are_never_applied() {
+    use healing_locator::__tool::log::{Drift, Record};
+    let scratch = Scratch::new(&finding(&["a:nth-child(2)"]));
+    let attempt = heal("saves", scratch.site(0), css("a:nth-child(2)"), css("#debug"));
+    let drift = Drift {
+        test: attempt.test,
+        site: attempt.site,
+        lookup: attempt.lookup,
+        detail: "its words differ".into(),
+        old: button("debug", "Debug"),
+        found: button("help", "Helpdesk"),
+        successor: Some(button("debug", "Debug")),
+        suggested: Some(css("a#debug")),
+        baseline: None,
+        capture: None,
+        screenshot: None,
+    };
+    scratch.log([found("saves", scratch.site(0), "a:nth-child(2)"), Record::Drift(Box::new(drift))]);
+    for format in ["text", "html", "markdown", "junit", "sarif"] {
+        let report = scratch.heal(&format!("report --format {format}"));
+        assert!(["rifted", "Helpdesk", "a#debug"].iter().all(|part| report.contains(part)), "{report}");
+    }
+    let report: Value = serde_json::from_str(&scratch.heal("report --format json")).unwrap();
+    let drift = &report["drifts"][0];
+    assert_eq!(
+        json!([report["entries"], drift["line"], drift["found_element"]["name"], drift["new_locator"]["value"]]),
+        json!([[], 3, "Helpdesk", "a#debug"])
+    );
+    assert_eq!(scratch.heal("apply"), "Nothing to apply.\n");
+}

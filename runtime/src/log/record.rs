@@ -26,6 +26,8 @@ pub enum Record {
     Found { test: String, site: Position, lookup: LookupId },
     /// A lookup missed and a heal was tried.
     Attempt(Box<Attempt>),
+    /// In an audit, a lookup worked but found another element than its baseline's.
+    Drift(Box<Drift>),
     /// The test acted on the element that an attempt of this file gave it.
     Acted { attempt: u32, succeeded: bool },
     /// The lookup after a heal landed on another screen than it used to.
@@ -100,6 +102,29 @@ pub struct Attempt {
     /// Whether the heal came from the cache. The evidence is then that of the first heal.
     pub cached: bool,
     pub evidence: Evidence,
+}
+
+/// A lookup that still works, but finds another element.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Drift {
+    pub test: String,
+    pub site: SiteInfo,
+    pub lookup: LookupId,
+    /// What differs, as a clause.
+    pub detail: String,
+    /// The element of the baseline.
+    pub old: Portrait,
+    /// What the locator finds now.
+    pub found: Portrait,
+    /// What the old element has become, unless it is gone.
+    pub successor: Option<Portrait>,
+    /// A locator for the successor, checked on the live page.
+    pub suggested: Option<Locator>,
+    /// The screen of the baseline, for the report to draw.
+    pub baseline: Option<CaptureFile>,
+    /// Its nodes are the successor, or else what was found.
+    pub capture: Option<CaptureFile>,
+    pub screenshot: Option<Screenshot>,
 }
 
 /// How an attempt ended.

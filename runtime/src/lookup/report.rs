@@ -122,7 +122,12 @@ fn log(lookup: &Lookup<'_>, attempt: &Attempt, outcome: Outcome) -> u32 {
 }
 
 /// A screen is named by its content, since a test that polls meets the same one many times.
-fn attach_screen(lookup: &Lookup<'_>, screen: &Screen, nodes: &[usize], scope: Option<usize>) -> Option<CaptureFile> {
+pub(super) fn attach_screen(
+    lookup: &Lookup<'_>,
+    screen: &Screen,
+    nodes: &[usize],
+    scope: Option<usize>,
+) -> Option<CaptureFile> {
     let text = screen.to_text();
     let file = attach(lookup, format!("{}.screen", digest(&text)), text.as_bytes())?;
     Some(CaptureFile { file, nodes: nodes.into(), scope })

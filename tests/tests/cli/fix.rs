@@ -86,4 +86,5 @@ fn a_red_suite_is_carried_to_green() {
     assert_eq!(shop.read("runs"), "+", "a test with no break ran again");
 
     fix(&shop, "drifts", "s").exits_with(1).says("Auditing 1 failure").says("now finds button \"Help\"");
+    fix(&shop, "drifts", "a").succeeds();
 }

@@ -42,6 +42,27 @@ mod subject {
         assert_eq!(c.find_all(Locator::XPath("//android.widget.Button")).await?.len(), 2);
         Ok(())
     }
+
+    #[healing_locator::test]
+    #[ignore = "a subject"]
+    async fn holds_a_button_while_it_lists_rows(c: Client) -> Result<(), CmdError> {
+        let button = c.find(Locator::XPath("//android.widget.Button[@text='Continue']")).await?;
+        let rows = c.find_all(Locator::XPath("//android.widget.CheckBox")).await?;
+        rows[0].click().await?;
+        button.click().await
+    }
+
+    #[healing_locator::test]
+    #[ignore = "a subject"]
+    async fn continues_after_a_redraw(c: Client) -> Result<(), CmdError> {
+        let help = c.find(Locator::XPath("//android.widget.Button[@text='Help']")).await?;
+        let button = c.find(Locator::XPath("//android.widget.Button[@text='Continue']")).await?;
+        help.click().await?;
+        button.click().await?;
+        help.click().await?;
+        assert_eq!(button.attr("waits").await?, env::var("WAITS").ok());
+        Ok(())
+    }
 }
 
 fn android(button: &str) -> String {
@@ -75,12 +96,20 @@ fn ios(behind: &str, in_alert: &str) -> String {
 }
 
 fn run(stage: &Stage, screen: &str, subject: &str) -> Run {
+    show(stage, screen, "").run(subject)
+}
+
+/// See `tests/uiautomator2.mjs`.
+fn show_strictly<'a>(stage: &'a Stage, screen: &str) -> &'a Stage {
+    show(stage, screen, "'appium:likeUiAutomator2' = true")
+}
+
+fn show<'a>(stage: &'a Stage, screen: &str, capability: &str) -> &'a Stage {
     let (server, app) = (env::var("APPIUM_URL").expect(".ci/appium runs this test"), stage.dir().join("screen.xml"));
     fs::write(&app, screen).unwrap();
     stage.configure(&format!(
-        "webdriver_url = {server:?}\n[capabilities]\nplatformName = 'Fake'\n'appium:automationName' = 'Fake'\n'appium:app' = {app:?}"
-    ));
-    stage.run(subject)
+        "webdriver_url = {server:?}\n[capabilities]\nplatformName = 'Fake'\n'appium:automationName' = 'Fake'\n'appium:app' = {app:?}\n{capability}"
+    ))
 }
 
 fn recorded(screen: &str, subject: &str) -> Stage {
@@ -140,6 +169,42 @@ fn an_empty_list_gets_a_suggestion() {
     let stage = recorded(&android(CONTINUE), "counts_buttons");
     let renamed = android(CONTINUE).replace("android.widget.Button", "shop.RoundButton");
     run(&stage, &renamed, "counts_buttons").fails().says("suggests XPath(\"//shop.RoundButton\")");
+}
+
+#[test]
+#[ignore = "needs Appium"]
+fn recording_a_list_on_a_large_screen_leaves_the_tests_elements_usable() {
+    let row = |number: u32| {
+        let bounds = format!(r#"bounds="[0,{}][1080,{}]""#, 1000 + 3 * number, 1003 + 3 * number);
+        let class = if number < 20 { "CheckBox" } else { "TextView" };
+        format!(
+            r#"<android.view.View {bounds}><android.widget.{class} text="Row {number}" {bounds}/></android.view.View>"#
+        )
+    };
+    let screen = android(&(0..300).map(row).fold(CONTINUE.to_owned(), |all, row| all + &row));
+    let stage = Stage::new("chrome");
+    let run = show_strictly(&stage, &screen).run("holds_a_button_while_it_lists_rows");
+    assert!(run.passes_untouched().warnings().is_empty(), "{}", run.output());
+    // The list has its baseline.
+    let renamed = screen.replace("android.widget.CheckBox", "shop.RoundCheckBox");
+    let run = show_strictly(&stage, &renamed).run("holds_a_button_while_it_lists_rows");
+    run.fails().says("suggests XPath(\"//shop.RoundCheckBox\")");
+}
+
+#[test]
+#[ignore = "needs Appium"]
+fn a_healed_element_outlasts_a_redraw_and_only_the_miss_waits() {
+    // The wrapper has its button's box and class, so only a search tells them apart.
+    let wrapped = format!(r#"<android.widget.Button bounds="[540,800][1040,920]">{CONTINUE}</android.widget.Button>"#);
+    for button in [CONTINUE, &wrapped] {
+        let (stage, subject) = (Stage::new("chrome"), "continues_after_a_redraw");
+        show_strictly(&stage, &android(button)).run_with(subject, &[("WAITS", "0")]).passes_untouched();
+        show_strictly(&stage, &android(&button.replace("Continue", "Next")));
+        for cached in [false, true] {
+            let run = stage.run_with(subject, &[("WAITS", "1")]);
+            assert_eq!(run.succeeds().attempts()[0].cached, cached);
+        }
+    }
 }
 
 #[test]

@@ -113,7 +113,16 @@ impl Session {
         self.post("execute/sync", body).await
     }
 
+    pub(crate) async fn find(&self, searched: &Searched, locator: &Locator) -> Result<Option<ElementId>, Refusal> {
+        Ok(element_id(&self.search("element", searched, locator).await?))
+    }
+
     pub(crate) async fn find_all(&self, searched: &Searched, locator: &Locator) -> Result<Vec<ElementId>, Refusal> {
+        let found = self.search("elements", searched, locator).await?;
+        Ok(found.as_array().into_iter().flatten().filter_map(element_id).collect())
+    }
+
+    async fn search(&self, command: &str, searched: &Searched, locator: &Locator) -> Result<Value, Refusal> {
         let (using, value) = match locator.kind {
             Kind::Css => ("css selector", locator.value.clone()),
             Kind::Id => self.0.by_id(&locator.value),
@@ -121,12 +130,14 @@ impl Session {
             Kind::XPath => ("xpath", locator.value.clone()),
         };
         let path = match searched {
-            Searched::Document => "elements".into(),
-            Searched::Element(id) => format!("element/{id}/elements"),
-            Searched::Shadow(id) => format!("shadow/{id}/elements"),
+            Searched::Document => command.into(),
+            Searched::Element(id) => format!("element/{id}/{command}"),
+            Searched::Shadow(id) => format!("shadow/{id}/{command}"),
         };
-        let found = self.post(path, json!({ "using": using, "value": value })).await?;
-        let id = |reference: &Value| Some(reference[ELEMENT_KEY].as_str()?.to_owned());
-        Ok(found.as_array().into_iter().flatten().filter_map(id).collect())
+        self.post(path, json!({ "using": using, "value": value })).await
     }
+}
+
+fn element_id(reference: &Value) -> Option<ElementId> {
+    Some(reference[ELEMENT_KEY].as_str()?.to_owned())
 }

@@ -6,11 +6,7 @@ use healing_locator_engine::{
     screen::{Flags, NodeId, Screen},
 };
 
-use super::{
-    hash,
-    nodes::{find_all, nodes_of},
-    pulse,
-};
+use super::{Search, hash, nodes_of, pulse};
 use crate::{
     driver::{Searched, Session},
     page::{Claim, Finding, Inspection, PageError},
@@ -26,26 +22,19 @@ pub(in crate::page) async fn inspect(
     claims: &[Claim],
     action: Action,
 ) -> Result<Inspection, PageError> {
+    let search = Search::new(session, screen, searched).await?;
     let mut findings = Vec::new();
     for claim in claims {
-        findings.push(check(session, screen, searched, claim, action).await?);
+        findings.push(check(&search, claim, action).await?);
     }
-    Ok(Inspection { real: !find_all(session, searched, real).await?.is_empty(), findings, pulse: pulse(screen) })
+    Ok(Inspection { real: search.first(real).await?.is_some(), findings, pulse: pulse(screen) })
 }
 
-async fn check(
-    session: &Session,
-    screen: &Screen,
-    searched: &Searched,
-    claim: &Claim,
-    action: Action,
-) -> Result<Option<Finding>, PageError> {
+async fn check(search: &Search<'_>, claim: &Claim, action: Action) -> Result<Option<Finding>, PageError> {
+    let Search { session, screen, .. } = *search;
     let expected = claim.expected_on(screen);
     for locator in &claim.locators {
-        let elements = find_all(session, searched, locator).await?;
-        if elements.len() != expected.as_ref().map_or(1, Vec::len) {
-            continue;
-        }
+        let Some(elements) = search.exactly(expected.as_ref().map_or(1, Vec::len), locator).await? else { continue };
         let nodes = nodes_of(session, screen, &elements).await?;
         let Some(&Some(first)) = nodes.first() else { continue };
         if expected.as_ref().is_none_or(|expected| *expected == nodes) {

@@ -2,15 +2,16 @@
 
 mod inspect;
 mod nodes;
+mod search;
 
 use healing_locator_engine::{
-    decision::Scope,
     digest,
     readers::appium::{ReadError, read},
     screen::{Rect, Screen},
 };
 pub(super) use inspect::inspect;
-use nodes::{find_all, nodes_of};
+use nodes::nodes_of;
+use search::Search;
 use serde_json::{Map, Value};
 
 use super::{Capture, Mark, PageError, Pulse};
@@ -55,16 +56,11 @@ pub(super) async fn capture(
     searched: &Searched,
     mark: Mark<'_>,
 ) -> Result<Capture, PageError> {
+    let search = Search::new(session, &screen, searched).await?;
+    let scope = search.scope.ok_or(PageError::Unrendered)?;
     let marked = match mark {
         Mark::Elements(elements) => nodes_of(session, &screen, elements).await?,
-        Mark::First(locator) => {
-            let found = find_all(session, searched, locator).await?;
-            nodes_of(session, &screen, found.get(..1).unwrap_or_default()).await?
-        }
-    };
-    let scope = match searched.id() {
-        None => Scope::Document,
-        Some(id) => Scope::Element(nodes_of(session, &screen, &[id.into()]).await?[0].ok_or(PageError::Unrendered)?),
+        Mark::First(locator) => nodes_of(session, &screen, search.first(locator).await?.as_slice()).await?,
     };
     let pulse = pulse(&screen);
     config.blanker.screen(&mut screen, &[]);

@@ -4,7 +4,7 @@ use super::{
     selector::{Step, Tag, Test},
     stable,
 };
-use crate::screen::{COLLAPSED_ATTR, Flags, NodeId, Platform, Screen, TEST_ID_ATTRS};
+use crate::screen::{COLLAPSED_ATTR, Flags, Node, NodeId, Platform, Screen, TEST_ID_ATTRS};
 
 /// How likely a locator is to break again. The cheapest is proposed first.
 pub(super) mod cost {
@@ -79,9 +79,13 @@ pub(super) fn worded(screen: &Screen, id: NodeId) -> impl Iterator<Item = NodeId
 
 fn native_attr<'a>(screen: &'a Screen, id: NodeId, key: &'a str) -> Option<Test<'a>> {
     let node = screen.node(id);
-    let value = node.attr(key).filter(|value| stable::is_exact(value))?;
+    node.attr(key).filter(|value| stable::is_exact(value)).map(|value| attr_test(node, key, value))
+}
+
+/// The test for an attribute of the node as the page holds it.
+pub(super) fn attr_test<'a>(node: &Node, key: &'a str, value: &'a str) -> Test<'a> {
     let collapsed = node.attr(COLLAPSED_ATTR).is_some_and(|keys| keys.split(' ').any(|other| other == key));
-    Some(if collapsed { Test::CollapsedAttr(key, value) } else { Test::Attr(key, value) })
+    if collapsed { Test::CollapsedAttr(key, value) } else { Test::Attr(key, value) }
 }
 
 fn text_cost(text: &str, usual: u32) -> u32 {
@@ -139,6 +143,11 @@ impl<'a> Features<'a> {
         let data = data.take(MOST_DATA_ATTRS).map(|(key, value)| Test::Attr(key, value));
         for test in targets.into_iter().flatten().chain(data) {
             self.add(cost::HINT, vec![test]);
+        }
+        for key in ["href", "action"] {
+            if let Some(end) = node.attr(key).and_then(stable::end_after_record) {
+                self.add(cost::HINT + 1, vec![Test::AttrEnd(key, end)]);
+            }
         }
     }
 

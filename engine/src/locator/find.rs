@@ -1,24 +1,16 @@
 //! Runs a parsed locator on a screen, as the driver would on the page.
 
-use std::{
-    cell::{Cell, RefCell},
-    rc::Rc,
-};
+use std::{cell::RefCell, rc::Rc};
 
 use super::{
     Kind, Locator,
+    axes::{ROOT, Tree},
     syntax::{Axis, Comparison, Condition, Nth, Number, Path, Rule, Step, parse},
 };
 use crate::{
     decision::Scope,
-    screen::{Flags, NodeId, Screen},
+    screen::{NodeId, Screen},
 };
-
-/// The document, or the shadow root that is searched. No screen has a node for it.
-pub(super) const ROOT: NodeId = NodeId::MAX;
-/// How many nodes one locator may look at, besides a few passes over the screen.
-const MOST_VISITS: usize = 500_000;
-const PASSES: usize = 20;
 
 /// A node that a locator finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,21 +23,17 @@ pub struct Found {
 
 /// What the locator finds in `scope`, in document order. `None` if it is malformed, or too costly to run.
 pub fn find(locator: &Locator, screen: &Screen, scope: Scope) -> Option<Vec<Found>> {
-    find_parsed(&parse(locator)?, locator.kind, screen, scope)
-}
-
-pub(super) fn find_parsed(paths: &[Path], kind: Kind, screen: &Screen, scope: Scope) -> Option<Vec<Found>> {
     let finder = Finder::new(screen, scope);
-    let mut found = finder.union(paths, finder.start());
+    let mut found = finder.union(&parse(locator)?, finder.tree.start());
     found.retain(|one| match scope {
         _ if one.node == ROOT => false,
         // An XPath may leave its element, and fantoccini sends an id as one that does.
-        Scope::Element(root) if !matches!(kind, Kind::XPath | Kind::Id) => {
+        Scope::Element(root) if !matches!(locator.kind, Kind::XPath | Kind::Id) => {
             one.node != root && screen.subtree(root).contains(&one.node)
         }
         _ => true,
     });
-    (finder.visits_left.get() > 0).then_some(found)
+    (!finder.tree.is_spent()).then_some(found)
 }
 
 /// A node's place among those that a step reached. `None` where the screen leaves that open.
@@ -56,24 +44,16 @@ pub(super) struct Rank {
 }
 
 pub(super) struct Finder<'a> {
-    pub screen: &'a Screen,
-    scope: Scope,
+    pub tree: Tree<'a>,
     /// Whether to leave every position open, since elements that a screen omits may have shifted them.
     pub ignores_positions: bool,
-    visits_left: Cell<usize>,
     /// What the paths from the root inside predicates found, by their address.
     absolute: RefCell<Vec<(*const Step, Rc<[Found]>)>>,
 }
 
 impl<'a> Finder<'a> {
     pub fn new(screen: &'a Screen, scope: Scope) -> Self {
-        let visits_left = Cell::new(MOST_VISITS + PASSES * screen.nodes().len());
-        Self { screen, scope, ignores_positions: false, visits_left, absolute: RefCell::default() }
-    }
-
-    /// Where a relative path starts.
-    pub fn start(&self) -> NodeId {
-        if let Scope::Element(root) = self.scope { root } else { ROOT }
+        Self { tree: Tree::new(screen, scope), ignores_positions: false, absolute: RefCell::default() }
     }
 
     pub fn union(&self, paths: &[Path], from: NodeId) -> Vec<Found> {
@@ -94,8 +74,9 @@ impl<'a> Finder<'a> {
         let spread = spread.then(|| self.step(&anywhere(), starts));
         let (mut found, mut covering) = (Vec::new(), None::<Found>);
         for &start in spread.as_deref().unwrap_or(starts) {
-            let adds_nothing =
-                |earlier: Found| (earlier.certain || !start.certain) && self.covers(axis, earlier.node, start.node);
+            let adds_nothing = |earlier: Found| {
+                (earlier.certain || !start.certain) && self.tree.covers(axis, earlier.node, start.node)
+            };
             if !ranked && covering.is_some_and(adds_nothing) {
                 continue;
             }
@@ -106,19 +87,6 @@ impl<'a> Finder<'a> {
         in_order(found)
     }
 
-    /// Whether the axis reaches from `earlier` all that it reaches from `later`.
-    fn covers(&self, axis: &Axis, earlier: NodeId, later: NodeId) -> bool {
-        match axis {
-            _ if later == ROOT => false,
-            Axis::Descendant | Axis::DescendantOrSelf => {
-                earlier == ROOT || self.screen.subtree(earlier).contains(&later)
-            }
-            Axis::FollowingSibling => self.parent(earlier) == self.parent(later),
-            Axis::Following => earlier != ROOT && self.screen.subtree(earlier).end <= later,
-            _ => false,
-        }
-    }
-
     fn filter(&self, step: &Step, mut reached: Vec<Found>) -> Vec<Found> {
         for (index, condition) in step.conditions.iter().enumerate() {
             let last = reached.iter().all(|one| one.certain).then_some(reached.len() as i64);
@@ -127,7 +95,7 @@ impl<'a> Finder<'a> {
                 count = count.map(|count| count + 1);
                 // `*[3]` counts the children that the screen omits too.
                 let among_all = index == 0 && step.axis == Axis::Child;
-                let position = if among_all { Some(self.screen.node(one.node).position.into()) } else { count };
+                let position = if among_all { Some(self.tree.screen.node(one.node).position.into()) } else { count };
                 count = count.filter(|_| one.certain);
                 let holds = self.holds(condition, one.node, Rank { position, last });
                 one.certain &= holds.is_some();
@@ -143,8 +111,8 @@ impl<'a> Finder<'a> {
             return Some(false);
         }
         match &condition.rule {
-            Rule::Test(test) => test.holds(self.screen, id),
-            Rule::IsScope => Some(id == self.start() || (id == 0 && self.scope == Scope::Document)),
+            Rule::Test(test) => test.holds(self.tree.screen, id),
+            Rule::IsScope => Some(id == self.tree.start() || (id == 0 && self.tree.scope == Scope::Document)),
             Rule::Nth(_) | Rule::Compare(..) if self.ignores_positions => None,
             Rule::Nth(nth) => Some(self.is_nth(*nth, id)),
             Rule::Compare(left, comparison, right) => {
@@ -167,13 +135,13 @@ impl<'a> Finder<'a> {
                 any(paths.iter().map(|path| any(self.inner(path, id).iter().map(|one| one.certain.then_some(true)))))
             }
             Rule::Refers { own, path, other } => {
-                let Some(value) = self.screen.node(id).attr(own) else {
+                let Some(value) = self.tree.screen.node(id).attr(own) else {
                     return (own == "id" || own == "for").then_some(false);
                 };
                 let found = self.inner(path, id);
                 let same = found
                     .iter()
-                    .filter(|one| one.node != ROOT && self.screen.node(one.node).attr(other) == Some(value));
+                    .filter(|one| one.node != ROOT && self.tree.screen.node(one.node).attr(other) == Some(value));
                 any(same.map(|one| one.certain.then_some(true)))
             }
         }
@@ -207,11 +175,11 @@ impl<'a> Finder<'a> {
     }
 
     fn is_nth(&self, nth: Nth, id: NodeId) -> bool {
-        let node = self.screen.node(id);
+        let node = self.tree.screen.node(id);
         let place = if nth.from_end || nth.of_type {
             let axis = if nth.from_end { Axis::FollowingSibling } else { Axis::PrecedingSibling };
             let siblings = self.along(&axis, id).into_iter();
-            siblings.filter(|one| !nth.of_type || self.screen.node(one.node).tag == node.tag).count() as i64 + 1
+            siblings.filter(|one| !nth.of_type || self.tree.screen.node(one.node).tag == node.tag).count() as i64 + 1
         } else {
             node.position.into()
         };
@@ -219,106 +187,13 @@ impl<'a> Finder<'a> {
         if nth.every == 0 { distance == 0 } else { distance % nth.every == 0 && distance / nth.every >= 0 }
     }
 
-    /// The nodes on an axis, in the order in which XPath counts them.
     fn along(&self, axis: &Axis, from: NodeId) -> Vec<Found> {
-        if self.visits_left.get() == 0 {
-            return Vec::new();
-        }
-        let ancestors = || std::iter::successors(self.parent(from), |&id| self.parent(id));
-        let siblings = || self.parent(from).map(|parent| self.children(parent)).unwrap_or_default().into_iter();
-        let position = |id: NodeId| self.screen.node(id).position;
-        let nodes: Vec<NodeId> = match axis {
-            Axis::Group(paths) if paths.len() == 1 => return self.inner(&paths[0], from).to_vec(),
-            Axis::Group(paths) => return self.union(paths, from),
-            Axis::Root => vec![ROOT],
-            Axis::Itself => vec![from],
-            Axis::Child => self.children(from),
-            Axis::Descendant => self.descendants(from),
-            Axis::DescendantOrSelf => [vec![from], self.descendants(from)].concat(),
-            Axis::Parent => ancestors().take(1).collect(),
-            Axis::Ancestor => ancestors().filter(|&id| id != ROOT).collect(),
-            Axis::AncestorOrSelf => std::iter::once(from).chain(ancestors()).filter(|&id| id != ROOT).collect(),
-            _ if from == ROOT => Vec::new(),
-            Axis::Next => {
-                let next = self.screen.subtree(from).end;
-                let adjacent = next < self.screen.nodes().len() && self.parent(next) == self.parent(from);
-                (adjacent && position(next).checked_sub(1) == Some(position(from)))
-                    .then_some(next)
-                    .into_iter()
-                    .collect()
-            }
-            Axis::Previous => siblings().filter(|&id| position(from).checked_sub(1) == Some(position(id))).collect(),
-            Axis::FollowingSibling => siblings().filter(|&id| id > from).collect(),
-            Axis::PrecedingSibling => siblings().rev().filter(|&id| id < from).collect(),
-            Axis::Following => {
-                self.descendants(ROOT).into_iter().filter(|&id| id >= self.screen.subtree(from).end).collect()
-            }
-            Axis::Preceding => {
-                self.descendants(ROOT).into_iter().rev().filter(|&id| self.screen.subtree(id).end <= from).collect()
-            }
-        };
-        self.spend(1);
-        nodes.into_iter().map(|node| Found { node, certain: true }).collect()
-    }
-
-    fn spend(&self, visits: usize) {
-        self.visits_left.set(self.visits_left.get().saturating_sub(visits));
-    }
-
-    fn is_top(&self, id: NodeId) -> bool {
-        id == 0 || self.screen.node(id).flags.has(Flags::SHADOW_CHILD)
-    }
-
-    fn parent(&self, id: NodeId) -> Option<NodeId> {
-        match id {
-            ROOT => None,
-            _ if self.is_top(id) => Some(ROOT),
-            _ => self.screen.parent(id),
+        match axis {
+            Axis::Group(paths) if paths.len() == 1 => self.inner(&paths[0], from).to_vec(),
+            Axis::Group(paths) => self.union(paths, from),
+            _ => self.tree.along(axis, from).into_iter().map(|node| Found { node, certain: true }).collect(),
         }
     }
-
-    fn children(&self, id: NodeId) -> Vec<NodeId> {
-        let host = || match self.scope {
-            Scope::Document => None,
-            Scope::Shadow(host) => Some(host),
-            Scope::Element(root) => self
-                .screen
-                .lineage(root)
-                .into_iter()
-                .rfind(|&id| self.is_top(id))
-                .and_then(|top| self.screen.parent(top)),
-        };
-        let children: Vec<_> = match if id == ROOT { host() } else { Some(id) } {
-            Some(parent) => self.screen.children(parent).filter(|&child| self.is_top(child) == (id == ROOT)).collect(),
-            None => vec![0],
-        };
-        self.spend(children.len());
-        children
-    }
-
-    fn descendants(&self, id: NodeId) -> Vec<NodeId> {
-        let mut found = Vec::new();
-        for top in self.children(id) {
-            found.push(top);
-            let (mut at, end) = (top + 1, self.screen.subtree(top).end);
-            while at < end {
-                if self.is_top(at) {
-                    at = self.screen.subtree(at).end;
-                } else {
-                    found.push(at);
-                    at += 1;
-                }
-            }
-        }
-        self.spend(found.len());
-        found
-    }
-}
-
-/// The nodes that a lookup in `scope` can find, in document order.
-pub(crate) fn nodes_in(screen: &Screen, scope: Scope) -> Vec<NodeId> {
-    let finder = Finder::new(screen, scope);
-    finder.descendants(finder.start())
 }
 
 /// True if one is, and else unknown if one is.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{
     Kind, Locator, Test,
-    syntax::{Axis, Step, parse},
+    syntax::{Axis, Rule, Step, parse},
     terms,
 };
 use crate::{
@@ -39,12 +39,25 @@ pub fn fragility(locator: &Locator) -> Option<Fragility> {
     if terms.iter().any(|term| names_generated(&term.test)) {
         return Some(Fragility::Generated);
     }
-    let follows_structure = |path: &Vec<Step>| {
-        let rooted = locator.kind == Kind::XPath && path[0].axis == Axis::Root && path.iter().all(|step| !step.deep);
-        (rooted && path.len() > LONGEST_ROOTED_PATH + 1) || path.iter().any(|step| step.axis == Axis::Next)
-    };
+    let follows_structure =
+        |path: &Vec<Step>| is_rooted(locator.kind, path) || path.iter().any(|step| step.axis == Axis::Next);
     let counts = terms.iter().any(|term| term.test == Test::Position);
     (counts || parse(locator)?.iter().any(follows_structure)).then_some(Fragility::Position)
+}
+
+/// Whether it spells out the way from the root.
+pub(super) fn is_rooted(kind: Kind, path: &[Step]) -> bool {
+    let names = |step: &Step, wanted: &str| {
+        step.conditions
+            .iter()
+            .any(|one| matches!(&one.rule, Rule::Test(Test::Tag(name) | Test::Pseudo(name)) if name == wanted))
+    };
+    let steps = match path {
+        [root, steps @ ..] if kind == Kind::XPath && root.axis == Axis::Root => steps,
+        [_, top, steps @ ..] if ["html", "root", "body"].iter().any(|tag| names(top, tag)) => steps,
+        _ => return false,
+    };
+    steps.len() > LONGEST_ROOTED_PATH && steps.iter().all(|step| !step.deep)
 }
 
 pub(super) fn names_generated(test: &Test) -> bool {

@@ -1,9 +1,12 @@
-//! Locators as data: writing one for an element, and reading what one asks for.
+//! Locators as data: parsing one, running it on a screen, repairing it, and writing a new one.
 
+mod avoid;
+mod axes;
 mod features;
 mod find;
 mod fragility;
 mod propose;
+mod repair;
 mod search;
 mod selector;
 mod stable;
@@ -11,13 +14,15 @@ mod state;
 mod syntax;
 mod terms;
 mod test;
+mod way;
 
 use std::fmt;
 
-pub(crate) use find::nodes_in;
+pub(crate) use axes::nodes_in;
 pub use find::{Found, find};
 pub use fragility::{Fragility, fragility};
 pub use propose::{propose, propose_list};
+pub use repair::{Target, Use};
 use serde::{Deserialize, Serialize};
 pub use state::State;
 pub use terms::{Place, Term, terms};

@@ -2,6 +2,7 @@
 
 use super::{
     Kind, Locator,
+    avoid::Avoid,
     features::{Feature, by_own_text, cost, features, worded},
     search::Search,
     selector::{Selector, Step, Tag, Test},
@@ -26,8 +27,28 @@ const MOST_ROW_KEYS: usize = 4;
 /// Good ones of the `preferred` kind come before all others. One by position comes last, except on
 /// a native screen, where there may therefore be none at all.
 pub fn propose(screen: &Screen, target: NodeId, scope: Scope, preferred: Kind) -> Vec<Locator> {
-    let Some(mut writer) = Writer::new(screen, &[target], scope, preferred) else { return Vec::new() };
-    let shared = writer.add_direct(features(screen, target));
+    write(screen, &[target], false, scope, preferred, &Avoid::nothing(screen))
+}
+
+/// `propose` or `propose_list`, without what is to be avoided.
+pub(super) fn write(
+    screen: &Screen,
+    nodes: &[NodeId],
+    list: bool,
+    scope: Scope,
+    mut preferred: Kind,
+    avoid: &Avoid<'_>,
+) -> Vec<Locator> {
+    if list && preferred != Kind::XPath {
+        preferred = Kind::Css;
+    }
+    let writer = Writer::new(screen, nodes, scope, preferred, avoid);
+    writer.map(if list { for_list } else { for_one }).unwrap_or_default()
+}
+
+fn for_one(mut writer: Writer<'_>) -> Vec<Locator> {
+    let target = writer.wanted[0];
+    let shared = writer.add_direct(writer.features(target));
     if writer.wants_more() {
         writer.add_anchored(target, &shared);
         writer.add_by_row_text(target, &shared);
@@ -38,10 +59,13 @@ pub fn propose(screen: &Screen, target: NodeId, scope: Scope, preferred: Kind) -
 /// Locators that find exactly the `members` in `scope`, best first. None names a single member, so
 /// each goes on to fit when the list grows.
 pub fn propose_list(screen: &Screen, members: &[NodeId], scope: Scope, preferred: Kind) -> Vec<Locator> {
-    let preferred = if preferred == Kind::XPath { Kind::XPath } else { Kind::Css };
-    let Some(mut writer) = Writer::new(screen, members, scope, preferred) else { return Vec::new() };
+    write(screen, members, true, scope, preferred, &Avoid::nothing(screen))
+}
+
+fn for_list(mut writer: Writer<'_>) -> Vec<Locator> {
+    let screen = writer.screen;
     let (first, last) = (writer.wanted[0], writer.wanted[writer.wanted.len() - 1]);
-    let mut common = features(screen, first);
+    let mut common = writer.features(first);
     common.retain(|feature| {
         let found = writer.search.find(&feature.step);
         (first != last || feature.step.tests.iter().all(fits_a_list))
@@ -79,6 +103,7 @@ fn fits_a_list(test: &Test<'_>) -> bool {
 struct Writer<'a> {
     screen: &'a Screen,
     search: Search<'a>,
+    avoid: &'a Avoid<'a>,
     scope: Scope,
     preferred: Kind,
     /// In document order, and never empty.
@@ -87,13 +112,28 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(screen: &'a Screen, wanted: &[NodeId], scope: Scope, preferred: Kind) -> Option<Self> {
+    fn new(screen: &'a Screen, wanted: &[NodeId], scope: Scope, preferred: Kind, avoid: &'a Avoid<'a>) -> Option<Self> {
         let search = Search::new(screen, scope);
         let mut wanted = wanted.to_vec();
         wanted.sort_unstable();
         wanted.dedup();
         let reachable = !wanted.is_empty() && wanted.iter().all(|&id| search.covers(id));
-        reachable.then_some(Self { screen, search, scope, preferred, wanted, written: Vec::new() })
+        reachable.then_some(Self { screen, search, avoid, scope, preferred, wanted, written: Vec::new() })
+    }
+
+    fn features(&self, id: NodeId) -> Vec<Feature<'a>> {
+        let mut all = features(self.screen, id);
+        all.retain(|feature| self.avoid.allows(id, &feature.step));
+        all
+    }
+
+    /// What an ancestor can be known by, without the forms that only repeat another with its tag.
+    fn anchor_features(&self, id: NodeId, by_text: bool) -> Vec<Feature<'a>> {
+        let mut own = self.features(id);
+        let textual = |test: &Test<'_>| matches!(test, Test::Text(_) | Test::OwnText(_) | Test::Holds(..));
+        own.retain(|feature| feature.cost < cost::WEAK && (by_text || !feature.step.tests.iter().any(textual)));
+        own.dedup_by(|later, earlier| later.step.tests == earlier.step.tests);
+        own
     }
 
     fn is_web(&self) -> bool {
@@ -140,7 +180,7 @@ impl<'a> Writer<'a> {
         let mut anchors = Vec::new();
         for (distance, ancestor) in self.ancestors(below).into_iter().enumerate() {
             let by_text = self.screen.node(ancestor).tag == "label";
-            let mut own = anchor_features(self.screen, ancestor, by_text);
+            let mut own = self.anchor_features(ancestor, by_text);
             own.truncate(if distance < 4 { 3 } else { 1 });
             anchors.append(&mut own);
         }
@@ -170,7 +210,10 @@ impl<'a> Writer<'a> {
                 let node = screen.node(id);
                 !screen.subtree(target).contains(&id) && node.is_shown() && stable::is_row_key(&node.text)
             });
-            let mut anchors = keys.take(MOST_ROW_KEYS).flat_map(|key| row_steps(screen, row, key));
+            let mut anchors = keys
+                .take(MOST_ROW_KEYS)
+                .flat_map(|key| row_steps(screen, row, key))
+                .filter(|step| self.avoid.allows(row, step));
             if let Some(step) = anchors.find(|step| self.search.finds_inside(step, &feature.step, &self.wanted)) {
                 self.add_inside(&Feature { cost: cost::ROW_TEXT, step }, feature);
             }
@@ -191,7 +234,7 @@ impl<'a> Writer<'a> {
         nodes.retain(|&id| self.search.covers(id));
         let last = nodes.len().saturating_sub(usize::from(children.is_none()));
         let anchor = (0..last).rev().take(MOST_ANCESTORS).find_map(|at| {
-            let mut named = anchor_features(self.screen, nodes[at], false).into_iter().take(2);
+            let mut named = self.anchor_features(nodes[at], false).into_iter().take(2);
             named.find(|feature| self.search.singles_out(&feature.step, nodes[at])).map(|feature| (at, feature))
         });
         let (anchor, cost) = match anchor {
@@ -248,15 +291,6 @@ impl<'a> Writer<'a> {
         self.written.truncate(MOST_PROPOSALS - 1);
         self.written.into_iter().chain(last).map(|(_, locator)| locator).collect()
     }
-}
-
-/// What an ancestor can be known by, without the forms that only repeat another with its tag.
-fn anchor_features(screen: &Screen, id: NodeId, by_text: bool) -> Vec<Feature<'_>> {
-    let mut own = features(screen, id);
-    let textual = |test: &Test<'_>| matches!(test, Test::Text(_) | Test::OwnText(_) | Test::Holds(..));
-    own.retain(|feature| feature.cost < cost::WEAK && (by_text || !feature.step.tests.iter().any(textual)));
-    own.dedup_by(|later, earlier| later.step.tests == earlier.step.tests);
-    own
 }
 
 /// The steps that find `row` by the text of `key`. Where rows nest in their like, as layouts do on

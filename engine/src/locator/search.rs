@@ -87,6 +87,7 @@ impl<'a> Search<'a> {
         let keep = |passes: &dyn Fn(NodeId) -> bool| ids.iter().copied().filter(|&id| passes(id)).collect();
         match test {
             Test::Attr(key, value) | Test::CollapsedAttr(key, value) => keep(&|id| nodes[id].attr(key) == Some(value)),
+            Test::AttrEnd(key, end) => keep(&|id| nodes[id].attr(key).is_some_and(|value| value.contains(end))),
             Test::Class(class) => keep(&|id| {
                 let all = nodes[id].attr("class");
                 all.is_some_and(|all| all.len() >= class.len() && all.split(' ').any(|one| one == *class))

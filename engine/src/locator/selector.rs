@@ -5,12 +5,15 @@ use crate::{
     screen::{NodeId, Platform, Screen},
 };
 
+/// The attributes whose values people read.
+const WORDED_ATTRS: [&str; 7] = ["aria-label", "title", "alt", "placeholder", "text", "label", "content-desc"];
+
 /// An element's name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Tag<'a> {
     pub name: &'a str,
     /// In the SVG or MathML namespace, where XPath's plain name test finds nothing.
-    foreign: bool,
+    pub foreign: bool,
 }
 
 impl<'a> Tag<'a> {
@@ -33,6 +36,8 @@ pub(super) enum Test<'a> {
     Attr(&'a str, &'a str),
     /// An attribute whose white space was collapsed when the screen was read.
     CollapsedAttr(&'a str, &'a str),
+    /// The end of a target whose start holds a record's number.
+    AttrEnd(&'a str, &'a str),
     Class(&'a str),
     /// A `role` attribute. Screens keep only the role that results, so an implied one matches too.
     Role(&'a str),
@@ -116,14 +121,7 @@ impl<'a> Step<'a> {
     pub fn css(&self) -> Option<String> {
         let mut css = String::from(self.tag.map_or("", |tag| tag.name));
         for test in &self.tests {
-            css += &match *test {
-                Test::Attr("id", id) if is_identifier(id) => format!("#{id}"),
-                Test::Attr(key, value) => format!("[{key}={}]", css_string(value)),
-                Test::Role(role) => format!("[role={}]", css_string(role)),
-                Test::Class(class) if is_identifier(class) => format!(".{class}"),
-                Test::Class(class) => format!("[class~={}]", css_string(class)),
-                _ => return None,
-            };
+            css += &test.css()?;
         }
         Some(if css.is_empty() { "*".into() } else { css })
     }
@@ -139,9 +137,41 @@ impl<'a> Step<'a> {
     }
 }
 
-impl Test<'_> {
-    fn predicate(&self) -> String {
+impl<'a> Test<'a> {
+    /// The value or text that it asks of the element itself.
+    pub fn value(&self) -> Option<&'a str> {
+        match *self {
+            Self::Attr(_, value) | Self::CollapsedAttr(_, value) | Self::AttrEnd(_, value) => Some(value),
+            Self::Class(value) | Self::Text(value) | Self::OwnText(value) => Some(value),
+            Self::Role(_) | Self::LabelledBy(_) | Self::Holds(..) => None,
+        }
+    }
+
+    /// Its value, if people read that.
+    pub fn text(&self) -> Option<&'a str> {
+        match *self {
+            Self::Attr(key, value) | Self::CollapsedAttr(key, value) => WORDED_ATTRS.contains(&key).then_some(value),
+            Self::Text(text) | Self::OwnText(text) => Some(text),
+            Self::Holds(ref step, _) => step.tests.iter().find_map(Self::text),
+            _ => None,
+        }
+    }
+
+    pub fn css(&self) -> Option<String> {
+        Some(match *self {
+            Self::Attr("id", id) if is_identifier(id) => format!("#{id}"),
+            Self::Attr(key, value) => format!("[{key}={}]", css_string(value)),
+            Self::AttrEnd(key, end) => format!("[{key}$={}]", css_string(end)),
+            Self::Role(role) => format!("[role={}]", css_string(role)),
+            Self::Class(class) if is_identifier(class) => format!(".{class}"),
+            Self::Class(class) => format!("[class~={}]", css_string(class)),
+            _ => return None,
+        })
+    }
+
+    pub fn predicate(&self) -> String {
         match self {
+            Self::AttrEnd(key, end) => format!("contains(@{key}, {})", xpath_string(end)),
             Self::Attr(key, value) => format!("@{key}={}", xpath_string(value)),
             Self::CollapsedAttr(key, value) => format!("normalize-space(@{key})={}", xpath_string(value)),
             Self::Role(role) => format!("@role={}", xpath_string(role)),
@@ -176,7 +206,7 @@ fn css_string(value: &str) -> String {
 }
 
 /// XPath 1.0 has no escapes, so a value with both kinds of quote is put together from pieces.
-fn xpath_string(value: &str) -> String {
+pub(super) fn xpath_string(value: &str) -> String {
     match (value.contains('\''), value.contains('"')) {
         (false, _) => format!("'{value}'"),
         (true, false) => format!("\"{value}\""),

@@ -24,6 +24,17 @@ const LOOKS: &str =
 /// Words of data attributes that hold a position or a framework's bookkeeping.
 const BOOKKEEPING: &str = "col count idx index n pos position reactid rowindex size v variant";
 
+/// First words of data attributes that connect an element to a framework's scripts.
+const WIRING: &str = "action ajax bind bs component confirm controller dismiss emotion headlessui hx method mdb ng \
+    orientation phx placement radix reflex remote side slot target toggle turbo turbolinks wire";
+/// More words of classes that may tell a state or an outcome.
+const OUTCOMES: &str = "complete completed danger done empty error failed inactive locked read ready saved success \
+    unread warning";
+/// Attributes whose value or presence is a state.
+const STATE_ATTRS: &str = "aria-busy aria-checked aria-current aria-disabled aria-expanded aria-hidden aria-invalid \
+    aria-pressed aria-readonly aria-required aria-selected aria-sort aria-valuenow aria-valuetext checked disabled \
+    displayed enabled focused hidden inert open readonly required selected style value visible";
+
 pub(super) fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
@@ -53,6 +64,31 @@ pub(super) fn is_stable_class(class: &str) -> bool {
         && !is_generated_class(class)
 }
 
+/// Whether a locator that names this class may be asserting a state, which a repair then keeps.
+pub(super) fn may_be_state(class: &str) -> bool {
+    let last = class.rsplit(['-', '_']).next().unwrap_or(class);
+    class.starts_with("is-")
+        || class.starts_with("has-")
+        || is_among(OUTCOMES, last)
+        || (is_among(STATES, last) && !matches!(last, "state" | "status"))
+}
+
+pub(super) fn is_state_attr(name: &str, value: &str) -> bool {
+    let is_flag = |rest: &str| matches!(value, "true" | "false") || rest.split('-').any(|word| is_among(STATES, word));
+    is_among(STATE_ATTRS, name) || name.strip_prefix("data-").is_some_and(is_flag)
+}
+
+pub(super) fn is_wiring(name: &str) -> bool {
+    name.strip_prefix("data-")
+        .is_some_and(|rest| rest.ends_with("-target") || is_among(WIRING, rest.split('-').next().unwrap_or(rest)))
+}
+
+/// What follows the record's number in a target, such as the `/delete` of `/users/4/delete`.
+pub(super) fn end_after_record(url: &str) -> Option<&str> {
+    let after = &url[url.rfind(|c: char| c.is_ascii_digit() || c == '*')?..];
+    Some(&after[after.find('/')?..]).filter(|end| end.len() > 1 && is_exact(end) && !end.contains(['?', '#']))
+}
+
 /// For a link's or form's target. One with a host would tie the test to one deployment.
 pub(super) fn is_stable_target(url: &str) -> bool {
     is_stable_name(url) && url != "#" && !url.contains("//") && !url.starts_with("javascript:")
@@ -62,6 +98,7 @@ pub(super) fn is_stable_target(url: &str) -> bool {
 pub(super) fn is_identifying_data(key: &str, value: &str) -> bool {
     let passing = |word: &str| is_among(STATES, word) || is_among(BOOKKEEPING, word);
     key.strip_prefix("data-").is_some_and(|rest| !rest.split('-').any(passing))
+        && !is_wiring(key)
         && is_identifier(key)
         && is_exact(value)
         && !matches!(value, "true" | "false")

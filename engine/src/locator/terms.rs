@@ -2,8 +2,10 @@
 
 use super::{
     Locator, Operator, Test,
-    find::{Finder, Found, ROOT, Rank},
+    axes::ROOT,
+    find::{Finder, Rank},
     syntax::{Axis, Condition, Number, Path, Rule, Step, parse},
+    way::{ends, way},
 };
 use crate::{
     decision::Scope,
@@ -51,10 +53,10 @@ pub fn terms(locator: &Locator, found: Option<(&Screen, Scope, NodeId)>) -> Vec<
     let Some(paths) = parse(locator) else { return vec![whole.term(Test::Opaque(locator.value.clone()), node)] };
     let mut finder = found.map(|(screen, scope, _)| Finder::new(screen, scope));
     if let Some((finder, node)) = finder.as_mut().zip(node) {
-        finder.ignores_positions = !paths.iter().any(|path| reaches(finder, path, finder.start(), node));
+        finder.ignores_positions = !paths.iter().any(|path| way(finder, path, finder.tree.start(), node).is_some());
     }
     let mut collector = Collector { finder, terms: Vec::new() };
-    let start = collector.finder.as_ref().map(Finder::start);
+    let start = collector.finder.as_ref().map(|finder| finder.tree.start());
     collector.alternatives(&paths, start, node, whole);
     if let Some((screen, _, node)) = found {
         // Only the screen can tell where a step stands that the locator later climbs up from.
@@ -63,27 +65,6 @@ pub fn terms(locator: &Locator, found: Option<(&Screen, Scope, NodeId)>) -> Vec<
         collector.terms.iter_mut().filter(climbed).for_each(|term| term.place = Place::Ancestor);
     }
     collector.terms
-}
-
-fn reaches(finder: &Finder<'_>, path: &[Step], from: NodeId, to: NodeId) -> bool {
-    finder.follow(path, from).iter().any(|one| one.node == to)
-}
-
-/// The node at each step of the shortest way along `path`.
-pub(super) fn retrace(finder: &Finder<'_>, path: &[Step], from: NodeId, to: NodeId) -> Option<Vec<NodeId>> {
-    let mut reached = vec![vec![Found { node: from, certain: true }]];
-    for step in &path[..path.len().saturating_sub(1)] {
-        reached.push(finder.step(step, reached.last()?));
-    }
-    let mut way = vec![to];
-    for (step, mut starts) in path.iter().zip(reached).rev() {
-        let end = *way.last()?;
-        starts.sort_by_key(|start| (!start.certain, start.node.abs_diff(end)));
-        way.push(starts.iter().find(|start| finder.step(step, &[**start]).iter().any(|one| one.node == end))?.node);
-    }
-    way.pop();
-    way.reverse();
-    Some(way)
 }
 
 /// What a term takes from the conditions around it.
@@ -114,7 +95,7 @@ struct Collector<'a> {
 impl Collector<'_> {
     /// Paths that end at the element which `context` is about.
     fn alternatives(&mut self, paths: &[Path], from: Option<NodeId>, to: Option<NodeId>, context: Context) {
-        let ways: Vec<_> = paths.iter().map(|path| retrace(self.finder.as_ref()?, path, from?, to?)).collect();
+        let ways: Vec<_> = paths.iter().map(|path| way(self.finder.as_ref()?, path, from?, to?)).collect();
         let retraced = ways.iter().any(Option::is_some);
         for (path, way) in paths.iter().zip(ways).filter(|(_, way)| way.is_some() || !retraced) {
             let mut places = vec![context.place];
@@ -125,9 +106,9 @@ impl Collector<'_> {
                 let after = path.len() - 1 - index;
                 let on = match &way {
                     Some(way) => Some(way[index]),
-                    None => to.filter(|_| paths.len() == 1 && path[index + 1..].iter().all(stays)),
+                    None => to.filter(|_| paths.len() == 1 && path[index + 1..].iter().all(Step::stays)),
                 };
-                let steps_after = context.steps_after + path[index + 1..].iter().filter(|step| !stays(step)).count();
+                let steps_after = context.steps_after + path[index + 1..].iter().filter(|step| !step.stays()).count();
                 self.step(step, from, on, Context { place: places[after], steps_after, ..context.among(paths.len()) });
             }
         }
@@ -149,8 +130,8 @@ impl Collector<'_> {
             Rule::Nth(_) => self.terms.push(context.term(Test::Position, on)),
             rule @ Rule::Compare(left, _, right) if rule.is_ranked() => {
                 self.terms.push(context.term(Test::Position, on));
-                self.counted(left, on, context);
-                self.counted(right, on, context);
+                self.counted(rule, left, on, context);
+                self.counted(rule, right, on, context);
             }
             Rule::Compare(..) => self.terms.push(context.term(Test::Opaque("count()".into()), on)),
             Rule::Not(inner) => self.condition(inner, on, Context { negated: !context.negated, ..context }),
@@ -170,49 +151,44 @@ impl Collector<'_> {
                     self.condition(part, on, if choice { context.among(parts.len()) } else { context });
                 }
             }
-            Rule::Has(paths) => {
-                let ends: Vec<_> = paths.iter().map(|path| self.end(path, on, |_| true)).collect();
+            rule @ Rule::Has(paths) => {
+                let ends: Vec<_> = paths.iter().map(|path| self.end(rule, path, on)).collect();
                 let met = ends.iter().any(Option::is_some);
                 let context = if context.negated { context } else { context.among(paths.len()) };
                 for (path, end) in paths.iter().zip(ends).filter(|(_, end)| end.is_some() || !met || context.negated) {
                     self.inner(path, on, end, context);
                 }
             }
-            Rule::Refers { own, path, other } => {
-                let attr = |id: NodeId, key: &str| self.finder.as_ref()?.screen.nodes().get(id)?.attr(key);
-                let end = self.end(path, on, |end| on.and_then(|on| attr(on, own)) == attr(end, other));
-                self.inner(path, on, end, context);
-            }
+            rule @ Rule::Refers { path, .. } => self.inner(path, on, self.end(rule, path, on), context),
         }
     }
 
-    fn counted(&mut self, number: &Number, on: Option<NodeId>, context: Context) {
+    fn counted(&mut self, rule: &Rule, number: &Number, on: Option<NodeId>, context: Context) {
         match number {
-            Number::Count(path) => self.inner(path, on, self.end(path, on, |_| true), context),
+            Number::Count(path) => self.inner(path, on, self.end(rule, path, on), context),
             Number::Sum(left, _, right) => {
-                self.counted(left, on, context);
-                self.counted(right, on, context);
+                self.counted(rule, left, on, context);
+                self.counted(rule, right, on, context);
             }
             Number::Fixed(_) | Number::Position | Number::Last => {}
         }
     }
 
     /// Where a path inside a predicate ends.
-    fn end(&self, path: &[Step], from: Option<NodeId>, fits: impl Fn(NodeId) -> bool) -> Option<NodeId> {
-        let found = self.finder.as_ref()?.inner(path, from?);
-        found.iter().filter(|one| fits(one.node)).min_by_key(|one| !one.certain).map(|one| one.node)
+    fn end(&self, rule: &Rule, path: &[Step], from: Option<NodeId>) -> Option<NodeId> {
+        ends(self.finder.as_ref()?, rule, path, from?).first().copied()
     }
 
     fn inner(&mut self, path: &[Step], from: Option<NodeId>, to: Option<NodeId>, mut context: Context) {
-        let way = (|| retrace(self.finder.as_ref()?, path, from?, to?))();
+        let way = (|| way(self.finder.as_ref()?, path, from?, to?))();
         let first = self.terms.len();
         for (index, step) in path.iter().enumerate() {
             context.place = match (&step.axis, context.place) {
-                _ if stays(step) => context.place,
+                _ if step.stays() => context.place,
                 (Axis::Parent | Axis::Ancestor, Place::Element | Place::Ancestor) => Place::Ancestor,
                 _ => Place::Inside,
             };
-            let on = way.as_ref().map(|way| way[index]).or(from.filter(|_| path[..=index].iter().all(stays)));
+            let on = way.as_ref().map(|way| way[index]).or(from.filter(|_| path[..=index].iter().all(Step::stays)));
             let before = self.terms.len();
             self.step(step, from, on, context);
             // A group counts its own steps, which are no steps of the locator.
@@ -224,14 +200,10 @@ impl Collector<'_> {
     }
 }
 
-fn stays(step: &Step) -> bool {
-    step.axis == Axis::Itself && !step.deep
-}
-
 /// The place of the element that `step` starts from, given that of the one it reaches.
 fn place_before(step: &Step, after: Place) -> Place {
     match step.axis {
-        _ if stays(step) || after == Place::Inside => after,
+        _ if step.stays() || after == Place::Inside => after,
         Axis::Parent | Axis::Ancestor | Axis::AncestorOrSelf => Place::Inside,
         Axis::Root | Axis::Group(_) | Axis::Itself | Axis::Child | Axis::Descendant | Axis::DescendantOrSelf => {
             Place::Ancestor

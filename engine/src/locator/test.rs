@@ -40,8 +40,8 @@ const NATIVE_ATTRS: [&str; 8] =
     ["resource-id", "id", "content-desc", "name", "label", "text", "hint", "placeholderValue"];
 /// A screen keeps no more `data-` attributes of one element.
 const MOST_DATA_ATTRS: usize = 6;
-/// A list of classes from this length may have lost its end.
-const SHORTEST_CUT_CLASSES: usize = 80;
+/// A text or a list of classes from this length may have lost its end.
+const SHORTEST_CUT: usize = 80;
 /// How many places among its parent's words are tried for an element's text.
 const MOST_READINGS: usize = 24;
 
@@ -128,6 +128,15 @@ impl Test {
         }
     }
 
+    /// The name, value or text that it asks for.
+    pub fn value(&self) -> Option<&str> {
+        match self {
+            Self::Tag(value) | Self::Id(value) | Self::Class { name: value, .. } => Some(value),
+            Self::Attribute { value, .. } | Self::Text { value, .. } => Some(value),
+            Self::Pseudo(_) | Self::Position | Self::Opaque(_) => None,
+        }
+    }
+
     /// Whether the node passes. `None` where the screen does not record that.
     pub fn holds(&self, screen: &Screen, id: NodeId) -> Option<bool> {
         let node = screen.nodes().get(id)?;
@@ -185,7 +194,10 @@ fn compare(actual: &str, operator: Operator, wanted: &str) -> Option<bool> {
     if operator.accepts(actual, wanted) {
         return Some(true);
     }
-    let kept = actual.split_once("***").map(|(before, _)| before).or_else(|| actual.strip_suffix('…'));
+    let kept = actual
+        .split_once("***")
+        .map(|(before, _)| before)
+        .or_else(|| actual.strip_suffix('…').filter(|kept| kept.len() >= SHORTEST_CUT));
     let anchored = matches!(operator, Operator::Equals | Operator::StartsWith | Operator::DashPrefix);
     kept.is_none_or(|kept| anchored && !wanted.starts_with(kept)).then_some(false)
 }
@@ -203,7 +215,7 @@ fn attribute(screen: &Screen, node: &Node, name: &str, operator: Operator, wante
     if let Some(actual) = node.attr(name) {
         let found = judge(actual);
         let altered = match name {
-            "class" => actual.len() >= SHORTEST_CUT_CLASSES,
+            "class" => actual.len() >= SHORTEST_CUT,
             // A screen keeps no host and no query.
             "href" | "src" | "action" | "formaction" => wanted.contains("//") || wanted.contains(['?', '=']),
             _ => wanted.contains("  ") || wanted.contains(['\n', '\u{a0}']) || wanted.trim() != wanted,

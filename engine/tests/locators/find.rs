@@ -1,8 +1,9 @@
 use healing_locator_engine::{
     decision::Scope,
+    intent::Action,
     locator::{
         Kind::{self, Css, Id, LinkText, XPath},
-        Locator, find, fragility, terms,
+        Locator, Target, Use, find, fragility, terms,
     },
     readers::appium,
     screen::Generation,
@@ -155,6 +156,12 @@ proptest! {
         let (screen, _) = scrap(PAGE);
         for locator in [Locator::new(Css, &value), Locator::new(XPath, &value), Locator::new(XPath, format!("//*[{value}]"))] {
             fragility(&locator);
+            let wanted = Target { screen: &screen, scope: Scope::Document, nodes: &[8] };
+            if find(&locator, &screen, Scope::Document).is_some() {
+                for repair in (Use { locator: &locator, wanted, baseline: None, list: false, action: Action::Click }).repairs() {
+                    prop_assert!(find(&repair, &screen, Scope::Document).unwrap().iter().any(|one| one.node == 8), "{repair}");
+                }
+            }
             for one in find(&locator, &screen, Scope::Element(2)).unwrap_or_default().into_iter().take(2) {
                 let terms = terms(&locator, Some((&screen, Scope::Element(2), one.node)));
                 prop_assert!(terms.iter().filter_map(|term| term.on).all(|on| on < screen.nodes().len()));

@@ -5,5 +5,6 @@ mod find;
 mod fragility;
 mod propose;
 mod rank;
+mod repair;
 mod scrap;
 mod terms;

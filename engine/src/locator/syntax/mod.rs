@@ -137,6 +137,11 @@ pub(crate) fn parse(locator: &Locator) -> Option<Vec<Path>> {
 }
 
 impl Step {
+    /// Whether it ends at the element where it starts.
+    pub fn stays(&self) -> bool {
+        self.axis == Axis::Itself && !self.deep
+    }
+
     /// A step with no conditions and no text of its own.
     fn bare(axis: Axis, at: usize) -> Self {
         Self { deep: false, axis, conditions: Vec::new(), joint: at..at, span: at..at }

@@ -254,12 +254,12 @@ impl<'a> Reader<'a> {
 }
 
 fn is_idle(step: &Step) -> bool {
-    step.axis == Axis::Itself && !step.deep && step.conditions.is_empty()
+    step.stays() && step.conditions.is_empty()
 }
 
 /// A path that never leaves the element is only more conditions on it.
 fn has(path: Path, span: &Span) -> Rule {
-    if path.iter().any(|step| step.axis != Axis::Itself || step.deep) {
+    if !path.iter().all(Step::stays) {
         return Rule::Has(vec![path]);
     }
     let conditions = path.into_iter().flat_map(|step| step.conditions);

@@ -1,0 +1,225 @@
+//! What has taken the place of a broken condition on the element that its step now means.
+
+use super::{
+    Use,
+    edits::cost,
+    survey::{Link, Part},
+};
+use crate::{
+    locator::{
+        Operator, Test,
+        avoid::{Avoid, words},
+        features::{self, features},
+        selector::{self, is_identifier},
+        stable,
+        syntax::Rule,
+    },
+    screen::{Node, NodeId, Screen, TEST_ID_ATTRS},
+};
+
+const MOST_CLASSES: usize = 3;
+const MOST_FEATURES: usize = 4;
+/// How many of an element's texts are compared.
+const MOST_TEXTS: usize = 200;
+
+/// One step's element, before and now.
+pub(super) struct Pair<'a> {
+    pub usage: &'a Use<'a>,
+    pub avoid: &'a Avoid<'a>,
+    pub old: Option<&'a Node>,
+    pub id: NodeId,
+    /// Whether it is the wanted element, and not a guess at one around it.
+    pub is_target: bool,
+}
+
+/// The element among a step's fillers that is most like the one it meant, if any is like it at all.
+pub(super) fn likeliest(usage: &Use<'_>, link: &Link<'_>, parts: &[&Part<'_>]) -> Option<NodeId> {
+    if link.is_last {
+        return link.fillers.first().copied();
+    }
+    let (screen, old) = (usage.wanted.screen, usage.baseline.map(|old| old.screen).zip(link.was));
+    let asked =
+        parts.iter().filter_map(|part| if let Rule::Test(test) = &part.condition.rule { test.value() } else { None });
+    let mut wanted: Vec<_> = asked.flat_map(words).filter(|word| !matches!(word.as_str(), "div" | "span")).collect();
+    wanted.extend(old.iter().flat_map(|(screen, id)| names(screen.node(*id))));
+    let old_texts = old.map(|(screen, id)| texts(screen, id)).unwrap_or_default();
+    let score = |&id: &NodeId| {
+        let (node, texts) = (screen.node(id), texts(screen, id));
+        let named =
+            names(node).into_iter().chain(words(&node.text)).any(|word| wanted.iter().any(|one| akin(one, &word)));
+        let shared = texts.iter().filter(|text| old_texts.binary_search(text).is_ok()).count();
+        let same_content = 200 * shared / (texts.len() + old_texts.len()).max(1);
+        let same_kind = old.map(|(screen, id)| screen.node(id)).is_some_and(|old| old.tag == node.tag);
+        let nameable = node.attr("class").or(node.attr("id")).is_some() || !node.role.is_empty();
+        60 * usize::from(named) + same_content + 20 * usize::from(same_kind) + 10 * usize::from(nameable)
+    };
+    let scored = link.fillers.iter().rev().map(|id| (score(id), *id));
+    scored
+        .max_by_key(|(score, _)| *score)
+        .filter(|(score, _)| *score >= 60 || link.fillers.len() == 1)
+        .map(|(_, id)| id)
+}
+
+fn names(node: &Node) -> Vec<String> {
+    let attrs = ["id", "class", "resource-id"].iter().chain(&TEST_ID_ATTRS).filter_map(|key| node.attr(key));
+    let tag = Some(node.tag.as_str()).filter(|tag| !matches!(*tag, "div" | "span"));
+    attrs.chain(tag).chain([node.role.as_str()]).flat_map(words).filter(|word| word.len() > 1).collect()
+}
+
+fn texts(screen: &Screen, id: NodeId) -> Vec<&str> {
+    let mut texts: Vec<_> =
+        features::worded(screen, id).take(MOST_TEXTS).map(|id| screen.node(id).text.as_str()).collect();
+    texts.sort_unstable();
+    texts.dedup();
+    texts
+}
+
+/// Whether two words are one, or start alike.
+fn akin(one: &str, other: &str) -> bool {
+    one == other || one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count() >= 4
+}
+
+fn shares_a_word(one: &str, other: &str) -> bool {
+    words(one).any(|word| words(other).any(|theirs| akin(&word, &theirs)))
+}
+
+impl<'a> Pair<'a> {
+    fn node(&self) -> &'a Node {
+        self.usage.wanted.screen.node(self.id)
+    }
+
+    /// Conditions to write in place of `test`, which is written as `source`, each with its cost.
+    pub fn replacements(&self, test: &Test, source: &str) -> Vec<(u32, String)> {
+        let mut found = match test {
+            Test::Class { name, .. } => self.classes(name, Operator::Word, source),
+            Test::Attribute { name, operator, value, .. } if name == "class" => self.classes(value, *operator, source),
+            Test::Id(id) => self.attribute("id", Operator::Equals, id, source),
+            Test::Attribute { name, operator, value, .. } => self.attribute(name, *operator, value, source),
+            Test::Text { value, folded, .. } => return self.text(value, *folded, source).into_iter().collect(),
+            _ => Vec::new(),
+        };
+        let loses = test.value().is_some_and(|value| matches!(test, Test::Class { .. }) && stable::may_be_state(value));
+        found.extend(
+            self.features().into_iter().map(|(cost, text)| (if loses { cost + cost::LOST_STATE } else { cost }, text)),
+        );
+        found
+    }
+
+    /// Other things that the element is known by.
+    pub fn features(&self) -> Vec<(u32, String)> {
+        let mut all = features(self.usage.wanted.screen, self.id);
+        all.retain(|one| one.cost < features::cost::ROLE && self.avoid.allows(self.id, &one.step));
+        all.dedup_by(|later, earlier| later.step.tests == earlier.step.tests);
+        let by_text = |test: &selector::Test<'_>| test.text().is_some();
+        let spelled = all.iter().filter(|one| self.is_target || !one.step.tests.iter().any(by_text));
+        let spelled = spelled.filter_map(|one| Some((cost::OTHER_NAME + one.cost / 4, self.spell(&one.step.tests)?)));
+        spelled.take(MOST_FEATURES).collect()
+    }
+
+    fn spell(&self, tests: &[selector::Test<'_>]) -> Option<String> {
+        if self.usage.is_xpath() {
+            Some(tests.iter().map(selector::Test::predicate).collect::<Vec<_>>().join(" and "))
+        } else {
+            tests.iter().map(selector::Test::css).collect()
+        }
+    }
+
+    /// The author's condition with another value, where that needs no escape.
+    fn swap(source: &str, old: &str, new: &str) -> Option<String> {
+        let at = source.rfind(old).filter(|_| !old.is_empty())?;
+        let quote = source[..at].trim_end().chars().next_back().filter(|c| matches!(c, '\'' | '"'));
+        let fits = quote.map_or(is_identifier(new), |quote| !new.contains([quote, '\\']));
+        fits.then(|| format!("{}{new}{}", &source[..at], &source[at + old.len()..]))
+    }
+
+    fn classes(&self, asked: &str, operator: Operator, source: &str) -> Vec<(u32, String)> {
+        let has =
+            |node: &Node, class: &str| node.attr("class").is_some_and(|all| all.split(' ').any(|one| one == class));
+        let (kept, lost): (Vec<_>, Vec<_>) = asked.split_whitespace().partition(|class| has(self.node(), class));
+        let (lost, mut found) = (lost.join(" "), Vec::new());
+        let was_state = lost.split(' ').any(stable::may_be_state);
+        let own = self.node().attr("class").unwrap_or_default();
+        let spell = |classes: &[&str]| {
+            let swapped = match classes {
+                [only] if operator != Operator::Equals || *only == own => Self::swap(source, asked.trim(), only),
+                _ => None,
+            };
+            swapped.or_else(|| self.spell(&Vec::from_iter(classes.iter().copied().map(selector::Test::Class))))
+        };
+        if !kept.is_empty() {
+            found.extend(spell(&kept).map(|text| (if was_state { cost::LOST_STATE } else { cost::SAME_VALUE }, text)));
+        }
+        let mut classes: Vec<_> =
+            own.split(' ').rev().filter(|class| !kept.contains(class) && !class.ends_with('…')).collect();
+        classes.retain(|class| match was_state {
+            true => stable::may_be_state(class) && shares_a_word(class, &lost),
+            false => stable::is_stable_class(class) && self.avoid.allows_name(class),
+        });
+        let price = |class: &str| match (shares_a_word(class, &lost), self.old.is_some_and(|old| has(old, class))) {
+            (true, _) => cost::RENAMED,
+            (false, false) => cost::NEW_CLASS,
+            (false, true) => cost::OTHER_NAME + features::cost::CLASS / 4,
+        };
+        let nodes = self.usage.wanted.screen.nodes();
+        classes.sort_by_cached_key(|class| (price(class), nodes.iter().filter(|node| has(node, class)).count()));
+        for class in classes.into_iter().take(MOST_CLASSES) {
+            found.extend(spell(&[&kept[..], &[class]].concat()).map(|text| (price(class), text)));
+        }
+        // The state may have moved from a class to an attribute.
+        let is_on = |key: &&str| was_state && self.node().attr(key).is_some_and(|value| value != "false");
+        for key in
+            ["aria-selected", "aria-current", "aria-pressed", "aria-checked", "aria-expanded"].into_iter().filter(is_on)
+        {
+            let state = selector::Test::Attr(key, self.node().attr(key).unwrap_or_default());
+            let tests: Vec<_> = kept.iter().copied().map(selector::Test::Class).chain([state]).collect();
+            found.extend(self.spell(&tests).map(|text| (cost::NEW_CLASS, text)));
+        }
+        found
+    }
+
+    fn attribute(&self, name: &str, operator: Operator, asked: &str, source: &str) -> Vec<(u32, String)> {
+        let (node, mut found) = (self.node(), Vec::new());
+        let moved = node
+            .attrs
+            .iter()
+            .filter(|(key, value)| key != name && key != "class" && value == asked && is_identifier(key));
+        for (key, value) in moved.filter(|(_, value)| !value.is_empty() && !crate::generated::is_generated(value)) {
+            found.extend(self.spell(&[selector::Test::Attr(key, value)]).map(|text| (cost::SAME_VALUE, text)));
+        }
+        let is_target = matches!(name, "href" | "action");
+        let stable = if is_target { stable::is_stable_target } else { stable::is_stable_name };
+        let Some(value) = node.attr(name).filter(|_| operator != Operator::Exists) else { return found };
+        // A key in place of another key would name another record.
+        if super::is_data_key(name) && !self.is_target && !shares_a_word(asked, value) {
+            return found;
+        }
+        let is_worded = selector::Test::Attr(name, value).text().is_some();
+        if (stable(value) || (is_worded && stable::is_exact(value))) && self.avoid.allows_name(value) {
+            let test = features::attr_test(node, name, value);
+            let swapped = Self::swap(source, asked, value).filter(|_| matches!(test, selector::Test::Attr(..)));
+            let price = if shares_a_word(asked, value) { cost::RENAMED } else { cost::NEW_VALUE };
+            found.extend(swapped.or_else(|| self.spell(&[test])).map(|text| (price, text)));
+        }
+        found
+    }
+
+    /// The text's new wording.
+    fn text(&self, asked: &str, folded: bool, source: &str) -> Option<(u32, String)> {
+        let screen = self.usage.wanted.screen;
+        let mut worded = features::worded(screen, self.id);
+        let (first, alone) = (worded.next()?, worded.next().is_none());
+        let text = screen.node(first).text.as_str();
+        let is_same = self.is_target || self.node().tag == "label" || shares_a_word(asked, text);
+        if !is_same || !stable::is_exact(text) || !self.avoid.allows_name(text) {
+            return None;
+        }
+        let in_place = alone && !folded && (first == self.id || !source.contains("text()"));
+        let test = match (alone, first == self.id) {
+            (true, _) => selector::Test::Text(text),
+            (false, true) => selector::Test::OwnText(text),
+            (false, false) => selector::Test::Holds(Box::new(features::by_own_text(screen, first)?), None),
+        };
+        let swapped = Self::swap(source, asked, text).filter(|_| in_place);
+        Some((cost::NEW_VALUE, swapped.unwrap_or_else(|| test.predicate())))
+    }
+}

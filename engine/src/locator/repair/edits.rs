@@ -1,0 +1,433 @@
+//! Mends a locator's broken parts in place, and leaves every other character as its author wrote it.
+
+use std::ptr;
+
+use super::{
+    Use,
+    counterpart::{Pair, likeliest},
+    survey::{Job, Link, Part, State, Survey, is_conjunction, is_guard},
+};
+use crate::locator::{
+    Kind, Locator, Operator, Test, TextOf,
+    avoid::{Avoid, numbers},
+    selector::{Tag, xpath_string},
+    stable,
+    syntax::{Axis, Condition, Rule, Span, Step, parse},
+};
+
+/// How far each change strays from what the author wrote. The cheapest sum is tried first.
+pub(super) mod cost {
+    pub const LOOSER_JOINT: u32 = 4;
+    pub const NEW_TAG: u32 = 7;
+    /// Dropping a condition that the rest of its step makes needless.
+    pub const NEEDLESS: u32 = 6;
+    /// The value stays, and is looked for elsewhere on the element.
+    pub const SAME_VALUE: u32 = 8;
+    pub const RENAMED: u32 = 10;
+    pub const NEW_VALUE: u32 = 12;
+    /// Dropping a step between two others.
+    pub const MIDDLE_STEP: u32 = 13;
+    /// Naming the element in another way, to which a quarter of that way's cost is added.
+    pub const OTHER_NAME: u32 = 14;
+    pub const NEW_CLASS: u32 = 15;
+    pub const DROPPED: u32 = 22;
+    pub const RENUMBERED: u32 = 45;
+    /// Dropping the only step that bounds the search.
+    pub const LOST_SCOPE: u32 = 50;
+    pub const LOST_STATE: u32 = super::LOSSY;
+    pub const LOST_DATA: u32 = super::LOSSY;
+}
+
+/// From this cost a locator that is written anew is better.
+pub(super) const LOSSY: u32 = 1_000;
+/// From this cost the locator no longer says which element it means.
+pub(super) const NAMELESS: u32 = 100_000;
+/// How many ways to mend one step, and the whole locator, are followed.
+const WAYS_OF_A_STEP: usize = 12;
+const WAYS: usize = 96;
+/// How far from its old place an element is looked for.
+const FARTHEST_SHIFT: i64 = 3;
+
+/// A mended locator that has not been run yet.
+pub(super) struct Draft {
+    pub cost: u32,
+    pub locator: Locator,
+}
+
+/// Changes of the text that belong together.
+#[derive(Clone, Default)]
+struct Change {
+    cost: u32,
+    edits: Vec<(Span, String)>,
+}
+
+/// What becomes of one condition.
+#[derive(Clone, PartialEq)]
+enum Fate {
+    Dropped,
+    Replaced(String),
+}
+
+/// The cheapest ways to mend the locator that reach the successor, though maybe others too.
+pub(super) fn drafts(usage: &Use<'_>, survey: &Survey<'_>, avoid: &Avoid<'_>) -> Vec<Draft> {
+    let editor = Editor { usage, survey, avoid, source: &usage.locator.value };
+    let choices = survey.links.iter().flat_map(|link| [editor.step(link), editor.joint(link)]);
+    let mut changes = vec![Change::default()];
+    for choice in choices {
+        let joined = |(one, other): (&Change, &Change)| Change {
+            cost: one.cost + other.cost,
+            edits: [&one.edits[..], &other.edits[..]].concat(),
+        };
+        changes = changes.iter().flat_map(|one| choice.iter().map(move |other| (one, other))).map(joined).collect();
+        changes.sort_by_key(|change| change.cost);
+        changes.truncate(WAYS);
+    }
+    let mut drafts: Vec<Draft> = Vec::new();
+    for Change { cost, edits } in changes {
+        let Some(value) = apply(editor.source, edits) else { continue };
+        let locator = Locator::new(usage.locator.kind, value);
+        let reaches = || {
+            parse(&locator)
+                .is_some_and(|paths| paths.iter().any(|path| super::survey::way(usage.wanted, path).is_some()))
+        };
+        if drafts.iter().all(|draft| draft.locator != locator) && reaches() {
+            drafts.push(Draft { cost, locator });
+        }
+    }
+    drafts
+}
+
+/// `None` where two edits overlap.
+fn apply(source: &str, mut edits: Vec<(Span, String)>) -> Option<String> {
+    edits.sort_by_key(|(span, _)| (span.start, span.end));
+    let (mut text, mut done) = (String::new(), 0);
+    for (span, replacement) in edits {
+        text += source.get(done..span.start)?;
+        text += &replacement;
+        done = span.end;
+    }
+    Some(text + source.get(done..)?)
+}
+
+/// The XPath with each exact text compared without the spaces around it, which a screen does not record.
+pub(super) fn whatever_the_spacing(locator: &Locator) -> Option<Locator> {
+    let paths = parse(locator).filter(|_| locator.kind == Kind::XPath)?;
+    let (mut steps, mut edits): (Vec<_>, _) = (paths.iter().flatten().collect(), Vec::new());
+    while let Some(step) = steps.pop() {
+        let mut conditions: Vec<_> = step.conditions.iter().collect();
+        while let Some(condition) = conditions.pop() {
+            match &condition.rule {
+                Rule::All(parts) if is_conjunction(parts) => conditions.extend(parts),
+                Rule::Has(paths) => steps.extend(paths.iter().flatten()),
+                Rule::Refers { path, .. } => steps.extend(path),
+                Rule::Test(Test::Text { operator: Operator::Equals, value, folded: false, .. })
+                    if is_inside(condition, step)
+                        && !locator.value[condition.span.clone()].contains("normalize-space") =>
+                {
+                    edits.push((condition.span.clone(), format!("normalize-space()={}", xpath_string(value.trim()))));
+                }
+                _ => {}
+            }
+        }
+    }
+    (!edits.is_empty()).then(|| apply(&locator.value, edits))?.map(|value| Locator::new(Kind::XPath, value))
+}
+
+/// False for the comparison in `td='Fern'`, whose text holds its step.
+fn is_inside(condition: &Condition, step: &Step) -> bool {
+    step.span.start <= condition.span.start && condition.span.end <= step.span.end
+}
+
+struct Editor<'a> {
+    usage: &'a Use<'a>,
+    survey: &'a Survey<'a>,
+    avoid: &'a Avoid<'a>,
+    source: &'a str,
+}
+
+impl<'a> Editor<'a> {
+    fn is_intact(&self, step: &'a Step) -> bool {
+        self.survey.parts_of(step).all(|part| part.state == State::Holds)
+    }
+
+    /// The ways to get from the step before to this one.
+    fn joint(&self, link: &Link<'a>) -> Vec<Change> {
+        let Link { step, joined, .. } = *link;
+        let before = self.survey.links.iter().find(|other| other.next.is_some_and(|next| ptr::eq(next, step)));
+        let mut ways = Vec::from_iter(joined.then(Change::default));
+        if joined && self.is_intact(step) && before.is_none_or(|before| self.is_intact(before.step)) {
+            return ways;
+        }
+        let (joint, start, end) = (step.joint.clone(), step.span.start, step.span.end);
+        let written = &self.source[step.span.clone()];
+        let axis = start..start + written.find("::").filter(|&at| !written[..at].contains('[')).map_or(0, |at| at + 2);
+        let first = if step.conditions.iter().any(|one| one.rule.is_ranked()) { "" } else { "[1]" };
+        let looser: Vec<Vec<(Span, &str)>> = match (&step.axis, self.usage.is_xpath()) {
+            _ if step.deep => Vec::new(),
+            (Axis::Child, false) => vec![vec![(joint.clone(), if before.is_some() { " " } else { "" })]],
+            (Axis::Child, true) => vec![vec![(joint.clone(), if joint.is_empty() { ".//" } else { "//" })]],
+            (Axis::Next, false) => [" ~ ", " + * ", " ~ * "].map(|text| vec![(joint.clone(), text)]).into(),
+            (Axis::FollowingSibling, false) => vec![vec![(joint, " ~ * ")]],
+            (Axis::FollowingSibling, true) => vec![vec![(axis, "following::"), (end..end, first)]],
+            (Axis::PrecedingSibling, true) => vec![vec![(axis, "preceding::"), (end..end, first)]],
+            (Axis::Parent, true) if axis.is_empty() => ["/..", "/../.."].map(|up| vec![(end..end, up)]).into(),
+            (Axis::Parent, true) => vec![vec![(axis, "ancestor::"), (end..end, first)]],
+            _ => Vec::new(),
+        };
+        let change = |(rank, edits): (u32, Vec<(Span, &str)>)| Change {
+            cost: cost::LOOSER_JOINT + rank,
+            edits: edits.into_iter().map(|(span, text)| (span, text.into())).collect(),
+        };
+        ways.extend((0..).zip(looser).map(change));
+        if ways.is_empty() { vec![Change::default()] } else { ways }
+    }
+
+    /// The ways to mend a step's conditions, or to do without it.
+    fn step(&self, link: &Link<'a>) -> Vec<Change> {
+        let parts: Vec<_> = self.survey.parts_of(link.step).collect();
+        let broken: Vec<_> = parts.iter().copied().filter(|part| part.state != State::Holds).collect();
+        if broken.is_empty() {
+            return vec![Change::default()];
+        }
+        let pair = likeliest(self.usage, link, &parts).map(|id| Pair {
+            usage: self.usage,
+            avoid: self.avoid,
+            old: self.usage.baseline.zip(link.was).map(|(old, id)| old.screen.node(id)),
+            id,
+            is_target: link.is_last,
+        });
+        let mut ways: Vec<(u32, Vec<Fate>)> = vec![(0, Vec::new())];
+        for part in &broken {
+            let fates = self.fates(link, part, &parts, pair.as_ref());
+            let mut longer = Vec::new();
+            for (sum, chosen) in &ways {
+                let fresh = fates.iter().filter(|(_, fate)| *fate == Fate::Dropped || !chosen.contains(fate));
+                longer
+                    .extend(fresh.map(|(cost, fate)| (sum + cost, [&chosen[..], std::slice::from_ref(fate)].concat())));
+            }
+            longer.sort_by_key(|(cost, _)| *cost);
+            longer.truncate(WAYS);
+            ways = longer;
+        }
+        let mut changes: Vec<_> =
+            ways.iter().map(|(cost, fates)| self.change(link, &parts, &broken, fates, *cost)).collect();
+        changes.extend(self.without(link, &parts));
+        changes.sort_by_key(|change| change.cost);
+        // The costliest asks for least, and is what a rewrite can start from.
+        let barest = changes.pop();
+        changes.truncate(WAYS_OF_A_STEP);
+        changes.extend(barest);
+        changes
+    }
+
+    fn fates(
+        &self,
+        link: &Link<'a>,
+        part: &Part<'a>,
+        parts: &[&Part<'a>],
+        pair: Option<&Pair<'_>>,
+    ) -> Vec<(u32, Fate)> {
+        let condition = part.condition;
+        let source = &self.source[condition.span.clone()];
+        let replacements = match (&condition.rule, pair) {
+            (Rule::Test(Test::Text { operator, value, of, folded }), _) if part.state == State::Moved => {
+                moved_text(source, *operator, value, *of, *folded || !is_inside(condition, link.step))
+            }
+            (_, _) if part.job == Job::Position => {
+                let names = pair.filter(|_| !matches!(link.step.axis, Axis::Group(_))).map(Pair::features);
+                [renumbered(source), names.unwrap_or_default()].concat()
+            }
+            (_, None) => Vec::new(),
+            (Rule::Test(Test::Tag(_)), Some(pair)) => self.tags(link, condition, pair),
+            (Rule::Test(test), Some(pair)) => pair.replacements(test, source),
+            (_, Some(pair)) => pair.features(),
+        };
+        let mut fates: Vec<_> = replacements.into_iter().map(|(cost, text)| (cost, Fate::Replaced(text))).collect();
+        if !is_inside(condition, link.step) {
+            // Only its value can change, since the rest of its text is a path.
+            let path = &source[..link.step.span.end.saturating_sub(condition.span.start).min(source.len())];
+            fates.retain(|(_, fate)| matches!(fate, Fate::Replaced(text) if text.starts_with(path)));
+        } else if part.state == State::Broken {
+            fates.push((self.cost_of_dropping(part, parts), Fate::Dropped));
+        }
+        fates
+    }
+
+    fn tags(&self, link: &Link<'a>, condition: &Condition, pair: &Pair<'_>) -> Vec<(u32, String)> {
+        let is_plain = link.step.conditions.first().is_some_and(|first| ptr::eq(first, condition))
+            && condition.span == condition.removal;
+        let tag = Tag::of(self.usage.wanted.screen, pair.id)
+            .filter(|tag| is_plain && (!tag.foreign || !self.usage.is_xpath()));
+        let mut tags = Vec::from_iter(tag.map(|tag| (cost::NEW_TAG, tag.name.to_owned())));
+        // A tag that was all the step had gives way to a name, where the new tag says nothing.
+        if link.step.conditions.len() == 1 && is_plain {
+            let spell = |name: String| if self.usage.is_xpath() { format!("*[{name}]") } else { name };
+            tags.retain(|(_, tag)| !is_generic(tag));
+            tags.extend(pair.features().into_iter().map(|(cost, name)| (cost, spell(name))));
+        }
+        tags
+    }
+
+    fn cost_of_dropping(&self, part: &Part<'a>, parts: &[&Part<'a>]) -> u32 {
+        let names = parts.iter().filter(|other| other.state != State::Broken && names_it(other));
+        let is_class = |part: &Part<'_>| matches!(part.condition.rule, Rule::Test(Test::Class { .. }));
+        // Of several classes, the last is the one that says which.
+        let outranked =
+            names.clone().any(|other| !is_class(other) || other.condition.span.start > part.condition.span.start);
+        match &part.condition.rule {
+            Rule::Test(Test::Text { .. }) => cost::LOST_DATA,
+            Rule::Test(Test::Tag(_)) if self.usage.is_xpath() => cost::NEW_TAG + 1,
+            Rule::Test(Test::Tag(_)) => cost::NEEDLESS,
+            Rule::Test(test) if crate::locator::fragility::names_generated(test) => cost::NEEDLESS,
+            Rule::Test(Test::Attribute { name, .. }) if super::is_data_key(name) => cost::LOST_DATA,
+            Rule::Test(Test::Attribute { name, value, .. })
+                if name == "class" && value.split(' ').any(stable::may_be_state) =>
+            {
+                cost::LOST_STATE
+            }
+            Rule::Test(Test::Class { name, .. }) if stable::may_be_state(name) => cost::LOST_STATE,
+            Rule::Test(Test::Id(value) | Test::Attribute { value, .. }) if numbers(value).next().is_some() => {
+                cost::LOST_DATA
+            }
+            _ if outranked && (is_class(part) || !names_it(part)) => cost::NEEDLESS,
+            _ => cost::DROPPED,
+        }
+    }
+
+    fn change(
+        &self,
+        link: &Link<'a>,
+        parts: &[&Part<'a>],
+        broken: &[&Part<'a>],
+        fates: &[Fate],
+        mut cost: u32,
+    ) -> Change {
+        let step = link.step;
+        let fate_of =
+            |condition: &Condition| Some(&fates[broken.iter().position(|part| ptr::eq(part.condition, condition))?]);
+        let is_left = |part: &&&Part<'a>| fate_of(part.condition) != Some(&Fate::Dropped);
+        let named = parts
+            .iter()
+            .filter(is_left)
+            .any(|part| names_it(part) || (part.job != Job::Tag && fate_of(part.condition).is_some()));
+        let had_name = parts.iter().any(|part| names_it(part) || part.job == Job::Position);
+        let tag =
+            parts.iter().filter(is_left).find(|part| part.job == Job::Tag).map(|part| match fate_of(part.condition) {
+                Some(Fate::Replaced(tag)) => tag.as_str(),
+                _ => &self.source[part.condition.span.clone()],
+            });
+        let holds_more = step.conditions.iter().any(|one| matches!(one.rule, Rule::Has(_) | Rule::Refers { .. }));
+        let told_by_tag = tag.is_some_and(|tag| !is_generic(tag)) && !(link.is_last && had_name);
+        if !(named || holds_more || told_by_tag || matches!(step.axis, Axis::Group(_))) {
+            cost += NAMELESS;
+        }
+        let mut edits = Vec::new();
+        for condition in &step.conditions {
+            self.edit(condition, &fate_of, &mut edits);
+        }
+        let all_dropped = step.conditions.iter().all(|one| fate_of(one) == Some(&Fate::Dropped));
+        match (&step.axis, self.usage.is_xpath()) {
+            (Axis::Group(paths), _) if all_dropped && paths.len() == 1 => {
+                let close = step.conditions[0].removal.start;
+                edits.extend([step.span.start, close - 1].map(|at| (at..at + 1, String::new())));
+            }
+            (_, false) if all_dropped && !self.source[step.span.clone()].starts_with('*') => {
+                edits.push((step.span.end..step.span.end, "*".into()))
+            }
+            _ => {}
+        }
+        Change { cost, edits }
+    }
+
+    fn edit<'f>(
+        &self,
+        condition: &Condition,
+        fate_of: &dyn Fn(&Condition) -> Option<&'f Fate>,
+        edits: &mut Vec<(Span, String)>,
+    ) {
+        let is_dropped = |one: &Condition| fate_of(one) == Some(&Fate::Dropped);
+        match (&condition.rule, fate_of(condition)) {
+            (_, Some(Fate::Replaced(text))) => edits.push((condition.span.clone(), text.clone())),
+            (Rule::Test(Test::Tag(_)), Some(Fate::Dropped))
+                if self.usage.is_xpath() && condition.span == condition.removal =>
+            {
+                edits.push((condition.span.clone(), "*".into()));
+            }
+            (_, Some(Fate::Dropped)) => edits.push((condition.removal.clone(), String::new())),
+            (Rule::All(parts), None) => match parts.iter().position(|part| !is_dropped(part)) {
+                None => edits.push((condition.removal.clone(), String::new())),
+                Some(first) => {
+                    edits.extend((first > 0).then(|| (parts[0].span.start..parts[first].span.start, String::new())));
+                    parts[first..].iter().for_each(|part| self.edit(part, fate_of, edits));
+                }
+            },
+            _ => {}
+        }
+    }
+
+    /// Cuts out a container that is gone.
+    fn without(&self, link: &Link<'a>, parts: &[&Part<'a>]) -> Option<Change> {
+        let (step, next) = (link.step, link.next?);
+        let only_names = step
+            .conditions
+            .iter()
+            .all(|one| !is_guard(&one.rule) && !matches!(one.rule, Rule::Has(_) | Rule::Refers { .. } | Rule::IsScope));
+        let is_left = |part: &&Part<'a>| part.state != State::Broken && (names_it(part) || part.job == Job::Position);
+        if step.axis != Axis::Child || next.axis != Axis::Child || !only_names || parts.iter().any(is_left) {
+            return None;
+        }
+        let before = self.survey.links.iter().find(|other| other.next.is_some_and(|next| ptr::eq(next, step)));
+        let scoped = before.is_some_and(|before| !before.step.conditions.is_empty())
+            || self.survey.links.iter().any(|other| ptr::eq(other.step, next) && !other.is_last);
+        let losses = parts.iter().map(|part| self.cost_of_dropping(part, parts)).filter(|&cost| cost >= LOSSY);
+        let joint = match (self.usage.is_xpath(), step.joint.is_empty()) {
+            (true, true) => ".//",
+            (true, false) => "//",
+            (false, true) => "",
+            (false, false) => " ",
+        };
+        Some(Change {
+            cost: if scoped { cost::MIDDLE_STEP } else { cost::LOST_SCOPE } + losses.sum::<u32>(),
+            edits: vec![(step.joint.start..next.span.start, joint.into())],
+        })
+    }
+}
+
+/// Whether a condition says which element is meant, and not only what kind or state it has.
+fn names_it(part: &Part<'_>) -> bool {
+    match &part.condition.rule {
+        Rule::Test(Test::Attribute { name, .. }) => !matches!(name.as_str(), "type" | "role"),
+        Rule::Test(Test::Class { name, .. }) => !stable::may_be_state(name),
+        _ => matches!(part.job, Job::Text | Job::Name),
+    }
+}
+
+fn is_generic(tag: &str) -> bool {
+    matches!(tag, "div" | "span")
+}
+
+/// Ways to ask for a text that has gained a wrapper or company. `keeps_form` is for one that cannot be spelled anew.
+fn moved_text(source: &str, operator: Operator, value: &str, of: TextOf, keeps_form: bool) -> Vec<(u32, String)> {
+    let text = xpath_string(value.trim());
+    let mut ways = Vec::new();
+    if operator == Operator::Equals && !keeps_form {
+        ways.push((cost::SAME_VALUE, format!("normalize-space()={text}")));
+        ways.push((cost::SAME_VALUE + 1, format!(".//*[normalize-space()={text}]")));
+        ways.push((cost::SAME_VALUE + 2, format!("text()[normalize-space()={text}]")));
+        ways.push((cost::DROPPED, format!("contains(normalize-space(), {text})")));
+    } else if of == TextOf::Own {
+        ways.push((cost::SAME_VALUE, source.replacen("text()", ".", 1)));
+    }
+    ways
+}
+
+/// A position such as `[3]` or `:nth-child(3)`, moved by a few places.
+fn renumbered(source: &str) -> Vec<(u32, String)> {
+    let digits = source.trim_matches(|c: char| !c.is_ascii_digit());
+    let Ok(place) = digits.parse::<u16>() else { return Vec::new() };
+    let shifts = (1..=FARTHEST_SHIFT).flat_map(|shift| [shift, -shift]).map(|shift| i64::from(place) + shift);
+    shifts
+        .filter(|&place| place > 0)
+        .map(|place| (cost::RENUMBERED, source.replacen(digits, &place.to_string(), 1)))
+        .collect()
+}

@@ -1,0 +1,179 @@
+//! Repair, not replacement: the smallest change that makes a broken locator find its successor.
+//!
+//! `survey` works out which of its conditions still hold, `edits` mends the others in place, and
+//! `rewrite` writes its end, or all of it, anew where that does not serve.
+
+mod counterpart;
+mod edits;
+mod rewrite;
+mod survey;
+
+use self::{edits::Draft, survey::Survey};
+use super::{
+    Kind, Locator, Place, Test,
+    avoid::{Avoid, numbers},
+    find, fragility,
+    syntax::parse,
+    terms,
+};
+use crate::{
+    decision::Scope,
+    intent::Action,
+    screen::{NodeId, Screen, TEST_ID_ATTRS},
+};
+
+/// How many mended locators are run on the screen, and how many of those that serve are kept.
+const MOST_DRAFTS: usize = 32;
+const MOST_MENDED: usize = 6;
+
+/// Elements on a screen, and the part of it that is searched for them.
+#[derive(Clone, Copy, Debug)]
+pub struct Target<'a> {
+    /// The screen.
+    pub screen: &'a Screen,
+    /// What the lookup searches.
+    pub scope: Scope,
+    /// The element, or the members of a list in document order.
+    pub nodes: &'a [NodeId],
+}
+
+/// One use of a locator.
+#[derive(Clone, Copy, Debug)]
+pub struct Use<'a> {
+    /// The locator as the test has it.
+    pub locator: &'a Locator,
+    /// What it should find now.
+    pub wanted: Target<'a>,
+    /// What it last found.
+    pub baseline: Option<Target<'a>>,
+    /// Whether it is a `find_all`.
+    pub list: bool,
+    /// What the test does with the element.
+    pub action: Action,
+}
+
+/// How well a locator does on a screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Misses,
+    /// It finds others too.
+    Wide,
+    /// Only the live page can tell whether it finds others too.
+    Undecided,
+    Exact,
+}
+
+impl Use<'_> {
+    /// Locators for what is wanted, best first. Each keeps the states that the old one asks for, so
+    /// one that the screen does not record must still be checked on the live page.
+    pub fn repairs(&self) -> Vec<Locator> {
+        self.candidates(false)
+    }
+
+    /// Like `repairs`, for a locator that works: without its positions and generated names.
+    pub fn sturdier(&self) -> Vec<Locator> {
+        let mut candidates = self.candidates(true);
+        candidates.retain(|candidate| fragility(candidate).is_none() && self.is_served_by(candidate));
+        candidates
+    }
+
+    /// Whether the screen shows that `locator` finds what is wanted.
+    pub fn is_served_by(&self, locator: &Locator) -> bool {
+        self.fit(locator, self.takes_first()) == Fit::Exact
+    }
+
+    /// Whether the old locator matched several and the test took the first, as a repair then may.
+    pub fn takes_first(&self) -> bool {
+        let old = self.baseline.filter(|_| !self.list).and_then(|old| find(self.locator, old.screen, old.scope));
+        old.is_some_and(|found| found.iter().filter(|one| one.certain).count() > 1)
+    }
+
+    fn fit(&self, locator: &Locator, takes_first: bool) -> Fit {
+        let Target { screen, scope, nodes } = self.wanted;
+        let found = find(locator, screen, scope).unwrap_or_default();
+        if nodes.is_empty() || nodes.iter().any(|node| found.binary_search_by_key(node, |one| one.node).is_err()) {
+            return Fit::Misses;
+        }
+        let is_rival = |node: NodeId| nodes.binary_search(&node).is_err() && !(takes_first && node > nodes[0]);
+        let rivals = found.iter().filter(|one| is_rival(one.node));
+        rivals.map(|rival| if rival.certain { Fit::Wide } else { Fit::Undecided }).min().unwrap_or(Fit::Exact)
+    }
+
+    fn candidates(&self, sheds_fragile: bool) -> Vec<Locator> {
+        let is_sound = |target: Target<'_>| {
+            !target.nodes.is_empty() && target.nodes.iter().all(|&node| node < target.screen.nodes().len())
+        };
+        if !is_sound(self.wanted) || !self.baseline.is_none_or(is_sound) {
+            return Vec::new();
+        }
+        let (takes_first, avoid) = (self.takes_first(), Avoid::new(self));
+        let paths = parse(self.locator).unwrap_or_default();
+        let survey = Survey::of(self, &paths, sheds_fragile);
+        let drafts = survey.as_ref().map(|survey| edits::drafts(self, survey, &avoid)).unwrap_or_default();
+
+        let (mut mended, mut lossy, mut base) = (Vec::new(), Vec::new(), None);
+        for Draft { cost, locator } in drafts.into_iter().take(MOST_DRAFTS) {
+            let fit = self.fit(&locator, takes_first && cost < edits::LOSSY);
+            if fit > Fit::Misses {
+                base.get_or_insert_with(|| locator.clone());
+            }
+            if fit > Fit::Wide && cost < edits::NAMELESS {
+                let spellings = [edits::whatever_the_spacing(&locator), Some(locator)].into_iter().rev().flatten();
+                if cost < edits::LOSSY { &mut mended } else { &mut lossy }.extend(spellings);
+            }
+            if mended.len() >= MOST_MENDED {
+                break;
+            }
+        }
+        let mut written = rewrite::candidates(self, base.as_ref().unwrap_or(self.locator), &avoid);
+        written.retain(|locator| self.fit(locator, false) > Fit::Wide);
+        let (sturdy, fragile): (Vec<_>, Vec<_>) = written.into_iter().partition(|one| fragility(one).is_none());
+
+        let mut all: Vec<Locator> = Vec::new();
+        for candidate in [mended, sturdy, lossy, fragile].concat() {
+            if candidate != *self.locator && !all.contains(&candidate) {
+                all.push(candidate);
+            }
+        }
+        let data = self.data();
+        let lost = |candidate: &Locator, wanted: &dyn Fn(Place) -> bool| {
+            let kept = values(candidate);
+            data.iter().filter(|(value, place)| wanted(*place) && !kept.iter().any(|one| one.contains(value))).count()
+        };
+        // With no baseline, only the locator says which row is meant.
+        all.retain(|candidate| self.baseline.is_some() || lost(candidate, &|place| place != Place::Element) == 0);
+        all.sort_by_cached_key(|candidate| lost(candidate, &|_| true));
+        all
+    }
+
+    /// The values in the locator that say which thing is meant: texts, keys and numbers.
+    fn data(&self) -> Vec<(String, Place)> {
+        let mut data = Vec::new();
+        for term in terms(self.locator, None).into_iter().filter(|term| !term.negated && !term.optional) {
+            let generated = super::fragility::names_generated(&term.test);
+            match term.test {
+                Test::Text { value, .. } => data.push((value, term.place)),
+                Test::Attribute { name, value, .. } if is_data_key(&name) => data.push((value, term.place)),
+                Test::Id(value) | Test::Attribute { value, .. } if !generated => {
+                    data.extend(numbers(&value).map(|number| (number.to_owned(), term.place)));
+                }
+                _ => {}
+            }
+        }
+        data
+    }
+
+    fn is_xpath(&self) -> bool {
+        self.locator.kind == Kind::XPath
+    }
+}
+
+/// Whether an attribute holds a record's key or a native control's text.
+fn is_data_key(name: &str) -> bool {
+    let names = TEST_ID_ATTRS.contains(&name) || super::stable::is_wiring(name);
+    (name.starts_with("data-") && !names) || matches!(name, "text" | "label" | "value")
+}
+
+fn values(locator: &Locator) -> Vec<String> {
+    terms(locator, None).iter().filter_map(|term| term.test.value()).map(String::from).collect()
+}

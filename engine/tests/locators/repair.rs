@@ -1,0 +1,212 @@
+use healing_locator_engine::{
+    decision::Scope,
+    intent::Action,
+    locator::{
+        Kind::{self, Css, Id, LinkText, XPath},
+        Locator, Target, Use,
+    },
+    screen::Screen,
+};
+
+use crate::scrap::scrap;
+
+/// The element with the marker `scope` is searched, if there is one.
+fn target<'a>((screen, nodes): &'a (Screen, Vec<usize>)) -> Target<'a> {
+    let scope = screen.nodes().iter().position(|node| node.attr("scope").is_some());
+    Target { screen, scope: scope.map_or(Scope::Document, Scope::Element), nodes }
+}
+
+/// Every repair, best first. An empty `old` is no baseline.
+fn repairs(action: Action, kind: Kind, value: &str, old: &str, new: &str) -> Vec<String> {
+    let (locator, before, after) = (Locator::new(kind, value), scrap(old), scrap(new));
+    let baseline = (!old.is_empty()).then(|| target(&before));
+    let usage = Use { locator: &locator, wanted: target(&after), baseline, list: after.1.len() > 1, action };
+    assert!(baseline.is_none_or(|wanted| Use { wanted, ..usage }.is_served_by(&locator) || value.contains(":focus")));
+    let spell = |one: Locator| if one.kind == kind { one.value } else { one.to_string() };
+    usage.repairs().into_iter().map(spell).collect()
+}
+
+/// The new page is the old one after `changes`.
+#[track_caller]
+fn check(kind: Kind, value: &str, old: &str, changes: &[(&str, &str)], expected: &str) -> Vec<String> {
+    let new = changes.iter().fold(old.to_owned(), |page, (from, to)| page.replace(from, to));
+    let all = repairs(Action::Click, kind, value, old, &new);
+    assert_eq!(all.first().map(String::as_str), Some(expected), "{value}: {all:#?}");
+    all
+}
+
+const RECIPES: &str = r#"<table><tr><td><a href="/r/1">Soup</a></td><td><button class="menu">…</button></td></tr>
+    <tr><td><a href="/r/2">Carrot cake</a></td><td><button x="" class="menu">…</button></td></tr></table>"#;
+
+#[test]
+fn a_text_that_gains_a_span_stays_in_the_locator() {
+    let span = [(">Soup<", "><span>Soup</span><"), (">Carrot cake<", "><span>Carrot cake</span><")];
+    let expected = "//tr[.//a[normalize-space()='Carrot cake']]//button";
+    check(XPath, "//tr[.//a[text()='Carrot cake']]//button", RECIPES, &span, expected);
+    let expected = "//a[contains(., \"Carrot\")]/../..//button";
+    check(XPath, "//a[contains(text(), \"Carrot\")]/../..//button", RECIPES, &span, expected);
+}
+
+#[test]
+fn a_helpers_argument_is_not_written_into_its_locator() {
+    let old = RECIPES.replace("\n    <tr>", "<tr scope=''>");
+    let named =
+        [(r#"x="" class="menu""#, r#"x="" class="toggle" aria-label="Options for Carrot cake" id="carrot-cake-menu""#)];
+    let all = check(Css, ".menu", &old, &named, ".toggle");
+    assert!(all.iter().all(|one| !one.to_lowercase().contains("carrot")), "{all:#?}");
+
+    let old = old.replace(" x=\"\"", "").replace("<a href=\"/r/2\"", "<a x='' class='title' href=\"/r/cake\"");
+    let all = check(Css, ".title", &old, &[("class='title'", "")], "a");
+    assert!(all.iter().all(|one| !one.contains("cake")), "{all:#?}");
+}
+
+#[test]
+fn the_scope_stays_though_this_screen_does_not_need_it() {
+    let old = r#"<main/><footer><p>Terms</p><button x="" class="btn dropdown-toggle">More</button></footer>"#;
+    check(Css, "footer .dropdown-toggle", old, &[("dropdown-toggle", "menu-toggle")], "footer .menu-toggle");
+    let renamed = [("<footer>", "<div class='site-footer'><div>"), ("</footer>", "</div></div>")];
+    check(Css, "footer .dropdown-toggle", old, &renamed, ".site-footer .dropdown-toggle");
+    check(Css, "footer .dropdown-toggle", old, &[(" class=\"btn dropdown-toggle\"", "")], "footer button");
+}
+
+#[test]
+fn a_container_that_is_gone_is_cut_out_and_one_that_came_is_passed() {
+    let old = r#"<footer><div class="group"><button x="" class="save">Save</button></div></footer>"#;
+    let gone = [("<div class=\"group\">", ""), ("</div>", "")];
+    check(Css, "footer .group > button.save", old, &gone, "footer button.save");
+    check(XPath, "//footer/div[@class='group']/button", old, &gone, "//footer//button");
+    check(Css, "footer .group > button.save", old, &[("\"group\"", "'btn-group'")], "footer .btn-group > button.save");
+    let wrapped = [("<button", "<span><button"), ("</button>", "</button></span>")];
+    check(Css, "footer>.group>button.save", old, &wrapped, "footer>.group button.save");
+}
+
+#[test]
+fn what_the_rest_makes_needless_is_dropped() {
+    let old = r#"<input x="" type="submit" class="button serious"/><input type="submit" class="button"/>"#;
+    check(Css, "input.button.serious", old, &[("<input", "<button"), ("\"button", "\"btn")], ".serious");
+    let both = "//input[@type='submit' and @class='button serious' and not(@disabled)]";
+    let expected = "//button[contains(concat(' ', normalize-space(@class), ' '), ' serious ') and not(@disabled)]";
+    check(XPath, both, old, &[("<input", "<button"), ("\"button", "\"btn"), ("type=\"submit\"", "")], expected);
+}
+
+#[test]
+fn text_that_the_test_reads_is_never_its_locator() {
+    let old =
+        r#"<table><tr><td class="status"><span x="" class="tag">Active</span><span>since May</span></td></tr></table>"#;
+    assert_eq!(
+        repairs(Action::Read, Css, "td.status .tag", old, &old.replace("\"tag\"", "'chip'"))[0],
+        "td.status .chip"
+    );
+    let bare = old.replace("class=\"tag\"", "title='Active' data-kind='active'");
+    let all = repairs(Action::Read, XPath, "//*[@class='tag']", old, &bare);
+    assert!(!all.is_empty() && all.iter().all(|one| !one.contains("ctive")), "{all:#?}");
+}
+
+#[test]
+fn no_record_number_counted_id_or_wiring_is_written() {
+    let old = r#"<a href="/">Home</a><a x="" id="remove" href="/x"><i/></a>"#;
+    let new = [(
+        "id=\"remove\" href=\"/x\"",
+        "id='input-41' href='/users/4/delete' data-bs-target='#ask' data-turbo-method='delete'",
+    )];
+    let all = check(Css, "#remove", old, &new, "[href$='/delete']");
+    assert!(all.iter().all(|one| !one.contains('4') && !one.contains("data-")), "{all:#?}");
+    check(Id, "remove", old, &new, "Css(\"a[href$='/delete']\")");
+    check(Id, "delete-17", &old.replace("remove", "delete-17"), &[("delete-17", "remove-17")], "remove-17");
+}
+
+#[test]
+fn without_a_baseline_a_row_that_is_not_shown_gets_no_suggestion() {
+    assert_eq!(repairs(Action::Click, XPath, "//tr[td='Spring sale']//button", "", RECIPES), [""; 0]);
+    let expected = "//tr[td='Carrot cake']//button";
+    assert_eq!(repairs(Action::Click, XPath, "//tr[td='Carrot cake']//input", "", RECIPES)[0], expected);
+}
+
+#[test]
+fn every_suggestion_keeps_the_states() {
+    let old = r#"<div class="modal open"><a class="tab">B</a><a x="" id="one" class="tab is-active" aria-selected="true">A</a></div>"#;
+    for (value, expected, kept) in [
+        ("#one:focus", "#two:focus", ":focus"),
+        ("#one[aria-selected=true]", "#two[aria-selected=true]", "aria-selected"),
+        ("#one.is-active", "#two.is-active", "is-active"),
+        (".modal.open #one", ".modal.open #two", "open"),
+        ("#one:not(.off)", "#two:not(.off)", ":not(.off)"),
+    ] {
+        let all = check(Css, value, old, &[("\"one\"", "'two'")], expected);
+        assert!(all.len() > 1 && all.iter().all(|one| one.contains(kept)), "{all:#?}");
+    }
+    let unselected = old.replace("\"one\"", "'two'").replace("true", "false");
+    assert_eq!(repairs(Action::Click, Css, "#one[aria-selected=true]", old, &unselected), [""; 0]);
+    check(Css, ".tab.is-active", old, &[("is-active", "tab--active")], ".tab.tab--active");
+    check(Css, ".tab.is-active", old, &[("is-active", "")], ".tab[aria-selected='true']");
+}
+
+#[test]
+fn a_text_that_the_locator_asserts_stays_in_a_new_one() {
+    let old = r#"<main><p x="">Payment accepted</p></main>"#;
+    let all = check(
+        XPath,
+        "//p[contains(.,'accepted')]",
+        old,
+        &[("<p x=\"\">", "<div><div x='' id='note'>"), ("</p>", "</div></div>")],
+        "//*[@id='note'][contains(.,'accepted')]",
+    );
+    assert!(all.iter().all(|one| one.contains("accepted")), "{all:#?}");
+}
+
+#[test]
+fn a_key_follows_its_attribute_and_a_label_its_wording() {
+    let old = r#"<ul><li data-order="A-1"><b class="edit"/></li><li data-order="A-2"><b x="" class="edit"/></li></ul>"#;
+    check(Css, "li[data-order='A-2'] .edit", old, &[("data-order", "data-key")], "li[data-key='A-2'] .edit");
+    let form = r#"<label for="a">Name</label><input id="a"/><label for="b">E-mail</label><input x="" id="b"/>"#;
+    check(
+        XPath,
+        "//input[@id=//label[.='E-mail']/@for]",
+        form,
+        &[("E-mail", "Email")],
+        "//input[@id=//label[.='Email']/@for]",
+    );
+    let wrapped = [("<input", "<div><input"), ("\"/>", "\"/></div>")];
+    check(
+        XPath,
+        "//label[.='E-mail']/following-sibling::input",
+        form,
+        &wrapped,
+        "//label[.='E-mail']/following::input[1]",
+    );
+    check(LinkText, "Sign in", "<a x=''>Sign in</a>", &[("Sign in", "Log in")], "Log in");
+}
+
+#[test]
+fn a_locator_that_took_the_first_of_several_still_may() {
+    let old = r#"<div class="tile"><b x="" class="add"/></div><div class="tile"><b class="add"/></div>"#;
+    check(Css, ".tile .add", old, &[("add", "buy")], ".tile .buy");
+    check(Css, ".tile", &old.replace(" x=\"\"", "").replace("<div", "<div x=''"), &[("tile", "card")], ".card");
+}
+
+#[test]
+fn a_position_gives_way_to_a_name_or_moves() {
+    let old = r#"<table><tr><td>Fern</td><td x="">4</td></tr></table>"#;
+    let shifted = old.replace("<td x", "<td>new</td><td x");
+    assert_eq!(repairs(Action::Read, XPath, "//tr[td='Fern']/td[2]", old, &shifted)[0], "//tr[td='Fern']/td[3]");
+    let named = shifted.replace("<td x", "<td class='price' x");
+    assert_eq!(repairs(Action::Read, Css, "tr > td:nth-child(2)", old, &named)[0], "tr > td.price");
+    let page = r#"<div><form><button x="" data-testid="pay" id=":r7:">Pay</button></form></div>"#;
+    check(XPath, "/html/body/div[1]/form/button", page, &[("<div>", "<div/><div>")], "//*[@data-testid='pay']");
+}
+
+#[test]
+fn only_the_alternative_that_was_used_is_mended() {
+    check(Css, "#old-pay, .pay", "<b x='' class='pay'/>", &[("pay", "pay-now")], "#old-pay, .pay-now");
+}
+
+#[test]
+fn sturdier_advice_keeps_the_scope_and_reads_no_asserted_text() {
+    let page = scrap(r#"<main id="cart"><p>Items</p><p x="" class="total">Nine</p></main>"#);
+    for (kind, value, expected) in [(Css, "#cart p:nth-child(2)", "#cart p.total"), (XPath, "(//p)[2]", "total")] {
+        let (locator, wanted) = (Locator::new(kind, value), target(&page));
+        let all =
+            Use { locator: &locator, wanted, baseline: Some(wanted), list: false, action: Action::Read }.sturdier();
+        assert!(all[0].value.contains(expected) && all.iter().all(|one| !one.value.contains("Nine")), "{all:#?}");
+    }
+}

@@ -4,6 +4,8 @@ use healing_locator_engine::screen::{Flags, Node, Rect, Screen};
 
 /// A drawing stops at this many shapes, to keep the report small.
 const MOST_SHAPES: usize = 600;
+/// In bytes.
+const LONGEST_RUN: usize = 300;
 /// The viewport of a screen that did not record one.
 const USUAL_VIEW: (u32, u32) = (1280, 800);
 
@@ -38,10 +40,18 @@ impl Drawing {
         ids.sort_by_cached_key(|&id| is_layer(id) || screen.ancestors(id).any(is_layer));
         let shape = |id| {
             let node = screen.node(id);
+            let class = class_of(node);
             // Words that flow around inline children are drawn with them, as one run.
-            let is_in_a_run = screen.parent(id).is_some_and(|parent| !screen.node(parent).text.is_empty());
-            let text = if is_in_a_run || node.text.is_empty() { String::new() } else { screen.text_within(id, 300) };
-            let class = class_of(node).filter(|_| !is_in_a_run).or((!text.is_empty()).then_some("words"))?;
+            let is_box = matches!(class, Some("layer" | "field" | "control" | "picture"));
+            if !is_box && screen.parent(id).is_some_and(|parent| !screen.node(parent).text.is_empty()) {
+                return None;
+            }
+            let text = match class {
+                Some("control") if screen.subtree(id).len() == 1 && node.text.is_empty() => node.name.clone(),
+                _ if node.text.is_empty() => String::new(),
+                _ => screen.text_within(id, LONGEST_RUN),
+            };
+            let class = class.or((!text.is_empty()).then_some("words"))?;
             Some(Shape { class, style: place(node.rect, view)?, text })
         };
         Self { view, shapes: ids.into_iter().filter_map(shape).take(MOST_SHAPES).collect() }

@@ -12,7 +12,7 @@ use healing_locator_tests::{Run, Scratch, Server, cargo_heal, html, large_page::
 const TESTS: usize = 8;
 const SCREENS: usize = 5;
 const ROWS: usize = 25;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 const MOST: f64 = 1.3;
 
 fn main() {

@@ -31,15 +31,15 @@ pub fn render(report: &Report, colour: bool) -> String {
     }
 }
 
-pub fn render_entry(report: &Report, entry: &Entry, colour: bool) -> String {
+fn render_entry(report: &Report, entry: &Entry, colour: bool) -> String {
     let mut groups = vec![evidence(report, entry).element(Level::HELP.with_name("next").message(entry.next_step()))];
     groups.extend(patch_groups(report, entry));
     draw(&groups, colour)
 }
 
-/// The entry without its next step, which is the answer.
+/// The entry without its next step, which is to answer.
 pub fn render_question(report: &Report, entry: &Entry, colour: bool) -> String {
-    draw(&[evidence(report, entry)], colour)
+    draw(&Vec::from_iter([evidence(report, entry)].into_iter().chain(patch_groups(report, entry))), colour)
 }
 
 fn draw(groups: &[Group], colour: bool) -> String {

@@ -25,20 +25,19 @@ pub(super) fn remember(report: &Report, miss: &Miss, locator: &Locator, decision
     Ok(())
 }
 
-/// After a rerun, ties each typed locator to the element that it found, and forgets those that found none.
+/// After a rerun, ties each typed locator that was tried to the element that it found, and forgets those that found none.
 pub fn settle_typed(report: &Report) -> Result<()> {
     for package in report.workspace.healing_packages() {
         let store = package.store();
         for untried in store.reviews().into_iter().flatten().filter(|review| review.accepted && review.seen().is_none())
         {
-            store.withdraw_review(&untried)?;
-            let used_it = |miss: &&Miss| {
-                miss.test.package == package.name
-                    && miss.attempt.evidence.accepted
-                    && miss.new_locator() == Some(&untried.suggested)
-                    && untried.answers(&miss.attempt.lookup, miss.attempt.evidence.old.as_ref())
-            };
-            for miss in report.run.misses.iter().filter(used_it) {
+            let mut met: Vec<_> = report.run.misses.iter().filter(|miss| miss.test.package == package.name).collect();
+            met.retain(|miss| untried.answers(&miss.attempt.lookup, miss.attempt.evidence.old.as_ref()));
+            if !met.is_empty() {
+                store.withdraw_review(&untried)?;
+            }
+            met.retain(|miss| miss.attempt.evidence.accepted && miss.new_locator() == Some(&untried.suggested));
+            for miss in met {
                 store.save_review(&review(miss, &untried.suggested, Decision::Accept(0)))?;
             }
         }

@@ -35,7 +35,7 @@ pub fn review_patches<'a>(
                 "\n[{}/{}] {}\n",
                 index + 1,
                 entries.len(),
-                text::render_entry(report, entry, has_colour())
+                text::render_question(report, entry, has_colour())
             ))?;
             let (prompt, offered) = if is_ready { ("[a]ccept  [r]eject", "ar") } else { ("[r]eject", "r") };
             key = reviewer.choose(prompt, offered)?;

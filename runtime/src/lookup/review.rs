@@ -31,12 +31,6 @@ pub(super) async fn apply(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     heed_rejections(lookup, attempt);
 }
 
-/// Whether a person has accepted a successor for this locator.
-pub(super) fn has_answer(lookup: &Lookup<'_>) -> bool {
-    let mut reviews = lookup.process.reviews().iter().flatten();
-    reviews.any(|review| review.accepted && review.lookup.locator == lookup.id().locator)
-}
-
 fn answers(lookup: &Lookup<'_>, attempt: &Attempt) -> Vec<&'static Review> {
     let reviews = lookup.process.reviews().iter().flatten();
     reviews.filter(|review| review.answers(lookup.id(), attempt.evidence.old.as_ref())).collect()

@@ -2,15 +2,17 @@
 
 use std::{
     fs,
+    path::PathBuf,
     time::{Duration, Instant},
 };
+
+use healing_locator_engine::digest;
 
 use super::{
     Attempt, Lookup,
     baselines::{self, Source},
     cache, check,
     may_heal::may_heal,
-    review,
 };
 use crate::page::{Inspection, PageError, Pulse};
 
@@ -49,8 +51,8 @@ impl Patience {
     }
 }
 
-/// Runs beside every wait, and returns only a heal. Under `fix`, or once a person has said that the locator is
-/// broken, that is any sure one. Otherwise it is one from the cache, where another test may put it meanwhile.
+/// Runs beside every wait, and returns only a heal. Under `fix`, or once this run has healed the locator by an
+/// answer, that is any heal on a page at rest. Otherwise it is one from the cache, where another test may put it meanwhile.
 pub(super) async fn end_early(lookup: &Lookup<'_>) -> Attempt {
     if lookup.turn.checks_absence() {
         return std::future::pending().await;
@@ -60,7 +62,7 @@ pub(super) async fn end_early(lookup: &Lookup<'_>) -> Attempt {
     if !fixing && !lookup.process.cache.knows(lookup.id()) {
         tokio::time::sleep(WAIT_POLL).await;
     }
-    if may_heal(lookup) && (fixing || review::has_answer(lookup)) {
+    if may_heal(lookup) && (fixing || answered_mark(lookup).exists()) {
         return Box::pin(watch_page(lookup)).await;
     }
     Box::pin(watch_cache(lookup)).await
@@ -77,10 +79,17 @@ pub(super) async fn end_polling_early(lookup: &Lookup<'_>, attempt: &mut Attempt
     }
 }
 
+/// Tells the run's later waits of a heal that the cache does not hold.
 pub(super) fn note_heal(lookup: &Lookup<'_>, attempt: &Attempt) {
     if lookup.process.config.fixing && attempt.healed_to().is_some() {
         let _ = fs::write(lookup.process.log.dir.join(HAS_HEALED), "");
+    } else if attempt.evidence.accepted {
+        let _ = fs::write(answered_mark(lookup), "");
     }
+}
+
+fn answered_mark(lookup: &Lookup<'_>) -> PathBuf {
+    lookup.process.log.dir.join(format!("{}.answered", digest(&lookup.id().locator.value)))
 }
 
 /// Matches each state of the page once.

@@ -72,6 +72,22 @@ async fn waits(c: &Client, time: Duration) -> Outcome {
     c.wait().at_most(time).for_element(Locator::Id("pay")).await?.click().await
 }
 
+#[test]
+fn a_wait_for_an_answered_locator_is_sat_out_once_in_a_run() {
+    let mut stage = fixing();
+    let briefly = async |c: &Client| waits(c, Duration::ZERO).await;
+    let mut review = typed(&stage.show(&without_pay("Next", "<a class='till'>To the till</a>")).run(briefly), ".till");
+    stage.store().save_review(&review).unwrap();
+    review.candidates = vec![stage.run(briefly).attempts()[0].evidence.candidates[0].element.clone()];
+    stage.store().save_review(&review).unwrap();
+    stage.config.fixing = false;
+    let twice = async |c: &Client| {
+        briefly(c).await?;
+        tokio::time::timeout(HOUR / 60, waits(c, HOUR)).await.expect("it ends early")
+    };
+    stage.run(twice).heals_to(&[".till", ".till"]);
+}
+
 fn fixing() -> Stage {
     let mut stage = Stage::new();
     stage.record(&pay_page("pay"), async |c: &Client| waits(c, HOUR).await);

@@ -22,7 +22,7 @@ pub(crate) use axes::nodes_in;
 pub use find::{Found, find};
 pub use fragility::{Fragility, fragility};
 pub use propose::{propose, propose_list};
-pub use repair::{Target, Use};
+pub use repair::{Target, Use, states};
 use serde::{Deserialize, Serialize};
 pub use state::State;
 pub use terms::{Place, Term, terms};

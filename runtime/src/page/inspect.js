@@ -6,6 +6,7 @@
  * @property {Locator[]} locators best first
  * @property {{position: number, shadow: boolean}[][] | null} paths to the elements that a locator must find, no more
  *   and no fewer; without paths it must find exactly one
+ * @property {boolean} first whether only the first element that a locator finds counts
  */
 
 /**
@@ -23,10 +24,10 @@
 function inspect({ scope, real, claims, action }) {
   const searched = scope || document;
   const outline = outlineOf();
-  const findings = claims.map(({ locators, paths }) => {
+  const findings = claims.map(({ locators, paths, first }) => {
     const expected = paths?.map((path) => follow(path, scope));
     for (let index = 0; index < locators.length; index++) {
-      const elements = locate(searched, locators[index]);
+      const elements = locate(searched, locators[index]).slice(0, first ? 1 : undefined);
       const exact = expected
         ? elements.length === expected.length && elements.every((element, i) => element === expected[i])
         : elements.length === 1;

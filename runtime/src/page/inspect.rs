@@ -26,6 +26,8 @@ const SCRIPT: &str = concat!(
 pub(crate) struct Claim {
     pub(super) locators: Vec<Locator>,
     paths: Option<Vec<Vec<Step>>>,
+    /// Whether only the first element that a locator finds counts.
+    first: bool,
 }
 
 #[derive(Serialize)]
@@ -42,7 +44,11 @@ impl Claim {
             Step { position: node.position, shadow: node.flags.has(Flags::SHADOW_CHILD) }
         };
         let path = |&id| screen.lineage(id).into_iter().skip(1).map(step).collect();
-        Self { locators, paths: Some(nodes.iter().map(path).collect()) }
+        Self { locators, paths: Some(nodes.iter().map(path).collect()), first: false }
+    }
+
+    pub fn taking_first(self, first: bool) -> Self {
+        Self { first, ..self }
     }
 
     /// The nodes that it expects, on a later capture of a screen without shadow trees.
@@ -53,7 +59,7 @@ impl Claim {
 
     /// That the locator finds exactly one element.
     pub fn to_one(locator: Locator) -> Self {
-        Self { locators: vec![locator], paths: None }
+        Self { locators: vec![locator], paths: None, first: false }
     }
 }
 

@@ -19,7 +19,7 @@ use super::{
 use crate::{
     decision::Scope,
     intent::Action,
-    screen::{NodeId, Screen, TEST_ID_ATTRS},
+    screen::{Flags, NodeId, Screen, TEST_ID_ATTRS},
 };
 
 /// How many mended locators are run on the screen, and how many of those that serve are kept.
@@ -35,6 +35,19 @@ pub struct Target<'a> {
     pub scope: Scope,
     /// The element, or the members of a list in document order.
     pub nodes: &'a [NodeId],
+}
+
+impl<'a> Target<'a> {
+    /// `host` is the element that was searched, or whose shadow tree was.
+    pub fn within(screen: &'a Screen, host: Option<NodeId>, nodes: &'a [NodeId]) -> Self {
+        let scope = host.map_or(Scope::Document, |host| {
+            let lineage = nodes.first().map(|&first| screen.lineage(first)).unwrap_or_default();
+            let child = lineage.into_iter().skip_while(|&node| node != host).nth(1);
+            let is_shadow = child.is_some_and(|child| screen.node(child).flags.has(Flags::SHADOW_CHILD));
+            if is_shadow { Scope::Shadow(host) } else { Scope::Element(host) }
+        });
+        Self { screen, scope, nodes }
+    }
 }
 
 /// One use of a locator.
@@ -166,6 +179,13 @@ impl Use<'_> {
     fn is_xpath(&self) -> bool {
         self.locator.kind == Kind::XPath
     }
+}
+
+/// The conditions of a locator that assert a state, as they are written. Every repair keeps them.
+pub fn states(locator: &Locator) -> Vec<&str> {
+    let paths = parse(locator).unwrap_or_default();
+    let conditions = paths.iter().flatten().flat_map(|step| &step.conditions);
+    conditions.filter(|one| survey::is_guard(&one.rule)).map(|one| &locator.value[one.span.clone()]).collect()
 }
 
 /// Whether an attribute holds a record's key or a native control's text.

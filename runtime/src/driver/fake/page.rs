@@ -1,8 +1,9 @@
 //! The fake driver's page, which answers in place of the page scripts.
 
 use healing_locator_engine::{
+    decision::Scope,
     digest,
-    locator::{Kind, Locator},
+    locator::{Locator, find},
     screen::{Flags, Node, NodeId, Rect, Screen, ScreenBuilder, ScreenInfo},
 };
 use serde_json::{Value, json};
@@ -43,20 +44,10 @@ impl Page {
         id.strip_prefix(&format!("{}-", self.content))?.parse().ok()
     }
 
-    /// Of CSS, it knows tags, ids, classes, attribute values and descendants. Anything else finds nothing.
+    /// What a screen does not record, such as `:focus`, holds for nothing.
     pub fn locate(&self, scope: Option<NodeId>, locator: &Locator) -> Vec<NodeId> {
-        let (screen, value) = (&self.screen, locator.value.as_str());
-        let finds = |&id: &NodeId| match locator.kind {
-            Kind::Id => screen.node(id).attr("id") == Some(value),
-            Kind::LinkText => screen.node(id).tag == "a" && screen.text_within(id, usize::MAX) == value,
-            Kind::XPath => false,
-            Kind::Css => {
-                let (mut steps, mut above) = (value.rsplit(' '), screen.ancestors(id));
-                steps.next().is_some_and(|own| is(screen.node(id), own))
-                    && steps.all(|step| above.any(|up| is(screen.node(up), step)))
-            }
-        };
-        screen.subtree(scope.unwrap_or(0)).skip(1).filter(finds).collect()
+        let found = find(locator, &self.screen, scope.map_or(Scope::Document, Scope::Element)).unwrap_or_default();
+        found.into_iter().filter(|one| one.certain).map(|one| one.node).collect()
     }
 
     /// `None` where an element in the request is stale.
@@ -74,7 +65,9 @@ impl Page {
         let locate = |locator: &Value| self.locate(scope, &serde_json::from_value(locator.clone()).unwrap());
         let finding = |claim: &Value| {
             let expected = claim["paths"].as_array().map(|paths| paths.iter().map(|path| self.follow(path)));
-            let mut found = claim["locators"].as_array()?.iter().map(locate).enumerate();
+            let most = if claim["first"] == true { 1 } else { usize::MAX };
+            let counted = |nodes: Vec<NodeId>| Vec::from_iter(nodes.into_iter().take(most));
+            let mut found = claim["locators"].as_array()?.iter().map(locate).map(counted).enumerate();
             let (index, nodes) = found.find(|(_, nodes)| match expected.clone() {
                 Some(expected) => expected.eq(nodes.iter().copied().map(Some)),
                 None => nodes.len() == 1,
@@ -117,21 +110,6 @@ impl Page {
     fn pulse(&self) -> Value {
         json!({ "busy": self.busy, "content": self.content })
     }
-}
-
-fn is(node: &Node, compound: &str) -> bool {
-    let mut parts = compound.split('[');
-    let plain = parts.next().unwrap_or_default().replace('#', " #").replace('.', " .");
-    let has = |part: &str| match (part.strip_prefix('#'), part.strip_prefix('.')) {
-        (Some(id), _) => node.attr("id") == Some(id),
-        (_, Some(class)) => node.attr("class").is_some_and(|all| all.split(' ').any(|one| one == class)),
-        _ => node.tag == part,
-    };
-    let has_value = |test: &str| {
-        let pair = test.strip_suffix(']').and_then(|test| test.split_once('='));
-        pair.is_some_and(|(name, value)| node.attr(name) == Some(value.trim_matches(['\'', '"'])))
-    };
-    plain.split_whitespace().all(has) && parts.all(has_value)
 }
 
 fn node(element: roxmltree::Node<'_, '_>) -> Node {

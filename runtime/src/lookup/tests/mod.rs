@@ -2,6 +2,7 @@
 
 mod answers;
 mod line;
+mod repairs;
 
 use crate::{
     driver::fake::{Client, Locator, Outcome},

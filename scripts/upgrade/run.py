@@ -1,0 +1,123 @@
+#!/usr/bin/env python3
+"""Repeats two real upgrades with `cargo heal fix`, and prints what became of each broken locator.
+
+Needs Python 3.11, Node 20, Chromium and chromedriver. Everything is installed under `target/upgrade`, where each
+application's patched suite and a log of the commands stay.
+"""
+
+import argparse
+import difflib
+import subprocess
+import sys
+from collections import Counter, defaultdict
+
+sys.dont_write_bytecode = True
+
+import apps
+import labels
+from person import Attempt, Person, describe, label_of, last_attempts
+from suite import HERE, REPOSITORY, TARGET, Suite
+
+APPS = TARGET / "upgrade/apps"
+MOST_ROUNDS = 6
+# From best to worst. A locator counts under the worst that one of its misses came to.
+FATES = ["sure", "likely", "picked", "typed", "left"]
+BY_ANSWER = {"accepted": "likely", "picked": "picked", "typed": "typed", "skipped": "left"}
+
+
+class Upgrade:
+    def __init__(self, app: str) -> None:
+        self.app, self.suite, self.labels = app, Suite(app), labels.read(app)
+        self.person = Person(self.suite, self.labels)
+        self.attempts: dict[str, list[Attempt]] = defaultdict(list)
+        self.by_hand: set[str] = set()
+        self.faults: set[str] = set()
+        self.rounds = 0
+
+    def record(self) -> None:
+        self.suite.create()
+        with apps.serving(self.app, "old", APPS) as address:
+            if not self.suite.passes(APP_ADDRESS=address):
+                sys.exit(f"The suite fails on the old release: see {self.suite.log}")
+
+    def repeat(self) -> None:
+        with apps.serving(self.app, "new", APPS) as address:
+            self.suite.environment["APP_ADDRESS"] = address
+            while self.rounds < MOST_ROUNDS and self.round():
+                pass
+            if not self.suite.passes(HEAL_MODE="off"):
+                self.faults.add("the patched suite fails with healing off")
+            if not self.suite.passes(HEAL_MODE="off", OTHER_DATA="1"):
+                self.faults.add("the patched suite fails with other data")
+
+    def round(self) -> bool:
+        """One `cargo heal fix`, then edits by hand of what it left. Whether those make another worthwhile."""
+        self.rounds += 1
+        is_green = self.person.fix(TARGET / "debug/cargo-heal")
+        left = {}
+        for attempt in last_attempts(self.suite):
+            locator = attempt["lookup"]["locator"]["value"]
+            if label := label_of(self.labels, locator):
+                self.attempts[label.was].append(attempt)
+                left[label.was] = label
+            else:
+                self.faults.add(f"a locator that should work missed: {locator}")
+        left = [label for label in left.values() if label.is_in(self.suite.source)]
+        for label in left:
+            labels.port(label, self.suite.source)
+            self.by_hand.add(label.was)
+        return bool(left) and not is_green
+
+    def fate(self, was: str) -> str:
+        answers = [BY_ANSWER[answer] for answer in self.person.answers[was]]
+        all_healed = all(one["outcome"]["status"] == "healed" for one in self.attempts[was])
+        return max(answers, key=FATES.index, default="sure" if all_healed else "left")
+
+    def wrong_heals(self, label: labels.Label) -> set[str]:
+        """The elements that it healed to by itself, and that the label does not allow."""
+        wrong = set()
+        for attempt in self.attempts[label.was]:
+            if attempt["outcome"]["status"] == "healed" and not attempt["evidence"]["accepted"]:
+                element = describe(attempt["evidence"]["candidates"][0]["element"])
+                if not label.is_successor(attempt["lookup"]["locator"]["value"], element):
+                    wrong.add(element)
+        return wrong
+
+    def print_details(self) -> Counter[str]:
+        counts = Counter(rounds=self.rounds)
+        print(f"\n{self.app}")
+        for label in self.labels:
+            if not self.attempts[label.was]:
+                self.faults.add(f"no test came to {label.was}")
+                continue
+            fate, wrong = self.fate(label.was), self.wrong_heals(label)
+            mended = "by hand" if label.was in self.by_hand else "patched"
+            counts.update(["broken", fate, mended, *["wrong"][: len(wrong)]])
+            reasons = sorted({one["outcome"].get("reason", "") for one in self.attempts[label.was]} - {""})
+            print(f"  {fate:7}{mended:9}{label.was}  {' '.join(reasons)}".rstrip())
+            self.faults.update(f"wrong heal of {label.was} to {element}" for element in wrong)
+        texts = [file.read_text().splitlines() for file in [HERE / self.app / "src/lib.rs", self.suite.source]]
+        print(*(line for line in difflib.unified_diff(*texts, n=0, lineterm="") if line[1:2] not in "@+-"), sep="\n")
+        return counts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=apps.RELEASES, help="repeat this application's upgrade alone")
+    only = parser.parse_args().only
+    subprocess.run(["cargo", "build", "--quiet", "--workspace", "--bin", "cargo-heal"], cwd=REPOSITORY, check=True)
+    upgrades = [Upgrade(app) for app in ([only] if only else apps.RELEASES)]
+    columns, rows = ["broken", *FATES, "wrong", "patched", "by hand", "rounds"], []
+    for upgrade in upgrades:
+        upgrade.record()
+        upgrade.repeat()
+        counts = upgrade.print_details()
+        rows.append(f"{upgrade.app:12}" + "".join(f"{counts[column]:>9}" for column in columns))
+    print("\n" + " " * 12 + "".join(f"{column:>9}" for column in columns), *rows, sep="\n")
+    faults = [f"{upgrade.app}: {fault} (see {upgrade.suite.log})" for upgrade in upgrades for fault in sorted(upgrade.faults)]
+    print(*faults or ["The patched suites pass with healing off, with their usual data and with other data."], sep="\n")
+    sys.exit(bool(faults))
+
+
+if __name__ == "__main__":
+    main()

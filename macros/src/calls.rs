@@ -1,51 +1,82 @@
-//! Recognises, by syntax, the calls that may be fantoccini's.
+//! The methods of the WebDriver libraries, and the ways to spell a locator.
 
-use syn::{
-    parse::{ParseStream, Parser},
-    punctuated::Punctuated,
-    Expr, ExprCall, ExprMethodCall, Lit, LitStr, Macro, Token,
-};
+use syn::{Expr, ExprCall, Ident, Lit, LitStr};
 
-/// Each lookup's name, its variant of the runtime's `Method`, and how many arguments it takes.
-const LOOKUPS: [(&str, &str, usize); 7] = [
-    ("find", "Find", 1),
-    ("find_all", "FindAll", 1),
-    ("form", "Form", 1),
-    ("for_element", "ForElement", 1),
-    ("select_by", "Select", 1),
-    ("set", "Set", 2),
-    ("submit_with", "Submit", 1),
+use crate::arguments::{macro_name, MacroArguments};
+
+/// A method that looks something up.
+pub struct Lookup {
+    pub name: &'static str,
+    /// How many arguments it takes. The first names the element.
+    pub arguments: usize,
+    /// Its variant of the runtime's `Method`.
+    pub method: &'static str,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// It takes a locator.
+    Plain,
+    /// It builds its locator from a text.
+    Shorthand,
+    /// It ends a `wait()` chain.
+    Wait,
+    /// It runs a `query()` chain.
+    Query,
+}
+
+const fn lookup(name: &'static str, arguments: usize, method: &'static str, shape: Shape) -> Lookup {
+    Lookup { name, arguments, method, shape }
+}
+
+/// The one list of lookups. The runtime and `cargo heal` learn theirs from it.
+pub const LOOKUPS: [Lookup; 31] = [
+    lookup("find", 1, "Find", Shape::Plain),
+    lookup("find_all", 1, "FindAll", Shape::Plain),
+    lookup("find_element", 1, "Find", Shape::Plain),
+    lookup("find_elements", 1, "FindAll", Shape::Plain),
+    lookup("form", 1, "Form", Shape::Plain),
+    lookup("select_by", 1, "Select", Shape::Plain),
+    lookup("set", 2, "Set", Shape::Plain),
+    lookup("submit_with", 1, "Submit", Shape::Plain),
+    lookup("set_by_name", 2, "Set", Shape::Shorthand),
+    lookup("submit", 0, "Submit", Shape::Shorthand),
+    lookup("submit_using", 1, "Submit", Shape::Shorthand),
+    lookup("select_by_value", 1, "Select", Shape::Shorthand),
+    lookup("select_by_index", 1, "Select", Shape::Shorthand),
+    lookup("select_by_label", 1, "Select", Shape::Shorthand),
+    lookup("select_by_visible_text", 1, "Select", Shape::Shorthand),
+    lookup("select_by_exact_text", 1, "Select", Shape::Shorthand),
+    lookup("select_by_partial_text", 1, "Select", Shape::Shorthand),
+    lookup("select_by_xpath_condition", 1, "Select", Shape::Shorthand),
+    lookup("for_element", 1, "Find", Shape::Wait),
+    lookup("first", 0, "Find", Shape::Query),
+    lookup("first_opt", 0, "Find", Shape::Query),
+    lookup("single", 0, "Find", Shape::Query),
+    lookup("any", 0, "FindAll", Shape::Query),
+    lookup("any_required", 0, "FindAll", Shape::Query),
+    lookup("all", 0, "FindAll", Shape::Query),
+    lookup("all_required", 0, "FindAll", Shape::Query),
+    lookup("all_from_selector", 0, "FindAll", Shape::Query),
+    lookup("all_from_selector_required", 0, "FindAll", Shape::Query),
+    lookup("exists", 0, "Exists", Shape::Query),
+    lookup("not_exists", 0, "Gone", Shape::Query),
+    lookup("wait_until_gone", 0, "Gone", Shape::Query),
 ];
-const LOCATOR_KINDS: [&str; 4] = ["Css", "Id", "LinkText", "XPath"];
 
-/// The macros whose arguments are plain expressions that run as written. Any other may give its
-/// tokens another meaning, so it is left alone.
-const TRANSPARENT_MACROS: [&str; 24] = [
-    "assert",
-    "assert_eq",
-    "assert_ne",
-    "assert_matches",
-    "debug_assert",
-    "debug_assert_eq",
-    "debug_assert_ne",
-    "ensure",
-    "bail",
-    "dbg",
-    "format",
-    "print",
-    "println",
-    "eprint",
-    "eprintln",
-    "write",
-    "writeln",
-    "panic",
-    "vec",
-    "join",
-    "try_join",
-    "matches",
-    "pin",
-    "check",
-];
+/// The calls of a query that take its locators.
+pub const QUERY_LOCATORS: [&str; 2] = ["query", "or"];
+
+const VARIANTS: [&str; 4] = ["Css", "Id", "LinkText", "XPath"];
+const ONLY_OF_BY: [&str; 5] = ["ClassName", "Name", "PartialLinkText", "Tag", "Testid"];
+
+/// The name and number of arguments of each method that takes a locator or builds one.
+pub fn taking_locators() -> impl Iterator<Item = (&'static str, usize)> {
+    let own =
+        LOOKUPS.iter().filter(|lookup| lookup.shape != Shape::Query).map(|lookup| (lookup.name, lookup.arguments));
+    own.chain(QUERY_LOCATORS.map(|name| (name, 1)))
+}
 
 /// What the element is used for, in the order of how much that demands of it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,50 +88,39 @@ pub enum Action {
     Type,
 }
 
-/// The action of one of `Element`'s methods.
+/// The action of one of an element's methods.
 pub fn action_of(method: &str) -> Option<Action> {
     match method {
-        "click" | "follow" => Some(Action::Click),
+        "click" | "click_when_ready" | "follow" => Some(Action::Click),
         "send_keys" | "clear" => Some(Action::Type),
-        "select_by" | "select_by_value" | "select_by_index" | "select_by_label" => Some(Action::Select),
-        _ => None,
+        _ => method.starts_with("select_by").then_some(Action::Select),
     }
 }
 
-/// The runtime's `Method` for a call that may be a lookup.
-pub fn lookup_method(call: &ExprMethodCall, awaited: bool) -> Option<&'static str> {
-    let (name, variant, _) =
-        LOOKUPS.iter().find(|(name, _, count)| call.method == name && call.args.len() == *count)?;
-    let locator = bare(call.args.first()?);
-    let never_a_locator = matches!(locator, Expr::Closure(_) | Expr::Lit(_) | Expr::Reference(_) | Expr::Array(_));
-    let plausible = awaited || spelled_locator(locator).is_some() || !matches!(*name, "set" | "form");
-    let whole_wait = *name != "for_element" || wait_chain(&call.receiver).is_some();
-    (call.turbofish.is_none() && !never_a_locator && plausible && whole_wait).then_some(variant)
+/// Whether an argument is of a form that a locator never has.
+pub fn is_never_a_locator(argument: &Expr) -> bool {
+    matches!(bare(argument), Expr::Closure(_) | Expr::Lit(_) | Expr::Reference(_) | Expr::Array(_))
 }
 
-/// For `client.wait()…`, how many calls lead from the client here, and whether it waits for ever.
-pub fn wait_chain(expr: &Expr) -> Option<(usize, bool)> {
-    let Expr::MethodCall(call) = expr else { return None };
-    if call.method == "wait" && call.args.is_empty() {
-        return Some((1, false));
-    }
-    let (calls, forever) = wait_chain(&call.receiver)?;
-    match call.method.to_string().as_str() {
-        "at_most" => Some((calls + 1, false)),
-        "forever" => Some((calls + 1, true)),
-        "every" => Some((calls + 1, forever)),
-        _ => None,
-    }
-}
-
-/// The variant and value of `Locator::Css(value)` or, where variants are imported, `Css(value)`.
-pub fn spelled_locator(expr: &Expr) -> Option<(&syn::Ident, &Expr)> {
-    let Expr::Call(ExprCall { func, args, .. }) = bare(expr) else { return None };
-    let Expr::Path(path) = &**func else { return None };
+/// The last two segments of the path that a call is made by.
+pub fn called_path(call: &ExprCall) -> Option<(Option<&Ident>, &Ident)> {
+    let Expr::Path(path) = &*call.func else { return None };
     let mut segments = path.path.segments.iter().rev().map(|segment| &segment.ident);
-    let variant = segments.next().filter(|variant| LOCATOR_KINDS.iter().any(|kind| variant == kind))?;
-    let ours = segments.next().map_or(variant != "Id", |owner| owner == "Locator");
-    args.first().filter(|_| ours && args.len() == 1).map(|value| (variant, bare(value)))
+    let name = segments.next()?;
+    Some((segments.next(), name))
+}
+
+/// The spelling and value of `Locator::Css(value)`, `By::Name(value)` or, where variants are imported, `Css(value)`.
+pub fn spelled_locator(expr: &Expr) -> Option<(&Ident, &Expr)> {
+    let Expr::Call(call) = bare(expr) else { return None };
+    let (owner, spelling) = called_path(call)?;
+    let among = |names: &[&str]| names.iter().any(|name| spelling == name);
+    let ours = match owner {
+        None => among(&VARIANTS) && spelling != "Id",
+        Some(owner) if owner == "By" => among(&VARIANTS) || among(&ONLY_OF_BY),
+        Some(owner) => owner == "Locator" && among(&VARIANTS),
+    };
+    call.args.first().filter(|_| ours && call.args.len() == 1).map(|value| (spelling, bare(value)))
 }
 
 pub fn string_literal(expr: &Expr) -> Option<&LitStr> {
@@ -132,33 +152,6 @@ pub fn unborrowed(expr: &Expr) -> &Expr {
 pub fn template(expr: &Expr) -> Option<String> {
     let Expr::Macro(call) = unborrowed(expr) else { return None };
     let arguments = MacroArguments::of(&call.mac).filter(|_| macro_name(&call.mac) == "format")?;
-    Some(string_literal(arguments.expressions.first()?)?.value())
-}
-
-pub fn macro_name(call: &Macro) -> String {
-    call.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
-}
-
-/// The expressions that a macro's arguments start with, and the tokens after them.
-pub struct MacroArguments {
-    pub expressions: Punctuated<Expr, Token![,]>,
-    pub rest: proc_macro2::TokenStream,
-}
-
-impl MacroArguments {
-    pub fn of(call: &Macro) -> Option<Self> {
-        let name = macro_name(call);
-        if !TRANSPARENT_MACROS.contains(&name.as_str()) && !name.starts_with("assert") {
-            return None;
-        }
-        let parser = |input: ParseStream<'_>| {
-            let expressions = if name.ends_with("matches") {
-                Punctuated::from_iter([input.parse::<Expr>()?])
-            } else {
-                Punctuated::parse_terminated(input)?
-            };
-            Ok(Self { expressions, rest: input.parse()? })
-        };
-        parser.parse2(call.tokens.clone()).ok()
-    }
+    let first = arguments.expressions().next()?;
+    Some(string_literal(first)?.value())
 }

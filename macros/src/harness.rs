@@ -64,7 +64,7 @@ fn client_parameter(function: &ItemFn) -> Result<PatType> {
     if !signature.generics.params.is_empty() {
         return Err(Error::new_spanned(&signature.generics, "a test cannot be generic"));
     }
-    let message = "a `#[healing_locator::test]` takes one parameter, the browser: `c: Client`";
+    let message = "a `#[healing_locator::test]` takes one parameter, the browser: `c: Client` or `driver: WebDriver`";
     let mut parameters = signature.inputs.iter();
     match (parameters.next(), parameters.next()) {
         (Some(FnArg::Typed(client)), None) => Ok(client.clone()),
@@ -77,7 +77,9 @@ fn client_parameter(function: &ItemFn) -> Result<PatType> {
 pub fn name_and_judge(attributes: &[Attribute], signature: &Signature, body: &mut Block) {
     let info = test_info(attributes, signature);
     // Below `#[tokio::test]` the body is already `let body = async { .. };` and the code that runs it.
-    if let Some(Stmt::Local(Local { init: Some(init), .. })) = body.stmts.first_mut() {
+    if let Some(Stmt::Local(Local { init: Some(init), .. })) =
+        body.stmts.iter_mut().find(|first| !matches!(first, Stmt::Item(_)))
+    {
         if let Expr::Async(inner) = &mut *init.expr {
             let own = &inner.block;
             inner.block = syn::parse_quote!({ ::healing_locator::__private::claim_runtime(); #own });

@@ -1,19 +1,31 @@
 //! The attributes of `healing-locator`. Use them through that crate.
 
+/// Quotes with names that the user's code can neither see nor shadow.
+macro_rules! hygienic {
+    ($($tokens:tt)*) => { quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*) };
+}
+
+mod arguments;
 mod calls;
+mod chain;
+mod cucumber;
 mod harness;
+mod holders;
 mod items;
 mod options;
+mod probes;
 mod rewrite;
 mod site;
 mod survey;
 mod usage;
+mod versions;
 
 use proc_macro::TokenStream;
 
-/// Heals the fantoccini lookups in a function, an `impl` block or an inline module.
+/// Heals the fantoccini and thirtyfour lookups in a function, an `impl` block or an inline module.
 ///
-/// The body stays plain fantoccini. On a test it goes above or below `#[tokio::test]`.
+/// The body stays as it is. On a test it goes above or below `#[tokio::test]`. On the `main` of a
+/// cucumber suite it makes each scenario a test.
 ///
 /// | Argument | Meaning |
 /// |---|---|
@@ -32,11 +44,19 @@ pub fn healing_locator(arguments: TokenStream, item: TokenStream) -> TokenStream
 
 /// Runs an `async` test in a browser of its own, and heals its lookups.
 ///
-/// It starts a driver and a browser, hands the function the `Client`, and closes both however the
+/// It starts a driver and a browser, hands the function a `Client` or a `WebDriver`, and closes both however the
 /// test ends. It takes the arguments of [`macro@healing_locator`].
 #[proc_macro_attribute]
 pub fn test(arguments: TokenStream, item: TokenStream) -> TokenStream {
     give_back_on_error(item.clone(), harness::expand(arguments.into(), item.into()))
+}
+
+/// The name and number of arguments of each method that takes a locator or builds one, for `cargo heal`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn __lookups(_: TokenStream) -> TokenStream {
+    let rows = calls::taking_locators().map(|(name, arguments)| quote::quote!((#name, #arguments)));
+    quote::quote!(&[#(#rows),*]).into()
 }
 
 /// Keeping the item makes one mistake one message, and keeps editors working.

@@ -1,89 +1,138 @@
 //! Routes a function's lookups and actions through the runtime.
-//!
-//! Only types can say whether `x.find(y)` is fantoccini's. So each call stays as it was written,
-//! with probes on its receiver, arguments and result that do nothing for other types.
 
-use std::{mem::take, vec};
+use std::{collections::HashMap, mem::take, ptr, vec};
 
-use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use proc_macro2::TokenStream;
+use quote::quote;
 use syn::{
     ext::IdentExt,
     visit_mut::{self, VisitMut},
-    Attribute, Block, Error, Expr, ExprMethodCall, Item, Macro, Result, Signature, Stmt, UnOp,
+    Attribute, Block, Error, Expr, Item, Local, Macro, Pat, Result, Signature, Stmt,
 };
 
 use crate::{
-    calls::{action_of, bare, lookup_method, spelled_locator, wait_chain, MacroArguments},
+    arguments::MacroArguments,
+    calls::{action_of, called_path, Lookup, Shape},
+    chain::{Chain, Kind, Origin, Summary},
+    cucumber,
+    holders::{holder_name, Holders},
     items::heal_item,
     options::Options,
-    site::{package, Site},
+    probes::{known_of, probe_chain, probe_receiver, Probed},
+    site::{package, Sites},
     survey::{survey, Survey, Surveyed},
+    versions,
 };
 
-struct Rewriter {
-    function: String,
+struct Rewriter<'a> {
+    signature: &'a Signature,
     options: Options,
+    holders: &'a Holders,
+    /// What the chain in each holder has asked for so far.
+    held: HashMap<String, Summary>,
     lookups: vec::IntoIter<Surveyed>,
     locals: Vec<String>,
     /// Whether the expression that is visited next stands right before `.await`.
     awaited: bool,
-    routed: usize,
+    /// The `query(..)` calls that belong to a chain which is being visited.
+    chained: Vec<*const Expr>,
+    changes: usize,
+    /// How many of the changes were to calls that are awaited or spell a locator.
+    likely_lookups: usize,
     error: Option<Error>,
 }
 
 pub fn function(signature: &Signature, body: &mut Block, options: &Options) -> Result<()> {
-    let Survey { lookups, locals } = survey(signature, body);
-    let (function, options, lookups) = (signature.ident.unraw().to_string(), options.clone(), lookups.into_iter());
-    let mut rewriter = Rewriter { function, options, lookups, locals, awaited: false, routed: 0, error: None };
+    let holders = &Holders::of(signature, body);
+    let Survey { lookups, locals } = survey(signature, body, holders);
+    let mut rewriter = Rewriter {
+        signature,
+        options: options.clone(),
+        holders,
+        held: HashMap::new(),
+        lookups: lookups.into_iter(),
+        locals,
+        awaited: false,
+        chained: Vec::new(),
+        changes: 0,
+        likely_lookups: 0,
+        error: None,
+    };
     rewriter.visit_block_mut(body);
+    if !options.off {
+        cucumber::name_scenarios(body);
+    }
+    if rewriter.likely_lookups > 0 {
+        body.stmts.splice(..0, versions::check_once());
+    }
     rewriter.error.map_or(Ok(()), Err)
 }
 
-/// Quotes with names that the user's code can neither see nor shadow.
-macro_rules! hygienic {
-    ($($tokens:tt)*) => { quote_spanned!(Span::mixed_site()=> $($tokens)*) };
-}
-
-impl Rewriter {
-    fn route_lookup(&mut self, call: &ExprMethodCall, awaited: bool) -> Option<TokenStream> {
-        lookup_method(call, true)?;
+impl Rewriter<'_> {
+    fn route_lookup(&mut self, expr: &Expr, awaited: bool) -> Option<TokenStream> {
+        let (chain, lookup) = Chain::ending_in_lookup(expr, self.holders)?;
         let surveyed = self.lookups.next()?;
-        let method = lookup_method(call, awaited)?;
-        let site = Site { call, method, function: &self.function, options: &self.options, surveyed }.declare();
-        if self.options.off {
-            return Some(hygienic!(({ #site #call })));
+        let summary = self.summary_of(&chain, Some(surveyed.templates.clone()));
+        let is_likely = awaited || summary.is_spelled();
+        let has_common_name =
+            matches!(lookup.shape, Shape::Shorthand | Shape::Query) || matches!(lookup.name, "set" | "form");
+        if !is_likely && has_common_name {
+            return None;
         }
-        let mut call = call.clone();
-        let certain = spelled_locator(&call.args[0]).is_some();
-        let waits = wait_chain(&call.receiver).filter(|_| method == "ForElement").map_or(0, |(calls, _)| calls);
-        let lent = matches!(method, "Find" | "FindAll" | "ForElement");
-        let receiver = probe_receiver(receiver_below(&mut call.receiver, waits), certain, lent)?;
-        self.probe_argument(&mut call.args[0], &hygienic!(receiver), &hygienic!(request), &quote!(healing_locator));
-        let mut known = hygienic!(request);
-        if let Some(value) = call.args.iter_mut().nth(1) {
-            self.probe_argument(value, &known, &hygienic!(with_value), &quote!(healing_value));
-            known = hygienic!(with_value);
-        }
-        let with_value = (call.args.len() > 1).then(|| hygienic!(let with_value;));
+        self.likely_lookups += usize::from(is_likely);
+        let probed = probe_chain(expr, &chain, Some(lookup), &self.locals).filter(|_| !self.options.off);
+        let out_of_reach = match chain.origin {
+            _ if probed.is_some() => None,
+            Origin::Elsewhere => Some("its `Wait` is not made in this function, or is kept in a `mut` variable"),
+            _ => Some("its receiver is computed in place; put that in a variable"),
+        };
+        let (declared, sites) = self.sites(lookup, &summary, Some(&surveyed), out_of_reach).declare();
+        let Some(Probed { declarations, expr, known }) = probed else { return Some(hygienic!(({ #declared #expr }))) };
         Some(hygienic!(({
             use ::healing_locator::__private::probes::*;
-            #site
-            #receiver
-            let request;
-            #with_value
-            ::healing_locator::__private::Call(#call, #known).healing_call(&__HEALING_SITE)
+            #declared
+            #declarations
+            ::healing_locator::__private::Call(#expr, #known).healing_call(#sites)
         })))
+    }
+
+    /// A query that runs where we cannot see it is only listed.
+    fn list_query(&self, expr: &Expr) -> Option<TokenStream> {
+        let chain =
+            Chain::open(expr, self.holders).filter(|chain| chain.kind == Kind::Query && chain.links.len() == 1)?;
+        if !matches!(chain.origin, Origin::Receiver) || self.chained.contains(&ptr::from_ref(expr)) {
+            return None;
+        }
+        let why = "its query leaves this function unfinished, is kept in a `mut` variable, or has a step of your own";
+        let lookup = &Lookup { name: "query", arguments: 1, method: "Find", shape: Shape::Query };
+        let (declared, _) = self.sites(lookup, &self.summary_of(&chain, None), None, Some(why)).declare();
+        Some(hygienic!(({ #declared #expr })))
+    }
+
+    fn summary_of(&self, chain: &Chain<'_>, templates: Option<Vec<Option<String>>>) -> Summary {
+        let earlier = if let Origin::Holder(holder) = chain.origin { self.held.get(&holder.to_string()) } else { None };
+        chain.summary(earlier.cloned().unwrap_or_default(), templates.unwrap_or_default())
+    }
+
+    fn sites<'a>(
+        &'a self,
+        lookup: &'a Lookup,
+        summary: &'a Summary,
+        surveyed: Option<&'a Surveyed>,
+        out_of_reach: Option<&'static str>,
+    ) -> Sites<'a> {
+        let (function, usage) = (self.signature.ident.unraw().to_string(), surveyed.map(|surveyed| &surveyed.usage));
+        Sites { lookup, summary, function, output: &self.signature.output, options: &self.options, usage, out_of_reach }
     }
 
     /// A heal is confirmed or contradicted by how the action on its element goes, and a lookup in a
     /// shadow root is known by the lookup of its host.
-    fn route_action(&self, call: &ExprMethodCall, awaited: bool) -> Option<TokenStream> {
-        let followed = action_of(&call.method.to_string()).is_some() || call.method == "shadow_root";
-        if !followed || !awaited || self.options.off {
-            return None;
-        }
-        let follow = if call.method == "shadow_root" { quote!(healing_entry) } else { quote!(healing_action) };
+    fn route_action(&self, expr: &Expr, awaited: bool) -> Option<TokenStream> {
+        let (Expr::MethodCall(call), true) = (expr, awaited && !self.options.off) else { return None };
+        let follow = match call.method.to_string().as_str() {
+            "shadow_root" | "get_shadow_root" => quote!(healing_entry),
+            other => action_of(other).map(|_| quote!(healing_action))?,
+        };
         let (mut call, package) = (call.clone(), package());
         let receiver = probe_receiver(&mut call.receiver, false, false)?;
         Some(hygienic!(({
@@ -93,87 +142,49 @@ impl Rewriter {
         })))
     }
 
-    /// Makes `argument` assign to `into` what the runtime reads from it and from `known`.
-    fn probe_argument(&self, argument: &mut Expr, known: &TokenStream, into: &TokenStream, probe: &TokenStream) {
-        let is_local =
-            matches!(bare(argument), Expr::Path(path) if self.locals.iter().any(|name| path.path.is_ident(name)));
-        let read =
-            |value: TokenStream| hygienic!(#into = ::healing_locator::__private::Argument(#known, &#value).#probe(););
-        // A variable or field is named twice rather than moved, which would end a `&mut` reborrow.
-        *argument =
-            Expr::Verbatim(if is_local || (matches!(bare(argument), Expr::Field(_)) && is_pure_place(argument)) {
-                let read = read(quote!(#argument));
-                hygienic!({ #read #argument })
-            } else {
-                let read = read(hygienic!(value));
-                hygienic!(match (#argument) { value => { #read value } })
+    /// A task that the test spawns belongs to it, on whichever thread and runtime it runs.
+    fn carry_into_task(&self, expr: &mut Expr) {
+        let (of_tokio, arguments) = match expr {
+            Expr::MethodCall(call) if call.method == "spawn" => (false, &mut call.args),
+            Expr::Call(call) => match called_path(call) {
+                Some((owner, name)) if name == "spawn" => (owner.is_some_and(|owner| owner == "tokio"), &mut call.args),
+                _ => return,
+            },
+            _ => return,
+        };
+        if arguments.len() == 1 && !self.options.off && (of_tokio || matches!(arguments[0], Expr::Async(_))) {
+            let (task, package) = (&arguments[0], package());
+            arguments[0] = Expr::Verbatim(quote!(::healing_locator::__private::in_this_test(#package, #task)));
+        }
+    }
+
+    /// Keeps what is known of a wait, a query or a `SelectElement` beside the variable that holds it.
+    fn hold(&mut self, local: &mut Local) -> Option<()> {
+        let (name, init) = (holder_name(local)?.clone(), local.init.as_mut()?);
+        let chain = Chain::open(&init.expr, self.holders).filter(|_| self.holders.has(&name))?;
+        self.held.insert(name.to_string(), self.summary_of(&chain, None));
+        let Probed { declarations, expr, known } =
+            probe_chain(&init.expr, &chain, None, &self.locals).unwrap_or_else(|| Probed {
+                declarations: quote!(),
+                expr: (*init.expr).clone(),
+                known: quote!(::healing_locator::__private::Foreign),
             });
+        *init.expr = Expr::Verbatim(hygienic!({
+            use ::healing_locator::__private::probes::*;
+            #declarations
+            (#expr, #known)
+        }));
+        let known = known_of(&name);
+        local.pat = Pat::Verbatim(match &local.pat {
+            Pat::Type(syn::PatType { ty, .. }) => quote!((#name, #known): (#ty, _)),
+            _ => quote!((#name, #known)),
+        });
+        self.changes += 1;
+        Some(())
     }
 
     fn keep_first(&mut self, error: Error) {
         self.error.get_or_insert(error);
-    }
-}
-
-/// The client under `calls` calls of a wait's chain.
-fn receiver_below(expr: &mut Expr, calls: usize) -> &mut Expr {
-    match (calls, expr) {
-        (1.., Expr::MethodCall(call)) => receiver_below(&mut call.receiver, calls - 1),
-        (_, expr) => expr,
-    }
-}
-
-/// Returns the statement that declares `receiver`. A receiver that is computed is changed to assign
-/// it in passing, so that it runs once. `None` where that cannot be done without changing the call.
-/// A place that is `lent` may stay borrowed during the call.
-fn probe_receiver(receiver: &mut Expr, certain: bool, lent: bool) -> Option<TokenStream> {
-    let probe = |place: &Expr, lent: bool| hygienic!((&&&&&&::healing_locator::__private::Probe::<_, #lent>(&(#place))).healing_receiver());
-    if is_pure_place(receiver) {
-        let probe = probe(receiver, lent);
-        return Some(hygienic!(let receiver = #probe;));
-    }
-    if is_place(computed_part(receiver)) {
-        // Such as `rows[next()]`. Borrowing it suits fantoccini's methods, but maybe not another type's.
-        *receiver = certain.then(|| Expr::Verbatim(quote!((&#receiver))))?;
-    }
-    let computed = std::mem::replace(computed_part(receiver), Expr::Verbatim(hygienic!(value)));
-    let probe = probe(receiver, false);
-    *computed_part(receiver) = Expr::Verbatim(hygienic!((match (#computed) { value => { receiver = #probe; value } })));
-    Some(hygienic!(let receiver;))
-}
-
-/// What is left of `make().a.b` without its fields.
-fn computed_part(expr: &mut Expr) -> &mut Expr {
-    match expr {
-        Expr::Field(field) => computed_part(&mut field.base),
-        Expr::Paren(inner) => computed_part(&mut inner.expr),
-        Expr::Group(inner) => computed_part(&mut inner.expr),
-        other => other,
-    }
-}
-
-fn is_place(expr: &Expr) -> bool {
-    matches!(expr, Expr::Index(_) | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), .. }))
-}
-
-/// Whether it names a place in memory, and naming it twice does no harm.
-fn is_pure_place(expr: &Expr) -> bool {
-    match bare(expr) {
-        Expr::Path(_) => true,
-        Expr::Field(field) => is_pure_place(&field.base),
-        Expr::Unary(unary) => matches!(unary.op, UnOp::Deref(_)) && is_pure_place(&unary.expr),
-        Expr::Index(index) => is_pure_place(&index.expr) && is_pure_index(&index.index),
-        _ => false,
-    }
-}
-
-fn is_pure_index(expr: &Expr) -> bool {
-    match bare(expr) {
-        Expr::Lit(_) => true,
-        Expr::Reference(inner) => is_pure_place(&inner.expr),
-        Expr::Binary(binary) => is_pure_index(&binary.left) && is_pure_index(&binary.right),
-        Expr::MethodCall(call) => call.method == "len" && is_pure_place(&call.receiver),
-        other => is_pure_place(other),
     }
 }
 
@@ -200,16 +211,29 @@ fn attributes_of(statement: &mut Stmt) -> Option<&mut Vec<Attribute>> {
     }
 }
 
-impl VisitMut for Rewriter {
+impl VisitMut for Rewriter<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        let awaited = take(&mut self.awaited);
+        let (awaited, outer) = (take(&mut self.awaited), self.chained.len());
         self.awaited = matches!(expr, Expr::Await(_));
+        self.chained.extend(Chain::ending_in_lookup(expr, self.holders).and_then(|(chain, _)| chain.first_call()));
         visit_mut::visit_expr_mut(self, expr);
-        let Expr::MethodCall(call) = expr else { return };
-        if let Some(routed) = self.route_lookup(call, awaited).or_else(|| self.route_action(call, awaited)) {
+        self.chained.truncate(outer);
+        self.carry_into_task(expr);
+        let routed = self.route_lookup(expr, awaited);
+        if let Some(routed) = routed.or_else(|| self.route_action(expr, awaited)).or_else(|| self.list_query(expr)) {
             *expr = Expr::Verbatim(routed);
-            self.routed += 1;
+            self.changes += 1;
         }
+    }
+
+    fn visit_local_mut(&mut self, local: &mut Local) {
+        let outer = self.chained.len();
+        if let Some((_, init)) = holder_name(local).filter(|name| self.holders.has(name)).zip(local.init.as_ref()) {
+            self.chained.extend(Chain::open(&init.expr, self.holders).and_then(|chain| chain.first_call()));
+        }
+        visit_mut::visit_local_mut(self, local);
+        self.chained.truncate(outer);
+        self.hold(local);
     }
 
     fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
@@ -227,17 +251,19 @@ impl VisitMut for Rewriter {
     }
 
     fn visit_macro_mut(&mut self, call: &mut Macro) {
-        let Some(MacroArguments { mut expressions, rest }) = MacroArguments::of(call) else { return };
-        let (before, written) = (self.routed, expressions.clone());
-        expressions.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
-        if self.routed > before {
-            // `assert!` quotes its condition, which should read as the user wrote it.
-            let plain_assert =
-                written.len() == 1 && (call.path.is_ident("assert") || call.path.is_ident("debug_assert"));
-            let condition = written.first().filter(|_| plain_assert);
-            let expressions = expressions.iter();
-            let message = condition.map(|condition| quote!(, "assertion failed: {}", ::core::stringify!(#condition)));
-            call.tokens = quote!(#(#expressions),* #message #rest);
+        let Some(mut arguments) = MacroArguments::of(call) else { return };
+        let (changes, likely_lookups) = (self.changes, self.likely_lookups);
+        // `assert!` quotes its condition, which should read as the user wrote it.
+        let is_assert = call.path.is_ident("assert") || call.path.is_ident("debug_assert");
+        let condition = arguments.only().filter(|_| is_assert).cloned();
+        arguments.expressions_mut().for_each(|argument| self.visit_expr_mut(argument));
+        // Any other macro may give its tokens another meaning, so it is touched only for a lookup's sake.
+        let is_wanted = arguments.are_plain || (self.likely_lookups > likely_lookups && !self.options.off);
+        if self.changes > changes && is_wanted {
+            call.tokens = match (arguments.only(), condition) {
+                (Some(routed), Some(written)) => quote!(#routed, "assertion failed: {}", ::core::stringify!(#written)),
+                _ => quote!(#arguments),
+            };
         }
     }
 

@@ -1,22 +1,27 @@
-//! Writes the `static` that describes one lookup to the runtime.
+//! Writes the `static`s that describe one lookup to the runtime.
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned, ToTokens};
-use syn::{Expr, ExprMethodCall, Member};
+use syn::{Expr, GenericArgument, Lit, Member, PathArguments, ReturnType, Type};
 
 use crate::{
-    calls::{bare, spelled_locator, string_literal, unborrowed, wait_chain, Action},
+    calls::{bare, spelled_locator, unborrowed, Action, Lookup, Shape},
+    chain::{Named, Summary},
     options::Options,
-    survey::Surveyed,
+    usage::Usage,
 };
 
-pub struct Site<'a> {
-    pub call: &'a ExprMethodCall,
-    /// The variant of the runtime's `Method`.
-    pub method: &'a str,
-    pub function: &'a str,
+/// The sites of one lookup: one for each alternative of a query, and otherwise just one.
+pub struct Sites<'a> {
+    pub lookup: &'a Lookup,
+    pub summary: &'a Summary,
+    pub function: String,
+    /// What the function returns.
+    pub output: &'a ReturnType,
     pub options: &'a Options,
-    pub surveyed: Surveyed,
+    pub usage: Option<&'a Usage>,
+    /// Why its call cannot be routed.
+    pub out_of_reach: Option<&'static str>,
 }
 
 pub fn package() -> TokenStream {
@@ -30,52 +35,84 @@ fn optional(value: Option<impl ToTokens>) -> TokenStream {
     value.map_or_else(|| quote!(::core::option::Option::None), |value| quote!(::core::option::Option::Some(#value)))
 }
 
-impl Site<'_> {
-    /// Declares `__HEALING_SITE` and enters it in the binary's inventory.
-    pub fn declare(self) -> TokenStream {
-        let Self { call, method, function, options, .. } = self;
+impl Sites<'_> {
+    /// The items that declare them and enter them in the binary's inventory, and an expression for them all.
+    pub fn declare(&self) -> (TokenStream, TokenStream) {
         let private = quote!(::healing_locator::__private);
-        let spelled = spelled_locator(&call.args[0]);
-        let literal = optional(spelled.and_then(|(kind, value)| {
-            let (kind, value) = (kind.to_string(), string_literal(value)?.value());
-            Some(quote!((#kind, #value)))
-        }));
-        let evident = spelled.is_some() || !matches!(method, "Find" | "FindAll" | "Form" | "Set");
-        let forever = wait_chain(&call.receiver).is_some_and(|(_, forever)| forever);
-        let heals = !options.off && !forever && (options.retry || !self.surveyed.usage.checks_absence);
-        let action = self.action();
-        let names = self.names();
+        let (count, sites) = (self.summary.locators.len(), self.summary.locators.iter().map(|named| self.site(named)));
+        let indexes = 0..count;
+        let items = quote! {
+            static __HEALING_SITES: [#private::Site; #count] = [#(#sites),*];
+            #(#private::submit!(#private::Registered(&__HEALING_SITES[#indexes]));)*
+        };
+        (items, quote!(&__HEALING_SITES))
+    }
+
+    fn site(&self, named: &Named) -> TokenStream {
+        let Self { lookup, options, function, .. } = self;
+        let (private, name) = (quote!(::healing_locator::__private), named.method.to_string());
+        let spelled = named.argument.as_ref().and_then(spelled_locator);
+        let literal = match (lookup.shape, &named.argument) {
+            (Shape::Shorthand, None) => Some((name.clone(), String::new())),
+            (Shape::Shorthand, Some(argument)) => literal_text(argument).map(|text| (name.clone(), text)),
+            _ => spelled.and_then(|(spelling, value)| Some((spelling.to_string(), literal_text(value)?))),
+        };
+        let literal = optional(literal.map(|(spelling, text)| quote!((#spelling, #text))));
+        let has_common_name = matches!(name.as_str(), "find" | "find_all" | "form" | "set" | "submit" | "query" | "or");
+        let evident = spelled.is_some() || !has_common_name;
+        let waits = matches!(lookup.shape, Shape::Wait | Shape::Query) && !self.summary.at_once;
+        let (heals, why_not) = self.reach();
+        let (why_not, action, names) = (optional(why_not), self.action(), self.names(named));
         let profile = optional(options.profile.as_ref().map(|profile| {
             let name = profile.value();
             let variant = format_ident!("{}{}", name[..1].to_uppercase(), name[1..]);
             quote!(#private::Profile::#variant)
         }));
         let (context, intent) = (optional(options.context.as_ref()), optional(options.intent.as_ref()));
-        let (name, waits) = (call.method.to_string(), method == "ForElement");
-        let method = if waits { "Find" } else { method };
-        let (template, method) = (optional(self.surveyed.template.as_ref()), format_ident!("{method}"));
+        let (template, method) = (optional(named.template.as_ref()), format_ident!("{}", lookup.method));
         let (package, retry, lists) = (package(), options.retry, options.lists);
         let qualified =
-            options.owner.as_ref().map_or(function.to_owned(), |owner| format!("{}::{function}", owner.value()));
+            options.owner.as_ref().map_or(function.clone(), |owner| format!("{}::{function}", owner.value()));
         // With the method's span, these give the lookup's own place in the source.
-        let place = quote_spanned!(call.method.span()=> file: ::core::file!(), line: ::core::line!(), column: ::core::column!());
+        let place = quote_spanned!(named.method.span()=> file: ::core::file!(), line: ::core::line!(), column: ::core::column!());
         quote! {
-            static __HEALING_SITE: #private::Site = #private::Site {
+            #private::Site {
                 package: #package, module: ::core::module_path!(), function: #qualified, #place,
-                method: #private::Method::#method, name: #name, waits: #waits, why_not: ::core::option::Option::None, literal: #literal, template: #template,
-                evident: #evident, heals: #heals, action: #private::Action::#action, names: &[#(#names),*],
-                profile: #profile, context: #context, intent: #intent, retry: #retry, lists: #lists,
-            };
-            #private::submit!(#private::Registered(&__HEALING_SITE));
+                method: #private::Method::#method, name: #name, waits: #waits, literal: #literal, template: #template,
+                evident: #evident, heals: #heals, why_not: #why_not, action: #private::Action::#action,
+                names: &[#(#names),*], profile: #profile, context: #context, intent: #intent, retry: #retry, lists: #lists,
+            }
         }
     }
 
+    /// Whether it keeps a baseline, and why it does not heal.
+    fn reach(&self) -> (bool, Option<&'static str>) {
+        const ABSENCE: &str = "it is a check for absence";
+        let may_miss = self.usage.is_some_and(|usage| usage.checks_absence) || self.hands_on_option();
+        match self.out_of_reach {
+            _ if self.options.off => (false, Some("it is marked `off`")),
+            Some(why) => (false, Some(why)),
+            None if self.summary.forever => (false, Some("a `forever()` wait never ends in a miss")),
+            None if matches!(self.lookup.method, "Exists" | "Gone") => (false, Some(ABSENCE)),
+            None if self.options.retry || !may_miss => (true, None),
+            None if returns_option(self.output) => {
+                (true, Some("its function returns an `Option`, so its caller may expect the miss"))
+            }
+            None => (false, Some(ABSENCE)),
+        }
+    }
+
+    /// Whether the `Option` of `first_opt` is not seen to be expected.
+    fn hands_on_option(&self) -> bool {
+        self.lookup.name == "first_opt" && self.usage.is_some_and(|usage| !usage.is_unwrapped)
+    }
+
     fn action(&self) -> TokenStream {
-        let action = match self.method {
+        let action = match self.lookup.method {
             "Set" => Action::Type,
             "Submit" | "Select" => Action::Click,
             "Form" => Action::Read,
-            _ => self.surveyed.usage.action,
+            _ => self.usage.map(|usage| usage.action).unwrap_or_default(),
         };
         match action {
             Action::Read => quote!(Read),
@@ -86,13 +123,38 @@ impl Site<'_> {
     }
 
     /// The names of the result's variable, of the locator's constant, variable or field, and of the function.
-    fn names(&self) -> Vec<String> {
-        let argument = bare(&self.call.args[0]);
-        let holder = match unborrowed(spelled_locator(argument).map_or(argument, |(_, value)| value)) {
-            Expr::Path(path) => path.path.segments.last().map(|segment| segment.ident.to_string()),
-            Expr::Field(syn::ExprField { member: Member::Named(field), .. }) => Some(field.to_string()),
-            _ => None,
-        };
-        [self.surveyed.usage.variable.clone(), holder, Some(self.function.to_owned())].into_iter().flatten().collect()
+    fn names(&self, named: &Named) -> Vec<String> {
+        let holder = named.argument.as_ref().and_then(|argument| {
+            match unborrowed(spelled_locator(argument).map_or(argument, |(_, value)| value)) {
+                Expr::Path(path) => path.path.segments.last().map(|segment| segment.ident.to_string()),
+                Expr::Field(syn::ExprField { member: Member::Named(field), .. }) => Some(field.to_string()),
+                _ => None,
+            }
+        });
+        let variable = self.usage.and_then(|usage| usage.variable.clone());
+        [variable, holder, Some(self.function.clone())].into_iter().flatten().collect()
     }
+}
+
+fn literal_text(expr: &Expr) -> Option<String> {
+    match bare(expr) {
+        Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
+        Expr::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) => Some(number.base10_digits().into()),
+        _ => None,
+    }
+}
+
+/// `Option<_>`, or any `Result<Option<_>>`.
+fn returns_option(output: &ReturnType) -> bool {
+    fn is_option(kind: &Type) -> bool {
+        let Type::Path(path) = kind else { return false };
+        path.path.segments.last().is_some_and(|last| match &last.arguments {
+            _ if last.ident == "Option" => true,
+            PathArguments::AngleBracketed(inner) if last.ident.to_string().ends_with("Result") => {
+                matches!(inner.args.first(), Some(GenericArgument::Type(inner)) if is_option(inner))
+            }
+            _ => false,
+        })
+    }
+    matches!(output, ReturnType::Type(_, kind) if is_option(kind))
 }

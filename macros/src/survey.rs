@@ -8,14 +8,18 @@ use syn::{
 };
 
 use crate::{
-    calls::{bare, lookup_method, macro_name, spelled_locator, template, unborrowed, MacroArguments},
+    arguments::{macro_name, MacroArguments},
+    calls::{bare, called_path, spelled_locator, template, unborrowed},
+    chain::Chain,
+    holders::Holders,
     usage::{block_fails, fails, Step, Usage, Variable, VariableId},
 };
 
 /// What the surrounding code says about one lookup.
 pub struct Surveyed {
     pub usage: Usage,
-    pub template: Option<String>,
+    /// For each locator in its own expression, the `format!` string that it is built from.
+    pub templates: Vec<Option<String>>,
 }
 
 pub struct Survey {
@@ -25,22 +29,32 @@ pub struct Survey {
     pub locals: Vec<String>,
 }
 
-#[derive(Default)]
-struct Walker {
+/// A lookup whose result has not been followed yet.
+struct Met {
+    lookup: &'static crate::calls::Lookup,
+    steps: Vec<Step>,
+    templates: Vec<Option<String>>,
+}
+
+struct Walker<'a> {
+    holders: &'a Holders,
     variables: Vec<Variable>,
     in_scope: Vec<VariableId>,
     /// What is done to the expression that is visited next.
     steps: Vec<Step>,
-    lookups: Vec<(Vec<Step>, Option<String>, bool)>,
+    lookups: Vec<Met>,
 }
 
-pub fn survey(signature: &Signature, body: &Block) -> Survey {
-    let mut walker = Walker::default();
+pub fn survey(signature: &Signature, body: &Block, holders: &Holders) -> Survey {
+    let mut walker =
+        Walker { holders, variables: Vec::new(), in_scope: Vec::new(), steps: Vec::new(), lookups: Vec::new() };
     walker.visit_signature(signature);
     walker.visit_block(body);
     let Walker { variables, lookups, .. } = walker;
-    let surveyed =
-        |(steps, template, list): (Vec<Step>, _, _)| Surveyed { usage: Usage::of(&steps, &variables, list), template };
+    let surveyed = |Met { lookup, steps, templates }| {
+        let layers = if lookup.name == "first_opt" { 2 } else { 1 };
+        Surveyed { usage: Usage::of(&steps, &variables, layers, lookup.method == "FindAll"), templates }
+    };
     let lookups = lookups.into_iter().map(surveyed).collect();
     Survey { lookups, locals: variables.into_iter().map(|variable| variable.name).collect() }
 }
@@ -60,10 +74,12 @@ fn variant(pattern: &Pat) -> Option<(String, &Pat)> {
 
 /// Whether the pattern matches only where the element was found.
 fn is_success(pattern: &Pat) -> bool {
-    variant(pattern).is_some_and(|(name, inner)| name == "Ok" && (variant(inner).is_none() || is_success(inner)))
+    variant(pattern).is_some_and(|(name, inner)| {
+        (name == "Ok" || name == "Some") && (variant(inner).is_none() || is_success(inner))
+    })
 }
 
-impl Walker {
+impl Walker<'_> {
     fn value(&mut self, expr: &Expr, steps: Vec<Step>) {
         self.steps = steps;
         self.visit_expr(expr);
@@ -107,18 +123,23 @@ impl Walker {
         self.in_scope.truncate(outer);
     }
 
-    fn call(&mut self, call: &ExprMethodCall, steps: Vec<Step>) {
+    fn call(&mut self, call: &ExprMethodCall, steps: &[Step]) {
         let name = call.method.to_string();
         let unwraps =
             matches!(name.as_str(), "unwrap" | "expect") || (name == "unwrap_or_else" && call.args.iter().any(fails));
-        self.value(&call.receiver, then(if unwraps { Step::Unwrap } else { Step::Method(name) }, &steps));
+        self.value(&call.receiver, then(if unwraps { Step::Unwrap } else { Step::Method(name) }, steps));
         call.args.iter().for_each(|argument| self.visit_expr(argument));
-        if let Some(method) = lookup_method(call, true) {
-            let argument = bare(&call.args[0]);
+    }
+
+    /// Notes the expression if it is a lookup.
+    fn meet(&mut self, expr: &Expr, steps: Vec<Step>) {
+        let Some((chain, lookup)) = Chain::ending_in_lookup(expr, self.holders) else { return };
+        let template_of = |argument: &Expr| {
             let value = unborrowed(spelled_locator(argument).map_or(argument, |(_, value)| value));
-            let template = template(value).or_else(|| self.variables[self.variable(value)?].template.clone());
-            self.lookups.push((steps, template, method == "FindAll"));
-        }
+            template(value).or_else(|| self.variables[self.variable(value)?].template.clone())
+        };
+        let templates = chain.locators().iter().map(|named| template_of(named.argument.as_ref()?)).collect();
+        self.lookups.push(Met { lookup, steps, templates });
     }
 
     /// `if let` and `while let`. `on_match` and `otherwise` say whether each branch fails.
@@ -151,7 +172,7 @@ impl Walker {
     }
 }
 
-impl Visit<'_> for Walker {
+impl Visit<'_> for Walker<'_> {
     fn visit_expr(&mut self, expr: &Expr) {
         let steps = take(&mut self.steps);
         let outer = self.in_scope.len();
@@ -163,12 +184,23 @@ impl Visit<'_> for Walker {
             Expr::Reference(inner) => self.value(&inner.expr, steps),
             Expr::Block(inner) => self.block(&inner.block, &steps),
             Expr::Async(inner) => self.block(&inner.block, &steps),
-            Expr::MethodCall(call) => self.call(call, steps),
-            Expr::Match(choice) => self.branches(choice, &steps),
-            Expr::Call(call) if matches!(&*call.func, Expr::Path(f) if f.path.segments.last().is_some_and(|s| s.ident == "timeout")) =>
-            {
-                call.args.iter().for_each(|argument| self.value(argument, then(Step::Wrap, &steps)));
+            Expr::MethodCall(call) => {
+                self.call(call, &steps);
+                self.meet(expr, steps);
             }
+            Expr::Match(choice) => self.branches(choice, &steps),
+            Expr::Call(call) => match called_path(call) {
+                Some((_, name)) if name == "timeout" => {
+                    call.args.iter().for_each(|argument| self.value(argument, then(Step::Wrap, &steps)));
+                }
+                Some((Some(owner), _)) if owner == "SelectElement" => {
+                    call.args.iter().for_each(|argument| self.value(argument, vec![Step::Method("select_by".into())]));
+                }
+                _ => {
+                    visit::visit_expr_call(self, call);
+                    self.meet(expr, steps);
+                }
+            },
             Expr::Assign(assignment) => {
                 self.visit_expr(&assignment.left);
                 let bind = self.variable(&assignment.left).map(Step::Bind);
@@ -230,7 +262,7 @@ impl Visit<'_> for Walker {
             "assert_ok" => Some(Step::Unwrap),
             name => (name.ends_with("matches") || name == "assert_err").then_some(Step::Test),
         };
-        for argument in MacroArguments::of(call).iter().flat_map(|arguments| &arguments.expressions) {
+        for argument in MacroArguments::of(call).iter().flat_map(MacroArguments::expressions) {
             self.value(argument, step.iter().cloned().collect());
         }
     }

@@ -2,7 +2,10 @@
 
 use syn::{Block, Expr, Stmt};
 
-use crate::calls::{action_of, bare, macro_name, Action};
+use crate::{
+    arguments::macro_name,
+    calls::{action_of, bare, Action},
+};
 
 /// How many variables in a row a value is followed through.
 const MOST_HOPS: usize = 8;
@@ -36,24 +39,29 @@ pub struct Variable {
 #[derive(Default)]
 pub struct Usage {
     pub checks_absence: bool,
+    /// Whether the element is taken out of everything around it.
+    pub is_unwrapped: bool,
     pub action: Action,
     /// The first variable that holds the result.
     pub variable: Option<String>,
 }
 
 impl Usage {
-    pub fn of(steps: &[Step], variables: &[Variable], list: bool) -> Self {
+    /// `layers` counts the `Result` and `Option` around what the lookup gives.
+    pub fn of(steps: &[Step], variables: &[Variable], layers: usize, list: bool) -> Self {
         let mut usage = Self::default();
-        usage.follow(steps, variables, 1, MOST_HOPS, list);
+        usage.follow(steps, variables, layers, MOST_HOPS, list);
         usage
     }
 
-    /// `layers` counts the `Result`s that are still around the element.
     fn follow(&mut self, steps: &[Step], variables: &[Variable], mut layers: usize, hops: usize, list: bool) {
         for step in steps {
             match step {
                 Step::Await => {}
-                Step::Unwrap => layers = layers.saturating_sub(1),
+                Step::Unwrap => {
+                    layers = layers.saturating_sub(1);
+                    self.is_unwrapped |= layers == 0;
+                }
                 Step::Wrap => layers += 1,
                 Step::Test => self.checks_absence |= layers > 0,
                 Step::Bind(id) => {
@@ -84,6 +92,8 @@ fn keeps_value(method: &str, layers: usize) -> bool {
         method,
         "map"
             | "map_err"
+            | "ok_or"
+            | "ok_or_else"
             | "and_then"
             | "inspect"
             | "inspect_err"
@@ -99,6 +109,10 @@ fn tests_for_miss(method: &str) -> bool {
     matches!(
         method,
         "is_ok"
+            | "is_some"
+            | "is_none"
+            | "is_some_and"
+            | "is_none_or"
             | "is_err"
             | "is_ok_and"
             | "is_err_and"

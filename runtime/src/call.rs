@@ -44,14 +44,19 @@ pub(crate) trait Call: Sync {
 }
 
 /// The receiver and arguments of a call. A clone can be dear, so the receiver is borrowed where it can be.
+#[derive(Clone)]
 pub struct Request<'a, R: Searchable> {
     pub(crate) receiver: Cow<'a, R>,
     /// As the test gave it: not blanked.
     pub(crate) locator: Locator,
-    pub(crate) by: <R::Library as Library>::By,
-    /// What a form sets. It is never stored.
+    pub(crate) by: ByOf<R>,
+    /// What a form sets, or the name that a filter asks for. It is never stored.
     pub(crate) value: String,
+    /// The alternatives of a query that came before this one.
+    pub(crate) earlier: Vec<(Locator, ByOf<R>)>,
 }
+
+type ByOf<R> = <<R as Searchable>::Library as Library>::By;
 
 struct Made<'a, R: Searchable> {
     method: Method,
@@ -59,11 +64,43 @@ struct Made<'a, R: Searchable> {
     result: Mutex<Option<Issued<R::Library>>>,
 }
 
+/// A query with alternatives is the lookup of the one that finds its element. The library does not
+/// say which that is, so we ask once, when it is recorded.
+pub(crate) async fn run_alternatives<R: Searchable>(
+    sites: &'static [Site],
+    mut request: Request<'_, R>,
+    call: Pin<&mut (dyn Future<Output = Issued<R::Library>> + Send + '_)>,
+) -> Issued<R::Library> {
+    let mut alternatives = std::mem::take(&mut request.earlier);
+    alternatives.push((request.locator.clone(), request.by.clone()));
+    let (session, searched) = (request.receiver.session().await, request.receiver.searched());
+    let asked = |(site, (locator, _))| Asked { site, locator, session: session.clone(), searched: searched.clone() };
+    let chosen =
+        lookup::recorded_alternative(sites.iter().zip(alternatives.iter().map(|(a, b)| (a, b))).map(asked).collect())
+            .await;
+    if let Some(index) = chosen {
+        (request.locator, request.by) = alternatives.swap_remove(index);
+        return run(&sites[index], request, call).await;
+    }
+    let (result, method, mut chosen) = (call.await, sites[0].method, 0);
+    if let Reply::Found(found) = reply::<R::Library>(method, &result) {
+        for (index, (_, by)) in alternatives.iter().enumerate() {
+            let own = reply::<R::Library>(method, &request.receiver.issue(method, by, "").await);
+            if matches!(own, Reply::Found(own) if own.first() == found.first()) {
+                chosen = index;
+                break;
+            }
+        }
+    }
+    (request.locator, request.by) = alternatives.swap_remove(chosen);
+    run(&sites[chosen], request, pin!(std::future::ready(result))).await
+}
+
 /// Takes a call along the way of a lookup, and returns what the test gets.
 pub(crate) async fn run<R: Searchable>(
     site: &'static Site,
     request: Request<'_, R>,
-    mut call: Pin<&mut (dyn Future<Output = Issued<R::Library>> + Send)>,
+    mut call: Pin<&mut (dyn Future<Output = Issued<R::Library>> + Send + '_)>,
 ) -> Issued<R::Library> {
     // The books are kept while the browser works, unless the call acts: then the screen may be needed first.
     let mut early = None;
@@ -81,7 +118,7 @@ pub(crate) async fn run<R: Searchable>(
                 Some(result) => result,
                 None => call.as_mut().await,
             };
-            let reply = made.reply(&result);
+            let reply = reply::<R::Library>(site.method, &result);
             *made.result() = Some(result);
             reply
         });
@@ -90,10 +127,18 @@ pub(crate) async fn run<R: Searchable>(
         Box::pin(lookup::run(asked, &made, original)).await;
     }
     let result = made.result().take();
-    match result {
+    let result = match result {
         Some(result) => result,
         None => call.await,
+    };
+    // Selecting is also an action on the list of options, which may itself have been healed.
+    if site.method == Method::Select
+        && let Some(list) = id_of(&*made.request.receiver)
+    {
+        let succeeded = result.is_ok();
+        lookup::acted(site.package, &made.request.receiver.session().await, &list, succeeded).await;
     }
+    result
 }
 
 impl<R: Searchable> Made<'_, R> {
@@ -101,22 +146,26 @@ impl<R: Searchable> Made<'_, R> {
         self.result.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn reply(&self, result: &Issued<R::Library>) -> Reply {
-        match result {
-            Ok(Hit::Nothing) => Reply::Miss,
-            Ok(Hit::All(elements)) if elements.is_empty() => Reply::Miss,
-            Ok(Hit::All(elements)) => Reply::Found(elements.iter().filter_map(id_of).collect()),
-            Ok(Hit::One(element)) => Reply::Found(id_of(element).into_iter().collect()),
-            Ok(Hit::Form(form)) if self.method == Method::Form => Reply::Found(id_of(form).into_iter().collect()),
-            Ok(Hit::Form(_) | Hit::Done) => Reply::Found(Vec::new()),
-            Err(error) if R::Library::is_miss(error) => Reply::Miss,
-            Err(_) => Reply::Failed,
-        }
-    }
-
     async fn issue(&self, locator: Option<&Locator>) -> Issued<R::Library> {
         let Request { receiver, by, value, .. } = &self.request;
-        receiver.issue(self.method, &locator.map_or_else(|| by.clone(), R::Library::by), value).await
+        receiver
+            .issue(self.method, &locator.map_or_else(|| by.clone(), |new| R::Library::by(new, Some(by))), value)
+            .await
+    }
+}
+
+fn reply<L: Library>(method: Method, result: &Issued<L>) -> Reply {
+    match result {
+        Ok(Hit::Nothing) => Reply::Miss,
+        Ok(Hit::All(elements)) if elements.is_empty() => Reply::Miss,
+        Ok(Hit::Answer(yes)) if *yes == (method == Method::Gone) => Reply::Miss,
+        Ok(Hit::Done) if method == Method::Gone => Reply::Miss,
+        Ok(Hit::All(elements)) => Reply::Found(elements.iter().filter_map(id_of).collect()),
+        Ok(Hit::One(element)) => Reply::Found(id_of(element).into_iter().collect()),
+        Ok(Hit::Form(form)) if method == Method::Form => Reply::Found(id_of(form).into_iter().collect()),
+        Ok(Hit::Form(_) | Hit::Done | Hit::Answer(_)) => Reply::Found(Vec::new()),
+        Err(error) if L::is_miss(error) => Reply::Miss,
+        Err(_) => Reply::Failed,
     }
 }
 
@@ -126,13 +175,13 @@ pub(crate) fn id_of(found: &impl Searchable) -> Option<ElementId> {
 
 impl<R: Searchable> Call for Made<'_, R> {
     fn try_with<'a>(&'a self, locator: Option<&'a Locator>) -> Pending<'a, Reply> {
-        Box::pin(async move { self.reply(&self.issue(locator).await) })
+        Box::pin(async move { reply::<R::Library>(self.method, &self.issue(locator).await) })
     }
 
     fn repeat_with<'a>(&'a self, locator: Option<&'a Locator>) -> Pending<'a, Reply> {
         Box::pin(async move {
             let result = self.issue(locator).await;
-            let reply = self.reply(&result);
+            let reply = reply::<R::Library>(self.method, &result);
             if reply != Reply::Miss {
                 *self.result() = Some(result);
             }
@@ -157,6 +206,6 @@ impl<R: Searchable> Call for Made<'_, R> {
     }
 
     fn is_filtered(&self) -> bool {
-        self.request.receiver.is_filtered()
+        R::Library::is_filtered(&self.request.by)
     }
 }

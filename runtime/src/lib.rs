@@ -1,11 +1,11 @@
-//! Self-healing element lookups for [fantoccini] browser tests.
+//! Self-healing element lookups for fantoccini and thirtyfour browser tests.
 //!
 //! The first time a lookup passes, its screen is recorded. When the locator later breaks, the old
 //! screen is matched to the new one as a whole, and the test goes on with the element's successor.
 //! If the element was removed, or the match is in doubt, the lookup fails as before and says why.
 //!
 //! Put [`macro@healing_locator`] on a function, an `impl` block or an inline module. The body stays
-//! plain fantoccini:
+//! as it is:
 //!
 //! ```
 //! use fantoccini::{Client, Locator, error::CmdError};
@@ -21,6 +21,9 @@
 //!
 //! Run the tests once while they pass, and commit the `heal-baselines` folder that appears. From then
 //! on each heal prints a line. The package `cargo-heal` turns heals into reports and source patches.
+//!
+//! fantoccini 0.22 needs no feature. For another release or for thirtyfour, turn the default
+//! features off and name yours, such as `fantoccini-0-21` or `thirtyfour-0-38`.
 //!
 //! A check for absence, such as `.is_err()`, never heals, and a wait gives the real locator its full
 //! time first. `HEAL_MODE=off` turns everything off, and `HEAL_MODE=suggest` reports heals without
@@ -56,9 +59,13 @@ pub mod __private {
     pub use inventory::submit;
 
     pub use crate::{
-        route::{Argument, Call, Probe, probes},
+        driver::{Release, operands},
+        route::{Argument, Call, Foreign, Probe, probes},
         site::{Method, Package, Registered, Site},
-        tracker::{TestInfo, TestResult, TestScope, UnknownResult, claim_runtime, run_in_browser, with_output},
+        tracker::{
+            Scenario, ScenarioEnd, TestInfo, TestResult, TestScope, UnknownResult, claim_runtime, in_this_test,
+            run_in_browser, with_output,
+        },
     };
 }
 
@@ -66,6 +73,11 @@ pub mod __private {
 #[doc(hidden)]
 pub mod __tool {
     pub use crate::files::{read_text, write_atomically};
+
+    pub use crate::driver::{RELEASES, Release};
+
+    /// The name and number of arguments of each method that takes a locator or builds one.
+    pub const LOOKUPS: &[(&str, usize)] = healing_locator_macros::__lookups!();
 
     pub mod cache {
         pub use crate::cache::*;

@@ -3,20 +3,32 @@
 //! The macro sees only syntax. So it leaves each call as it was written and passes the receiver,
 //! the locator and the result through the probes here. For any other type they all do nothing.
 
-use std::{any::type_name, borrow::Cow, ops::Deref, pin::pin};
+use std::{
+    any::type_name,
+    borrow::Cow,
+    fmt::Display,
+    mem::{replace, take},
+    ops::Deref,
+    pin::pin,
+};
+
+use healing_locator_engine::locator::{Kind, Locator};
 
 use crate::{
     call::{self, Request, id_of},
-    driver::{Finds, Library, Locates, Returned, Searchable},
+    config::Mode,
+    driver::{Finds, Library, Locates, Operand, Queries, RELEASES, Returned, Searchable},
     lookup,
-    site::{Package, Site},
+    process::Process,
+    site::{Method, Package, Site},
+    spelling,
 };
 
 /// The traits that an expansion needs in scope, without their names.
 pub mod probes {
     pub use super::{
-        Direct as _, Lent as _, OtherAction as _, OtherArgument as _, OtherCall as _, OtherReceiver as _,
-        OtherValue as _, Shared as _, ThroughOne as _, ThroughThree as _, ThroughTwo as _,
+        Direct as _, Lent as _, OtherAction as _, OtherArgument as _, OtherCall as _, OtherChain as _,
+        OtherOperand as _, OtherReceiver as _, Shared as _, ThroughOne as _, ThroughThree as _, ThroughTwo as _,
     };
 }
 
@@ -104,7 +116,26 @@ pub struct Argument<K, A>(pub K, pub A);
 impl<'a, R: Searchable, A: Locates<R::Library>> Argument<Receiver<'a, R>, &A> {
     pub fn healing_locator(self) -> Request<'a, R> {
         let (locator, by) = self.1.read();
-        Request { receiver: self.0.0, locator, by, value: String::new() }
+        Request { receiver: self.0.0, locator, by, value: String::new(), earlier: Vec::new() }
+    }
+}
+
+/// A query's `or`.
+impl<'a, R: Searchable, A: Locates<R::Library>> Argument<Request<'a, R>, &A> {
+    pub fn healing_locator(self) -> Request<'a, R> {
+        let (mut request, (locator, by)) = (self.0, self.1.read());
+        request.earlier.push((replace(&mut request.locator, locator), replace(&mut request.by, by)));
+        request
+    }
+}
+
+impl<'a, R: Searchable, A: Display> Argument<Receiver<'a, R>, &A> {
+    /// The argument of a shorthand.
+    pub fn healing_text(self, shorthand: &str) -> Request<'a, R> {
+        let text = self.1.to_string();
+        let locator = spelling::locator(shorthand, &text).unwrap_or_else(|| Locator::new(Kind::Css, text));
+        let by = R::Library::by(&locator, None);
+        Request { receiver: self.0.0, locator, by, value: String::new(), earlier: Vec::new() }
     }
 }
 
@@ -114,35 +145,83 @@ impl<'a, R: Searchable, V: AsRef<str>> Argument<Request<'a, R>, &V> {
     }
 }
 
+impl<'a, R: Searchable, Shape, A: Operand<R::Library, Shape>> Argument<(Request<'a, R>, Shape), A> {
+    pub fn healing_operand(self, filter: &'static str) -> (Request<'a, R>, A::Passed) {
+        let Self((mut request, _), operand) = self;
+        let passed = operand.share(&mut request.by, filter, take(&mut request.value));
+        (request, passed)
+    }
+}
+
+impl<R: Searchable<Library: Queries>> Request<'_, R> {
+    /// A query's call without arguments.
+    pub fn healing_step(mut self, name: &'static str) -> Self {
+        R::Library::step(&mut self.by, name);
+        self
+    }
+
+    /// The call that runs a query.
+    pub fn healing_end(mut self, name: &'static str) -> Self {
+        self.earlier.iter_mut().map(|(_, by)| by).chain([&mut self.by]).for_each(|by| R::Library::end(by, name));
+        self
+    }
+}
+
 pub trait OtherArgument: Sized {
     fn healing_locator(self) -> Foreign {
         Foreign
     }
-}
 
-pub trait OtherValue: Sized {
+    fn healing_text(self, _: &str) -> Foreign {
+        Foreign
+    }
+
     fn healing_value(self) -> Foreign {
         Foreign
     }
 }
 
+pub trait OtherOperand<A> {
+    fn healing_operand(self, filter: &'static str) -> (Foreign, A);
+}
+
+impl<K, A> OtherOperand<A> for Argument<K, A> {
+    fn healing_operand(self, _: &'static str) -> (Foreign, A) {
+        (Foreign, self.1)
+    }
+}
+
+pub trait OtherChain: Sized {
+    fn healing_step(self, _: &'static str) -> Foreign {
+        Foreign
+    }
+
+    fn healing_end(self, _: &'static str) -> Foreign {
+        Foreign
+    }
+}
+
 impl<K, A> OtherArgument for Argument<K, A> {}
-impl<K, A> OtherValue for Argument<K, A> {}
+impl OtherChain for Foreign {}
+impl<R: Searchable> OtherChain for Request<'_, R> {}
 
 /// What a call returned, and what is known of the call.
 #[derive(Debug)]
 pub struct Call<F, K>(pub F, pub K);
 
 impl<R: Searchable, F: Future<Output = Result<T, ErrorOf<R>>> + Send, T: Returned<R::Library>> Call<F, Request<'_, R>> {
-    pub async fn healing_call(self, site: &'static Site) -> Result<T, ErrorOf<R>> {
+    pub async fn healing_call(self, sites: &'static [Site]) -> Result<T, ErrorOf<R>> {
         let Self(call, request) = self;
         // A type that dereferences to a client may have its own method of this name. No trait can tell,
         // as the future of an `async fn` has no name to implement one for.
-        if type_name::<F>().split_once("::").is_none_or(|(owner, _)| owner != R::Library::NAME) {
+        if crate_of::<F>() != R::Library::NAME {
             return call.await;
         }
         let original = pin!(async move { call.await.map(T::into_hit) });
-        let hit = Box::pin(call::run(site, request, original)).await?;
+        let hit = match sites {
+            [site] => Box::pin(call::run(site, request, original)).await?,
+            _ => Box::pin(call::run_alternatives(sites, request, original)).await?,
+        };
         Ok(T::from_hit(hit).expect("a call that is made again returns the type that it did at first"))
     }
 }
@@ -173,7 +252,7 @@ impl<R: Searchable, F: Future<Output = Result<T, ErrorOf<R>>>, T: Searchable> Ca
 }
 
 pub trait OtherCall<F> {
-    fn healing_call(self, site: &'static Site) -> F;
+    fn healing_call(self, sites: &'static [Site]) -> F;
 }
 
 pub trait OtherAction<F> {
@@ -182,7 +261,8 @@ pub trait OtherAction<F> {
 }
 
 impl<F, K> OtherCall<F> for Call<F, K> {
-    fn healing_call(self, _: &'static Site) -> F {
+    fn healing_call(self, sites: &'static [Site]) -> F {
+        warn_if_of_a_library(crate_of::<F>(), &sites[0]);
         self.0
     }
 }
@@ -194,5 +274,25 @@ impl<F, K> OtherAction<F> for Call<F, K> {
 
     fn healing_entry(self, _: Package) -> F {
         self.0
+    }
+}
+
+fn crate_of<T>() -> &'static str {
+    type_name::<T>().split_once("::").map_or("", |(name, _)| name)
+}
+
+/// A library's lookup that no probe knew would otherwise do nothing and say nothing.
+fn warn_if_of_a_library(owner: &str, site: &Site) {
+    let is_library = || RELEASES.iter().any(|release| release.feature.split('-').next() == Some(owner));
+    // A `SelectElement` from elsewhere is common, and its own lookup still heals.
+    if !site.heals || site.method == Method::Select || !is_library() {
+        return;
+    }
+    let process = Process::get(site.package);
+    if process.config.mode != Mode::Off {
+        process.log.warn(format!(
+            "some lookups on {owner} cannot heal. Its release may need a feature of healing-locator, which \
+             `cargo heal doctor` names; or a function of your own hides the client of a wait or a query"
+        ));
     }
 }

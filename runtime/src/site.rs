@@ -60,6 +60,10 @@ pub enum Method {
     Select,
     Set,
     Submit,
+    /// A query that says whether it finds anything.
+    Exists,
+    /// A query that waits until it finds nothing.
+    Gone,
 }
 
 impl Method {

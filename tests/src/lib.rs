@@ -2,6 +2,7 @@
 
 mod grid;
 pub mod large_page;
+mod lender;
 mod run;
 mod scratch;
 mod stage;
@@ -15,6 +16,7 @@ use std::{
 
 pub use grid::Grid;
 pub use healing_locator_fixtures::Server;
+pub use lender::Lender;
 pub use run::Run;
 pub use scratch::{Scratch, cargo_heal};
 pub use stage::{Stage, html, url};

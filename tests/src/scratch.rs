@@ -7,7 +7,7 @@ use std::{
     sync::OnceLock,
 };
 
-use crate::{Run, isolate, repository};
+use crate::{Lender, Run, isolate, repository};
 
 /// The folder that the tests were built in.
 fn target_dir() -> PathBuf {
@@ -32,6 +32,7 @@ pub fn cargo_heal() -> &'static Path {
 pub struct Scratch {
     dir: PathBuf,
     environment: Vec<(String, String)>,
+    lender: Option<Lender>,
 }
 
 impl Scratch {
@@ -39,7 +40,7 @@ impl Scratch {
     pub fn new(name: &str) -> Self {
         let dir = target_dir().join("scratch").join(name);
         let _ = fs::remove_dir_all(&dir);
-        let scratch = Self { dir, environment: Vec::new() };
+        let scratch = Self { dir, environment: Vec::new(), lender: None };
         scratch.write("Cargo.toml", &format!("{}\n[workspace]\n", Self::manifest(name)));
         scratch.write("src/lib.rs", "");
         scratch.write(".gitignore", "/target\n");
@@ -68,6 +69,17 @@ impl Scratch {
         self
     }
 
+    /// Lets its tests use a browser that is already running. `browser` is a value of `HEAL_BROWSER`.
+    pub fn lend(&mut self, browser: &str) -> &mut Self {
+        let url = self.lender.insert(Lender::start(browser)).url();
+        self.env("HEAL_BROWSER", browser).env("HEAL_WEBDRIVER_URL", &url)
+    }
+
+    /// See [`Lender::take_commands`].
+    pub fn take_commands(&self) -> Vec<String> {
+        self.lender.iter().flat_map(Lender::take_commands).collect()
+    }
+
     pub fn write(&self, path: &str, contents: &str) -> &Self {
         let path = self.dir.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -86,6 +98,7 @@ impl Scratch {
         command.current_dir(&self.dir).env("CARGO_TARGET_DIR", self.dir.join("target"));
         command.env("CARGO_BUILD_BUILD_DIR", target_dir().join("scratch-build"));
         command.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
+        self.lender.iter().for_each(Lender::collect);
         command.envs(self.environment.iter().cloned());
         command
     }

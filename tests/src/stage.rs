@@ -14,7 +14,7 @@ use std::{
 use healing_locator::__tool::{log, store};
 use tempfile::TempDir;
 
-use crate::{Run, Server, files_below, isolate};
+use crate::{Lender, Run, Server, files_below, isolate};
 
 const URL_VAR: &str = "STAGE_URL";
 
@@ -35,13 +35,25 @@ pub struct Stage {
     dir: TempDir,
     /// The value of `HEAL_BROWSER`.
     pub browser: &'static str,
+    lender: Option<Lender>,
     runs: Cell<u32>,
 }
 
 impl Stage {
     /// `browser` is a value of `HEAL_BROWSER`.
     pub fn new(browser: &'static str) -> Self {
-        Self { server: Server::start(), dir: TempDir::new().unwrap(), browser, runs: Cell::new(0) }
+        Self {
+            server: Server::start(),
+            dir: TempDir::new().unwrap(),
+            browser,
+            lender: Some(Lender::start(browser)),
+            runs: Cell::new(0),
+        }
+    }
+
+    /// Lets each subject start a driver and a browser of its own, for tests of just that.
+    pub fn unshared(self) -> Self {
+        Self { lender: None, ..self }
     }
 
     /// The package folder.
@@ -88,6 +100,7 @@ impl Stage {
         command.args(["--ignored", "--exact", "--test-threads=1"]).args(subjects.iter().map(full_name));
         command.env("CARGO_MANIFEST_DIR", self.dir()).env(log::RUN_DIR_VAR, self.run_dir());
         command.env(URL_VAR, self.server.url("")).env("HEAL_BROWSER", self.browser);
+        command.envs(self.lender.as_ref().map(|lender| ("HEAL_WEBDRIVER_URL", lender.url())));
         command
     }
 
@@ -102,7 +115,9 @@ impl Stage {
 
     /// Runs the latest [`command`](Self::command) and reads its log.
     pub fn finish(&self, command: &mut Command) -> Run {
-        Run::of(command).with_log(&self.run_dir())
+        let run = Run::of(command).with_log(&self.run_dir());
+        self.lender.iter().for_each(Lender::collect);
+        run
     }
 
     pub fn run(&self, subject: &str) -> Run {

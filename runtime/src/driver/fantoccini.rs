@@ -1,14 +1,10 @@
-//! fantoccini. One text serves every release; each gives what differs as a few items of its own.
+//! fantoccini. One text serves every release; each takes the parts that say what differs.
 
 use std::fmt::Debug;
 
-/// The harness with the release that `cargo heal` itself uses.
-#[cfg(feature = "fantoccini-0-22")]
-pub type Browser = crate::harness::Opened<::fantoccini::Client>;
-
 /// Forms and shadow roots show their WebDriver id only in their `Debug` output. That is exact
 /// where remembering the lookup that gave them is not, and if it changes we merely decline.
-fn private_id(value: &dyn Debug, field: &str) -> Option<String> {
+pub(super) fn private_id(value: &dyn Debug, field: &str) -> Option<String> {
     Some(format!("{value:?}").rsplit_once(field)?.1.split_once('"')?.0.to_owned())
 }
 
@@ -44,7 +40,7 @@ macro_rules! adapter {
             type Error = CmdError;
             type By = Locator;
 
-            fn by(locator: &Locator) -> Locator {
+            fn by(locator: &Locator, _: Option<&Locator>) -> Locator {
                 locator.clone()
             }
 
@@ -141,7 +137,7 @@ macro_rules! adapter {
             }
 
             fn searched(&self) -> Option<Searched> {
-                super::private_id(self, "form: WebElement(\"").map(Searched::Element)
+                crate::driver::fantoccini::private_id(self, "form: WebElement(\"").map(Searched::Element)
             }
 
             fn element(&self, id: &str) -> Option<Element> {
@@ -225,6 +221,29 @@ macro_rules! adapter {
     };
 }
 
+/// It keeps nothing of the driver's first reply, and has a variant for some of WebDriver's errors.
+macro_rules! until_0_19 {
+    () => {
+        macro_rules! webdriver_error {
+            ($error:expr) => {
+                match $error {
+                    CmdError::Standard(error) | CmdError::NoSuchElement(error) => Some(error),
+                    _ => None,
+                }
+            };
+        }
+
+        /// The client's own task answers this, without a command.
+        async fn session_id(client: &Client) -> String {
+            client.session_id().await.ok().flatten().unwrap_or_default()
+        }
+
+        fn capabilities(_: &Client) -> Option<&Capabilities> {
+            None
+        }
+    };
+}
+
 /// From 0.20 on, a client keeps the driver's first reply, and all of WebDriver's errors are one variant.
 macro_rules! since_0_20 {
     () => {
@@ -264,36 +283,45 @@ macro_rules! on_hyper_1 {
     };
 }
 
-#[cfg(feature = "fantoccini-0-22")]
-mod v0_22 {
-    use ::fantoccini as library;
-    use library::elements::ShadowRoot;
+macro_rules! on_hyper_0_14 {
+    () => {
+        use http_0_2 as http;
+        use hyper_0_14::client::HttpConnector;
 
-    since_0_20!();
-    on_hyper_1!();
-    adapter!();
-
-    impl Finds for ShadowRoot {}
-    impl Searchable for ShadowRoot {
-        type Library = Fantoccini;
-
-        async fn session(&self) -> Session {
-            session_of(self.clone().client()).await
+        async fn open_securely(_: &str, _: Capabilities) -> Result<Client, String> {
+            Err("an https:// URL needs fantoccini 0.21 or later".into())
         }
+    };
+}
 
-        fn searched(&self) -> Option<Searched> {
-            super::private_id(self, "shadow_root: ShadowRoot(\"").map(Searched::Shadow)
-        }
+macro_rules! shadow_roots {
+    () => {
+        use library::elements::ShadowRoot;
 
-        fn element(&self, id: &str) -> Option<Element> {
-            self.clone().client().element(id)
-        }
+        impl Finds for ShadowRoot {}
+        impl Searchable for ShadowRoot {
+            type Library = Fantoccini;
 
-        async fn issue(&self, method: Method, by: &Locator, _: &str) -> Issued<Fantoccini> {
-            match method {
-                Method::FindAll => self.find_all(borrowed(by)).await.map(Hit::All),
-                _ => self.find(borrowed(by)).await.map(Hit::One),
+            async fn session(&self) -> Session {
+                session_of(self.clone().client()).await
+            }
+
+            fn searched(&self) -> Option<Searched> {
+                crate::driver::fantoccini::private_id(self, "shadow_root: ShadowRoot(\"").map(Searched::Shadow)
+            }
+
+            fn element(&self, id: &str) -> Option<Element> {
+                self.clone().client().element(id)
+            }
+
+            async fn issue(&self, method: Method, by: &Locator, _: &str) -> Issued<Fantoccini> {
+                match method {
+                    Method::FindAll => self.find_all(borrowed(by)).await.map(Hit::All),
+                    _ => self.find(borrowed(by)).await.map(Hit::One),
+                }
             }
         }
-    }
+    };
 }
+
+pub(super) use {adapter, on_hyper_0_14, on_hyper_1, shadow_roots, since_0_20, until_0_19};

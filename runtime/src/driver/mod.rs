@@ -5,20 +5,28 @@
 
 #[cfg(test)]
 pub(crate) mod fake;
-#[cfg(feature = "fantoccini-0-22")]
+#[allow(unused, reason = "a build takes only the parts for its own releases")]
 mod fantoccini;
+#[allow(unused, reason = "a build takes only the parts for its own releases")]
+mod query;
+mod releases;
 mod session;
+#[allow(unused, reason = "a build takes only the parts for its own releases")]
+mod thirtyfour;
 
 use std::pin::Pin;
 
 use healing_locator_engine::locator::Locator;
 use serde_json::{Map, Value};
 
-#[cfg(feature = "fantoccini-0-22")]
-pub use self::fantoccini::Browser;
 use crate::site::Method;
+pub use releases::{RELEASES, Release};
 pub(crate) use session::{Command, Connection, ELEMENT_KEY};
 pub use session::{ElementId, Refusal, Searched, Session};
+
+/// The harness with the release that `cargo heal` itself uses.
+#[cfg(feature = "fantoccini-0-22")]
+pub type Browser = crate::harness::Opened<::fantoccini::Client>;
 
 pub(crate) type Pending<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
@@ -33,7 +41,12 @@ pub trait Library: Sized + 'static {
     /// A locator of its own that can be used again.
     type By: Clone + Send + Sync;
 
-    fn by(locator: &Locator) -> Self::By;
+    /// With whatever the call's `own` asks for besides its locator.
+    fn by(locator: &Locator, own: Option<&Self::By>) -> Self::By;
+    /// Whether the call keeps only some of what its locator finds.
+    fn is_filtered(_: &Self::By) -> bool {
+        false
+    }
     /// Whether the error only says that nothing was found.
     fn is_miss(error: &Self::Error) -> bool;
     /// Adds to the message of a miss, where it has one.
@@ -56,11 +69,6 @@ pub trait Searchable: Clone + Send + Sync + 'static {
         by: &<Self::Library as Library>::By,
         value: &str,
     ) -> impl Future<Output = Issued<Self::Library>> + Send;
-
-    /// Whether it keeps only some of what its locator finds.
-    fn is_filtered(&self) -> bool {
-        false
-    }
 }
 
 /// The types whose `find` and `find_all` are inherent methods that take `&self`.
@@ -69,6 +77,35 @@ pub trait Finds: Searchable {}
 /// A library's locator.
 pub trait Locates<L: Library> {
     fn read(&self) -> (Locator, L::By);
+}
+
+/// A library whose lookups can be chains of filters.
+pub trait Queries: Library {
+    /// Notes `nowait`, or a filter without arguments.
+    fn step(by: &mut Self::By, name: &'static str);
+    /// Notes the call that runs the query.
+    fn end(by: &mut Self::By, name: &'static str);
+}
+
+/// What the last argument of a query's filter can be.
+pub mod operands {
+    #[derive(Debug)]
+    pub struct Needle;
+    #[derive(Debug)]
+    pub struct Pairs;
+    #[derive(Debug)]
+    pub struct Predicate;
+    #[derive(Debug)]
+    pub struct Time;
+}
+
+/// The argument of a filter, which is one of the [`operands`].
+pub trait Operand<L: Library, Shape> {
+    /// What the library gets in its place.
+    type Passed;
+
+    /// Notes the filter `name`. `key` is the argument before this one.
+    fn share(self, by: &mut L::By, name: &'static str, key: String) -> Self::Passed;
 }
 
 /// What the harness hands to a test.
@@ -96,6 +133,8 @@ pub enum Hit<L: Library> {
     Done,
     /// The miss of a lookup that returns an `Option`.
     Nothing,
+    /// Whether an element exists, or is gone.
+    Answer(bool),
 }
 
 pub type Issued<L> = Result<Hit<L>, <L as Library>::Error>;

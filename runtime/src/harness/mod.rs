@@ -69,6 +69,11 @@ impl<C: Opens> Opened<C> {
         &self.client
     }
 
+    /// Where its driver listens, if we started that.
+    pub fn driver_url(&self) -> Option<&str> {
+        self.driver.as_ref().map(|driver| driver.url.as_str())
+    }
+
     /// Sizes the window so that the page, without the browser's own bars, has this size.
     pub async fn set_viewport(&self, width: u32, height: u32) -> Result<(), Refusal> {
         let session = self.client.session().await;

@@ -34,6 +34,8 @@ pub enum Record {
     Strayed { attempt: u32, detail: String },
     /// A test under one of our attributes ended.
     Verdict { test: String, passed: bool },
+    /// A cucumber scenario began. `name` is its own, and `feature` its file as the runner was given it.
+    Scenario { test: String, name: String, feature: String, line: u32 },
     /// Something that was also printed as a warning.
     Warning { message: String },
 }

@@ -26,8 +26,8 @@ pub(super) struct Source {
 
 pub(super) fn gather(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     attempt.sources = sources(lookup);
-    // There is nothing to say of an empty list that never had members.
-    if lookup.id().list && attempt.sources.is_empty() {
+    // There is nothing to say of an empty list, or of an `Option`, that never held anything.
+    if (lookup.id().list || lookup.site.why_not.is_some()) && attempt.sources.is_empty() {
         super::record::note_miss(lookup);
         attempt.standing = Standing::Ordinary;
     }

@@ -14,7 +14,7 @@ use crate::{
     page::{Claim, Finding, Inspection, PageError, inspect},
 };
 
-const FILTERED_OUT: &str = "it is not known to pass the query's filters";
+const FILTERED_OUT: &str = "it does not pass the query's filters";
 
 /// A proven successor becomes a heal if a locator finds just it, and it suits the use.
 pub(super) async fn live(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: bool) -> Result<(), Interruption> {

@@ -25,6 +25,7 @@ pub(crate) async fn acted(package: Package, session: &Session, element: &str, su
 pub(crate) async fn entered(package: Package, session: &Session, host: &str, root: ElementId) {
     let test = Test::current(package, session).await;
     let mut state = test.state();
+    state.shadow_roots.insert(root.clone());
     if let Some(given) = state.healed.get(host).cloned() {
         state.healed.insert(root.clone(), given);
     }

@@ -10,7 +10,7 @@ use crate::{
     process::Process,
     site::Site,
     store::LookupId,
-    tracker::{Test, Turn},
+    tracker::{State, Test, Turn},
 };
 
 /// What a test asks for.
@@ -48,9 +48,12 @@ impl<'a> Lookup<'a> {
         };
         test.uses(&session);
         let mut state = test.state();
-        let parent = searched.id().and_then(|id| state.origins.of(id));
-        let key = state.ledger.tallies.of_call(site, locator, parent, &process.config.blanker);
-        let turn = state.ledger.turn(key, site, &state.browser);
+        let searched = match searched {
+            Searched::Element(id) if state.shadow_roots.contains(&id) => Searched::Shadow(id),
+            other => other,
+        };
+        let turn = turn(process, &mut state, site, locator, searched.id());
+        let key = turn.key;
         let moved_on = state.pending_miss.as_ref().is_some_and(|pending| pending.key != key);
         drop(state);
         if moved_on {
@@ -68,5 +71,32 @@ impl<'a> Lookup<'a> {
             Profile::Aggressive if self.process.config.fixing => Profile::Balanced,
             profile => profile,
         }
+    }
+}
+
+fn turn(process: &Process, state: &mut State, site: &'static Site, locator: &Locator, within: Option<&str>) -> Turn {
+    let parent = within.and_then(|id| state.origins.of(id));
+    let key = state.ledger.tallies.of_call(site, locator, parent, &process.config.blanker);
+    state.ledger.turn(key, site, &state.browser)
+}
+
+/// Which of a query's alternatives is the lookup at this place in the test. `None` where it is about to be recorded.
+pub(crate) async fn recorded_alternative(alternatives: Vec<Asked<'_>>) -> Option<usize> {
+    let Asked { site, session, searched, .. } = alternatives.first()?;
+    let test = Test::current(site.package, session).await;
+    test.uses(session);
+    let (mut state, within) = (test.state(), searched.as_ref().and_then(Searched::id));
+    let turns: Vec<_> =
+        alternatives.iter().map(|one| turn(test.process, &mut state, one.site, one.locator, within)).collect();
+    let has_worked =
+        |turn: &Turn| turn.stored.as_ref().is_some_and(|stored| stored.found.is_some() || stored.uncaptured);
+    let is_here =
+        |turn: &Turn| has_worked(turn) && turn.stored.as_ref().is_some_and(|stored| stored.after == turn.after());
+    let is_wanted = |turn: &Turn| site.heals && state.ledger.wants(turn, test.process.recording());
+    let is_known = |turn: &Turn| state.ledger.tallies[turn.key].occurrences().next().is_some();
+    match turns.iter().position(is_here).or_else(|| turns.iter().position(has_worked)) {
+        Some(index) => Some(index).filter(|&index| !is_wanted(&turns[index])),
+        None if turns.iter().all(is_wanted) => None,
+        None => Some(turns.iter().position(is_known).unwrap_or(0)),
     }
 }

@@ -54,6 +54,11 @@ pub(super) fn after(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     limit(lookup, attempt);
     match attempt.standing {
         Standing::RealIsBack if attempt.too_early || !may_heal(lookup) => attempt.standing = Standing::Ordinary,
+        // A finder that returns an `Option` is worth an entry only with a candidate.
+        Standing::Decline(ref decline) if lookup.site.why_not.is_some() && !decline.reason.is_doubt() => {
+            record::note_miss(lookup);
+            attempt.standing = Standing::Ordinary;
+        }
         // Nor is a successor suggested for what the test may expect to be gone.
         Standing::Suggest(..) if lookup.turn.may_check_absence() && attempt.evidence.old.is_some() => {
             record::note_miss(lookup);

@@ -38,8 +38,8 @@ use attempt::{Attempt, Standing};
 use baselines::Source;
 use capture::{Interruption, SeenBefore};
 pub(crate) use confirm::{acted, entered};
-pub(crate) use context::Asked;
 use context::Lookup;
+pub(crate) use context::{Asked, recorded_alternative};
 use record::Prospect;
 use waiting::Patience;
 

@@ -200,7 +200,7 @@ fn part_of(screen: &Screen, root: NodeId) -> Option<Screen> {
 
 /// The title and route without their numbers.
 fn outline(screen: &Screen) -> String {
-    without_digits(&screen.info.title) + &without_digits(&screen.info.route)
+    [without_digits(&screen.info.title), without_digits(&screen.info.route)].concat()
 }
 
 pub(super) fn without_digits(text: &str) -> String {

@@ -58,7 +58,7 @@ async fn follow_answers(lookup: &Lookup<'_>, attempt: &mut Attempt) {
             Ok(target) => target,
             Err(objection) => {
                 if let (true, Standing::Decline(decline)) = (is_on_trial, &mut attempt.standing) {
-                    decline.detail += &format!("; the typed locator {locator} {objection}");
+                    decline.detail.push_str(&format!("; the typed locator {locator} {objection}"));
                 }
                 continue;
             }

@@ -1,14 +1,16 @@
 //! Follows each running test: which lookups it has made, and what was recorded for them.
 
 mod ledger;
+mod naming;
 mod origins;
+mod scenario;
 mod scope;
 mod tally;
 mod turn;
 
 use std::{
     cell::RefCell,
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
@@ -21,13 +23,12 @@ use crate::{
     store::{Baseline, LookupId, Occurrence, TestFile, TestId},
 };
 use ledger::Ledger;
+pub use naming::{claim_runtime, in_this_test};
 use origins::Origins;
+pub use scenario::{Scenario, ScenarioEnd};
 pub use scope::{TestInfo, TestResult, TestScope, UnknownResult, run_in_browser, with_output};
 use tally::Key;
 pub(crate) use turn::Turn;
-
-/// The name of lookups made outside any test's thread or browser session.
-const UNNAMED: &str = "(unnamed)";
 
 thread_local! {
     static CURRENT: RefCell<Option<Arc<Test>>> = const { RefCell::new(None) };
@@ -80,6 +81,8 @@ pub(crate) struct State {
     session: String,
     pub browser: Arc<str>,
     pub origins: Origins,
+    /// The ids of the shadow roots that it has entered. thirtyfour's look like elements.
+    pub shadow_roots: BTreeSet<String>,
     /// The healed elements and their shadow roots, by their WebDriver id.
     pub healed: BTreeMap<String, Given>,
     /// The heal whose next lookup has not been seen yet.
@@ -100,26 +103,9 @@ impl Test {
         Arc::new(Self { process, id, scoped, state, file })
     }
 
-    /// The test that is making a lookup: by its attribute, else its thread's name, else its session or runtime.
+    /// The test that is making a lookup.
     pub async fn current(package: Package, session: &Session) -> Arc<Self> {
-        if let Some(test) = CURRENT.with_borrow(Clone::clone) {
-            return test;
-        }
-        let process = Process::get(package);
-        if let Some(name) = thread_test_name() {
-            let test = Self::start(process, name, false);
-            CURRENT.set(Some(test.clone()));
-            ENDS_WITH_THREAD.set(Some(Ending::of(process, &test)));
-            claim_runtime();
-            return test;
-        }
-        let name = || std::env::var("NEXTEST_TEST_NAME").unwrap_or_else(|_| UNNAMED.into());
-        let mut users = lock(&USERS);
-        let of_runtime = runtime_key().and_then(|key| users.get(&key).cloned());
-        users
-            .entry(session.id().into())
-            .or_insert_with(|| of_runtime.unwrap_or_else(|| Self::start(process, name(), false)))
-            .clone()
+        naming::current(package, session).await
     }
 
     /// Notes the session and browser that the test is using.
@@ -179,25 +165,6 @@ impl Test {
             Err(error) => process.warn_of_store(&error),
         }
     }
-}
-
-/// Notes that tasks on the current tokio runtime belong to this thread's test.
-pub fn claim_runtime() {
-    if let Some((key, test)) = runtime_key().zip(CURRENT.with_borrow(Clone::clone)) {
-        lock(&USERS).insert(key, test);
-    }
-}
-
-fn runtime_key() -> Option<String> {
-    Some(format!("runtime {}", tokio::runtime::Handle::try_current().ok()?.id()))
-}
-
-/// The runner names each test's thread after the test.
-fn thread_test_name() -> Option<String> {
-    let thread = std::thread::current();
-    let is_path =
-        |name: &&str| *name != "main" && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | ':' | '#'));
-    thread.name().filter(is_path).map(Into::into)
 }
 
 /// A test that panicked while it held a lock must not fail the others.

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{CURRENT, Ending, Test, USERS, claim_runtime, lock, thread_test_name};
+use super::{CURRENT, Ending, Test, USERS, claim_runtime, lock, naming::thread_test_name};
 use crate::{config::Recording, driver::Opens, harness::Opened, log::Record, process::Process, site::Package};
 
 /// What the macro read from a test.
@@ -36,10 +36,21 @@ impl TestScope {
     }
 
     pub(crate) fn named(process: &'static Process, name: String, should_panic: bool) -> Self {
-        let test = Test::start(process, name, true);
-        CURRENT.set(Some(test.clone()));
+        let mut scope = Self::apart(process, name);
+        scope.should_panic = should_panic;
+        CURRENT.set(Some(scope.test.clone()));
         claim_runtime();
-        Self { _ending: Ending::of(process, &test), process, test, should_panic, passed: None }
+        scope
+    }
+
+    /// A test that has no thread to itself.
+    pub(super) fn apart(process: &'static Process, name: String) -> Self {
+        let test = Test::start(process, name, true);
+        Self { _ending: Ending::of(process, &test), process, test, should_panic: false, passed: None }
+    }
+
+    pub(super) fn test(&self) -> &Arc<Test> {
+        &self.test
     }
 
     pub fn leave(mut self, passed: Option<bool>) {
@@ -65,7 +76,7 @@ impl Drop for TestScope {
             None => test.may_have_gone_on(process),
         }
         lock(&USERS).retain(|_, other| !Arc::ptr_eq(other, test));
-        CURRENT.set(None);
+        CURRENT.with_borrow_mut(|current| current.take_if(|current| Arc::ptr_eq(current, test)));
     }
 }
 

@@ -31,7 +31,7 @@ impl Shop {
 
     pub fn in_browser(browser: &str, name: &str, tests: &str) -> Self {
         let (mut scratch, server) = (Scratch::new(name), Server::start());
-        scratch.env("SHOP", &server.url("")).env("HEAL_BROWSER", browser);
+        scratch.env("SHOP", &server.url("")).lend(browser);
         let shop = Self { scratch, server };
         shop.write_tests("tests/shop.rs", tests);
         shop

@@ -28,6 +28,7 @@ fn eventually(mut holds: impl FnMut() -> bool) -> bool {
 }
 
 fn no_process_outlives_its_test(stage: Stage) {
+    let stage = stage.unshared();
     let temporary = tempfile::tempdir().unwrap();
     let is_clean = || survivors(&stage).is_empty() && fs::read_dir(temporary.path()).unwrap().count() == 0;
     let command = |ending: &str| {
@@ -77,7 +78,7 @@ async fn ends_as_told(c: &Client) -> Outcome {
 
 #[test]
 fn should_panic_works_but_not_for_a_missing_browser() {
-    let stage = Stage::new("chrome");
+    let stage = Stage::new("chrome").unshared();
     stage.run("panics_as_expected").succeeds();
     let run = stage.run_with("panics_as_expected", &[("PATH", "")]);
     run.fails().says("no chromedriver is on PATH");
@@ -91,6 +92,7 @@ async fn panics_as_expected(c: Client) {
 }
 
 fn a_missing_driver_or_browser_names_the_cure(stage: Stage) {
+    let stage = stage.unshared();
     let (options, driver, cure) = match stage.browser {
         "chrome" => ("goog:chromeOptions", "chromedriver", "apt-get install -y chromium chromium-driver"),
         _ => ("moz:firefoxOptions", "geckodriver", "apt-get install -y firefox-esr"),
@@ -102,7 +104,7 @@ fn a_missing_driver_or_browser_names_the_cure(stage: Stage) {
 
 #[test]
 fn the_window_has_the_configured_size() {
-    let stage = Stage::new("chrome");
+    let stage = Stage::new("chrome").unshared();
     stage.configure("window = [900, 700]").run("has_a_small_window").succeeds();
 }
 
@@ -115,7 +117,8 @@ async fn has_a_small_window(c: Client) {
 #[test]
 fn tests_with_their_own_client_are_named_and_judged() {
     let stage = Stage::new("chrome");
-    let subjects = ["above_tokio", "below_tokio", "only_its_page_object", "in_a_spawned_task"];
+    let subjects =
+        ["above_tokio", "below_tokio", "only_its_page_object", "in_a_spawned_task", "only_its_page_object_in_a_task"];
     let run = stage.show(&pay_page("pay")).finish(&mut stage.command(&subjects));
     let successes = run.passes_untouched().records.iter().filter(|record| matches!(record, Record::Found { .. }));
     assert_eq!(successes.count(), subjects.len());
@@ -124,7 +127,7 @@ fn tests_with_their_own_client_are_named_and_judged() {
         let test = format!("harness::{subject}");
         assert!(run.succeeds().attempts().iter().any(|attempt| attempt.test == test), "{test}");
         let judged = run.records.contains(&Record::Verdict { test, passed: true });
-        assert_eq!(judged, subject != "only_its_page_object", "{subject}");
+        assert_eq!(judged, !subject.starts_with("only_its_page_object"), "{subject}");
     }
 
     stage.configure("profile = 3").show(&pay_page("pay")).run("above_tokio").passes_untouched().says("healing is off");
@@ -167,4 +170,10 @@ async fn in_a_spawned_task() -> Outcome {
     let browser = browser().await;
     let basket = Basket(browser.client().clone());
     tokio::spawn(async move { basket.pay().await }).await.unwrap()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "a subject"]
+async fn only_its_page_object_in_a_task() -> Outcome {
+    tokio::spawn(async { Basket(browser().await.client().clone()).pay().await }).await.unwrap()
 }

@@ -234,3 +234,33 @@ async fn uses_a_wrapper(c: Client) -> Outcome {
     wrapper.find(Locator::Id(id)).await?;
     wrapper.form(id).await
 }
+
+#[test]
+fn shorthands_heal() {
+    let page = |[user, large, kind]: [&str; 3]| {
+        format!(
+            "<h1>Join</h1><form id=join onsubmit=\"did = this.elements[0].value + this.elements[1].selectedIndex; return false\">\
+             <label>User name <input name={user}></label><label>Size <select id=size><option value=s>Small</option>\
+             <option value={large}>Large</option></select></label><button {kind}>Join now</button></form>"
+        )
+    };
+    let stage = Stage::new("chrome");
+    stage.record(&page(["user", "size-l", "type=submit"]), "joins_by_shorthands");
+    let run = stage.show(&page(["login", "size_l", ""])).run("joins_by_shorthands");
+    let methods: Vec<_> = run.succeeds().attempts().iter().map(|attempt| attempt.site.method.as_str()).collect();
+    assert_eq!(methods, ["set_by_name", "select_by_value", "submit"]);
+    // The option that the test asks for is gone, and its neighbour must not stand in.
+    let without = page(["user", "size-xl", "type=submit"]).replace(">Large<", ">Extra large<");
+    stage.show(&without).run("joins_by_shorthands").fails().says("declined").never_says("healed");
+}
+
+#[healing_locator::test]
+#[ignore = "a subject"]
+async fn joins_by_shorthands(c: Client) -> Outcome {
+    open(&c).await?;
+    let form = c.form(Locator::Id("join")).await?.set_by_name("user", "ann").await?;
+    c.find(Locator::Id("size")).await?.select_by_value("size-l").await?;
+    form.submit().await?;
+    assert_eq!(did(&c).await, "ann1");
+    Ok(())
+}

@@ -113,3 +113,55 @@ async fn an_extension_trait_may_change_or_move_its_receiver() {
     };
     assert_eq!(Shelf::default().shadow_root().await, 7);
 }
+
+/// Has the names of thirtyfour's queries, and changes its type on the way.
+struct Database;
+struct Selection(Vec<u8>);
+
+#[allow(clippy::unused_self)]
+impl Database {
+    const fn query(&self, rows: Vec<u8>) -> Selection {
+        Selection(rows)
+    }
+
+    const fn wait(&self) -> u8 {
+        3
+    }
+}
+
+impl Selection {
+    fn or(mut self, more: u8) -> Self {
+        self.0.push(more);
+        self
+    }
+
+    fn with_text(self, text: &str) -> Self {
+        self.or(text.parse().unwrap())
+    }
+
+    fn with_filter(self, keep: impl Fn(&u8) -> bool) -> Self {
+        Self(self.0.into_iter().filter(keep).collect())
+    }
+
+    async fn all(self) -> Vec<u8> {
+        ready(self.0).await
+    }
+}
+
+macro_rules! spelled {
+    ($receiver:ident . find ( $argument:ident )) => {
+        stringify!($receiver $argument)
+    };
+}
+
+#[healing_locator]
+#[tokio::test]
+async fn another_librarys_queries_and_a_macro_that_reads_tokens_are_left_as_they_are() {
+    let (one, two, text) = (vec![1], 2, String::from("3"));
+    assert_eq!(Database.query(one.clone()).or(two).with_text(&text).all().await, [1, 2, 3]);
+    assert_eq!(Database.query(one.clone()).or(two).with_filter(|row| row.is_power_of_two()).all().await, [1, 2]);
+    let (held, status) = (Database.query(one.clone()), Database.wait());
+    let selection = Database.query(one);
+    assert_eq!((selection.all().await, held.0, status), (vec![1], vec![1], 3));
+    assert_eq!(spelled!(rows.find(first)), "rows first");
+}

@@ -81,8 +81,10 @@ async fn polls(c: &Client) -> Result<(), CmdError> {
 #[test]
 fn each_lookup_is_read_as_its_locator_says() {
     std::hint::black_box((checks_for_absence, passes_a_miss_on, polls));
-    let sites: Vec<_> =
-        inventory::iter::<Registered>().map(|entry| entry.0).filter(|site| site.module == module_path!()).collect();
+    let sites: Vec<_> = inventory::iter::<Registered>()
+        .map(|entry| entry.0)
+        .filter(|site| site.module == module_path!() && site.name != "select_by_index")
+        .collect();
     assert_eq!(sites.len(), include_str!("usage.rs").matches(concat!("Css", "(\"")).count());
     for site in sites {
         let read = if site.heals { format!("{:?}", site.action) } else { "absence".into() };

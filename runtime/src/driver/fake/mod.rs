@@ -147,7 +147,7 @@ impl Library for Fake {
     type Error = Error;
     type By = locator::Locator;
 
-    fn by(locator: &locator::Locator) -> Self::By {
+    fn by(locator: &locator::Locator, _: Option<&Self::By>) -> Self::By {
         locator.clone()
     }
 

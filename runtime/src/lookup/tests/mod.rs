@@ -3,6 +3,7 @@
 mod answers;
 mod line;
 mod repairs;
+mod shapes;
 
 use crate::{
     driver::fake::{Client, Locator, Outcome},

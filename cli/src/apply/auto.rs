@@ -6,13 +6,13 @@ use std::{
 };
 
 use anyhow::Result;
-use healing_locator::__tool::log::RUN_DIR_VAR;
+use healing_locator::__tool::log::{RUN_DIR_VAR, UNNAMED};
 
 use super::Accepted;
 use crate::{
     patch::{self, Patch},
     report::{Entry, Report},
-    run::{Confirmation, TestId},
+    run::{Confirmation, Run, TestId},
     runner::Runner,
     terminal::{self, counted},
 };
@@ -98,13 +98,37 @@ fn rerun(report: &Report, tests: &BTreeSet<&TestId>, runner: Runner, extra: &[St
             return Ok(Some(format!("{} (not found in this workspace)", tests[0].name)));
         };
         arguments.extend_from_slice(extra);
-        arguments.extend(["--", "--exact", "--include-ignored"].map(String::from));
-        arguments.extend(tests.iter().map(|test| test.name.clone()));
-        let results = runner.run(&report.workspace, &arguments, &environment)?;
-        let passed = |test: &TestId| results.verdicts.iter().any(|verdict| verdict.test == *test && verdict.passed);
-        if let Some(test) = tests.iter().find(|test| !passed(test)).or(tests.first().filter(|_| !results.passed)) {
+        let names: Option<Vec<_>> = tests.iter().map(|test| Some(&*report.run.scenarios.get(test)?.name)).collect();
+        let failed = match names {
+            Some(names) => {
+                arguments.extend(["--".into(), format!("--name=^({})$", any_of(&names))]);
+                Runner::Cargo.run(&report.workspace, &arguments, &environment)?;
+                // Other scenarios of the same name may run too, so each one's own verdict counts.
+                let scenarios = Run::read(&[scratch.path().into()], &report.workspace.root)?.scenarios;
+                tests.iter().find(|test| scenarios.get(test).is_none_or(|scenario| scenario.passed != Some(true)))
+            }
+            // A binary with a harness of its own can only be run whole.
+            None if tests.iter().any(|test| test.name == UNNAMED) => {
+                let passed = Runner::Cargo.run(&report.workspace, &arguments, &environment)?.passed;
+                tests.first().filter(|_| !passed)
+            }
+            None => {
+                arguments.extend(["--", "--exact", "--include-ignored"].map(String::from));
+                arguments.extend(tests.iter().map(|test| test.name.clone()));
+                let results = runner.run(&report.workspace, &arguments, &environment)?;
+                let passed = |test: &TestId| results.verdicts.iter().any(|one| one.test == *test && one.passed);
+                tests.iter().find(|test| !passed(test)).or(tests.first().filter(|_| !results.passed))
+            }
+        };
+        if let Some(test) = failed {
             return Ok(Some(test.name.clone()));
         }
     }
     Ok(None)
+}
+
+/// A regular expression for just these texts.
+fn any_of(texts: &[&str]) -> String {
+    let escaped = |c: char| if r"\.+*?()|[]{}^$".contains(c) { format!("\\{c}") } else { c.into() };
+    Vec::from_iter(texts.iter().map(|text| String::from_iter(text.chars().map(escaped)))).join("|")
 }

@@ -12,10 +12,11 @@ use healing_locator::__tool::{
 use crate::{
     exit::Exit,
     terminal::{self, counted, printable},
+    upkeep::libraries,
     workspace::{Package, Workspace},
 };
 
-/// Checks the browser, the driver, the settings and the baselines, and says how to mend each
+/// Checks the WebDriver library, the browser, the driver, the settings and the baselines, and says how to mend each
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -52,6 +53,7 @@ pub fn run(args: Args) -> Result<Exit> {
         }
     }
     for package in packages {
+        libraries::check(package).into_iter().try_for_each(|finding| checkup.note("library", finding))?;
         checkup.check_store(&workspace, package)?;
     }
     for config in &configs {

@@ -66,12 +66,20 @@ pub struct Hit {
     pub lookup: LookupId,
 }
 
+/// A test that is a cucumber scenario.
+pub struct Scenario {
+    /// What cucumber selects it by.
+    pub name: String,
+    pub passed: Option<bool>,
+}
+
 /// One run, or the shards of one.
 #[derive(Default)]
 pub struct Run {
     pub folders: Vec<PathBuf>,
     /// Whether each test that the runner named passed.
     pub verdicts: BTreeMap<TestId, bool>,
+    pub scenarios: BTreeMap<TestId, Scenario>,
     pub misses: Vec<Miss>,
     pub hits: Vec<Hit>,
     pub drifts: Vec<Miss>,
@@ -202,6 +210,12 @@ impl Run {
                     drop(self.sites.insert(attempt.site.position.clone(), attempt.site.clone()))
                 }
                 Record::Drift(drift) => drop(self.sites.insert(drift.site.position.clone(), drift.site.clone())),
+                Record::Scenario { test, name, .. } => {
+                    self.scenarios.insert(log.test(test), Scenario { name: name.clone(), passed: None });
+                }
+                Record::Verdict { test, passed } => {
+                    self.scenarios.entry(log.test(test)).and_modify(|scenario| scenario.passed = Some(*passed));
+                }
                 Record::Warning { message } => drop(self.warnings.insert(message.clone())),
                 _ => {}
             }

@@ -1,5 +1,6 @@
 //! The source's sites beside the store's baselines.
 
+pub mod libraries;
 mod prune;
 mod sites;
 

@@ -14,6 +14,9 @@ use crate::store::LookupId;
 /// The version of the run log that this release writes.
 pub const LOG_VERSION: u32 = 1;
 
+/// The test of lookups that belong to none that we can see.
+pub const UNNAMED: &str = "(unnamed)";
+
 /// One line of a `.jsonl` file in a run's folder. Each process has its own file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "record", rename_all = "snake_case")]

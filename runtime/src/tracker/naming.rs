@@ -3,10 +3,8 @@
 use std::{backtrace::Backtrace, env, fs, future::poll_fn, sync::Arc, thread};
 
 use super::{CURRENT, ENDS_WITH_THREAD, Ending, Test, USERS, lock, scenario};
-use crate::{driver::Session, process::Process, site::Package};
+use crate::{driver::Session, log::UNNAMED, process::Process, site::Package};
 
-/// The name of lookups that belong to no test that we can see.
-const UNNAMED: &str = "(unnamed)";
 /// How much of a thread's name Linux keeps.
 const KEPT_OF_NAME: usize = 15;
 

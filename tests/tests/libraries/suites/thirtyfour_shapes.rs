@@ -1,0 +1,86 @@
+#![deny(warnings)]
+
+use std::{sync::Arc, time::Duration};
+
+use healing_locator::healing_locator;
+use thirtyfour::{components::SelectElement, prelude::*, stringmatch::StringMatch};
+
+type Done = WebDriverResult<()>;
+
+const BRIEFLY: Duration = Duration::from_millis(100);
+
+async fn open(driver: &WebDriver, path: &str) -> Done {
+    driver.goto(std::env::var("SHOP").unwrap() + path).await
+}
+
+struct Page {
+    driver: Arc<WebDriver>,
+}
+
+#[healing_locator]
+impl Page {
+    async fn read(&self, by: By) -> WebDriverResult<String> {
+        self.driver.find(by).await?.text().await
+    }
+}
+
+#[healing_locator::test]
+async fn kinds_of_by(driver: WebDriver) -> Done {
+    open(&driver, "/kinds").await?;
+    let page = Page { driver: Arc::new(driver) };
+    assert_eq!(page.read(By::ClassName("print")).await?, "Print");
+    assert_eq!(page.read(By::Testid("share")).await?, "Share");
+    assert_eq!(page.read(By::Tag("output")).await?, "Ready");
+    assert_eq!(page.read(By::XPath("//button[@id='copy']")).await?, "Copy");
+    assert_eq!(page.read(By::LinkText("Help centre")).await?.to_lowercase(), "help centre");
+    assert!(page.read(By::PartialLinkText("Contact us")).await?.to_lowercase().starts_with("contact us"));
+    Ok(())
+}
+
+#[healing_locator::test(lists)]
+async fn kinds_of_place(driver: &WebDriver) -> Done {
+    open(driver, "/kinds").await?;
+    assert_eq!(driver.find_all(By::Css(".plant")).await?.len(), 3);
+    let root = driver.find(By::Id("mixer")).await?.get_shadow_root().await?;
+    assert_eq!(root.find(By::Css(".knob")).await?.text().await?, "Volume");
+    let size = driver.find(By::Id("size")).await?;
+    let select = SelectElement::new(&size).await?;
+    select.select_by_visible_text("Extra large").await?;
+    assert_eq!(size.prop("selectedIndex").await?.as_deref(), Some("1"));
+    Ok(())
+}
+
+/// It is not `Clone`, as a filter's closure need not be.
+struct Wanted(&'static str);
+
+#[healing_locator::test]
+async fn query_with_filters(driver: WebDriver) -> Done {
+    open(&driver, "/query").await?;
+    let wanted = Wanted("button");
+    let is_button = move |element: WebElement| {
+        let (wanted, _) = (wanted.0, &wanted);
+        async move { Ok(element.tag_name().await? == wanted) }
+    };
+    let query = driver.query(By::Css(".action")).desc("save").wait(BRIEFLY, BRIEFLY).with_filter(is_button);
+    let save = query.with_text(StringMatch::new("Save")).with_attributes([("data-state", "ready")]).single().await?;
+    assert_eq!(save.text().await?, "Save");
+    Ok(())
+}
+
+#[healing_locator::test]
+async fn query_with_alternatives(driver: WebDriver) -> Done {
+    open(&driver, "/query").await?;
+    let query = driver.query(By::Id("legacy-export")).or(By::Id("export")).with_attribute("type", "button").nowait();
+    assert_eq!(query.first_opt().await?.expect("either is there").text().await?, "Export");
+    Ok(())
+}
+
+#[healing_locator::test]
+async fn query_for_absence(driver: WebDriver) -> Done {
+    open(&driver, "/query").await?;
+    let is_old = driver.query(By::Id("export")).nowait().exists().await?;
+    assert_eq!(driver.query(By::Id("export")).nowait().not_exists().await?, !is_old);
+    assert_eq!(driver.query(By::Id("export")).nowait().first_opt().await?.is_some(), is_old);
+    assert_eq!(driver.source().await?.contains("id=\"export\""), is_old);
+    Ok(())
+}

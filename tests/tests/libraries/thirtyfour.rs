@@ -1,0 +1,71 @@
+//! What only thirtyfour has: the kinds of `By`, `SelectElement`, and queries.
+
+use crate::{NEWEST_THIRTYFOUR, Suite, results};
+
+const SOURCE: &str = include_str!("suites/thirtyfour_shapes.rs");
+
+#[test]
+fn every_kind_of_by_and_place_heals_and_keeps_its_spelling() {
+    let suite = Suite::new("thirtyfour-kinds", NEWEST_THIRTYFOUR, SOURCE);
+    let page = "<nav><a href=/help>Help centre</a> <a href=/contact>Contact us today</a></nav>\
+        <button class=print>Print</button><button data-testid=share>Share</button><button id=copy>Copy</button>\
+        <p>Status: <output>Ready</output></p><ul><li class=plant>Fern<li class=plant>Moss<li class=plant>Ivy</ul>\
+        <div id=mixer><template shadowrootmode=open><button class=knob>Volume</button><button class=mute>Mute</button></template></div>\
+        <label>Size <select id=size><option>Small<option>Extra large</select></label>";
+    suite.show("/kinds", "Tools", page).test("kinds_").succeeds().says("No broken locators").never_says("warning");
+
+    let renamed = [
+        ("=print", "=to-printer"),
+        ("=share", "=share-page"),
+        ("=copy", "=duplicate"),
+        ("<output>Ready</output>", "<samp role=status>Ready</samp>"),
+        ("Help centre", "Help Centre"),
+        ("Contact us", "Contact Us"),
+        ("=plant", "=entry"),
+        ("=knob", "=dial"),
+        ("=size", "=fit"),
+        ("Extra large", "Extra Large"),
+    ];
+    let changed = renamed.iter().fold(page.to_owned(), |page, (old, new)| page.replace(old, new));
+    suite.show("/kinds", "Tools", &changed).test("kinds_").succeeds();
+    assert_eq!(results(&suite), [&["kinds_of_by: confirmed"; 6][..], &["kinds_of_place: confirmed"; 4]].concat());
+
+    suite.heal(&["apply"]).succeeds();
+    let patched = suite.read("tests/shop.rs");
+    for spelled in [r#"By::ClassName("to-printer")"#, r#"By::Testid("share-page")"#, r#"By::LinkText("Help Centre")"#] {
+        assert!(patched.contains(spelled), "{spelled} is not in:\n{patched}");
+    }
+    suite.test("kinds_").succeeds().says("No broken locators");
+}
+
+#[test]
+fn a_query_heals_only_to_what_passes_its_filters() {
+    let suite = Suite::new("thirtyfour-queries", NEWEST_THIRTYFOUR, SOURCE);
+    let show = |save: &str, export: &str| {
+        let others = format!("<button class=action>Print</button><button type=button id={export}>Export</button>");
+        suite.show("/query", "Report", &format!("<p>Three pages</p>{save}{others}"))
+    };
+    let save = |class: &str, state: &str| format!("<button class={class} data-state={state}>Save</button>");
+    show(&save("action", "ready"), "export").test("query_").succeeds().says("No broken locators").never_says("warning");
+    suite.take_commands();
+    suite.test("query_with_alternatives").succeeds();
+    assert_eq!(suite.take_commands(), ["url", "elements", "elements", "type", "text"]);
+
+    // The selector still finds Print, which the filters refuse.
+    show(&save("command", "ready"), "download")
+        .test("query_")
+        .succeeds()
+        .says(r#"healed Id("export") -> Id("download")"#);
+    assert_eq!(results(&suite), ["query_with_alternatives: confirmed", "query_with_filters: confirmed"]);
+
+    // These are bugs that the test has found, though a heal is in the cache.
+    show(&save("command", "broken"), "export").test("query_with_filters").fails().never_says("healed ");
+    show(&save("action", "broken"), "export").test("query_with_filters").fails().never_says("healed ");
+    show(&save("action", "ready").repeat(2), "export")
+        .test("query_with_filters")
+        .fails()
+        .says("too many")
+        .never_says("healed ");
+
+    suite.heal(&["locators"]).succeeds().says("check for absence");
+}

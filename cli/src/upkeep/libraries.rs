@@ -47,7 +47,9 @@ fn finding(package: &str, library: &str, version: &str, features: &[&str]) -> Re
     } else {
         let served = RELEASES.iter().map(|release| release.parts()).filter(|(name, _)| *name == library);
         let served = Vec::from_iter(served.map(|(_, version)| version)).join(", ");
-        Err(format!("{fault}. healing-locator supports {served}; move to one of those, or look for a newer healing-locator."))
+        Err(format!(
+            "{fault}. healing-locator supports {served}; move to one of those, or look for a newer healing-locator."
+        ))
     }
 }
 

@@ -49,7 +49,7 @@ fn a_query_heals_only_to_what_passes_its_filters() {
     show(&save("action", "ready"), "export").test("query_").succeeds().says("No broken locators").never_says("warning");
     suite.take_commands();
     suite.test("query_with_alternatives").succeeds();
-    assert_eq!(suite.take_commands(), ["url", "elements", "elements", "type", "text"]);
+    assert_eq!(suite.take_commands(), ["timeouts", "url", "elements", "elements", "type", "text"]);
 
     // The selector still finds Print, which the filters refuse.
     show(&save("command", "ready"), "download")

@@ -119,13 +119,20 @@ impl Sitting<'_> {
         let mut questions = Question::all(report, is_open);
         questions.retain(|question| !self.skipped.contains(&question.gist()));
         let mut answered = BTreeSet::new();
+        // A typed locator is to replace a literal, so it is tried wherever that one missed.
+        let mut typed: BTreeMap<_, Locator> = BTreeMap::new();
         for (index, question) in questions.iter().enumerate() {
-            if !self.reviewer.takes_questions() {
-                break;
-            }
-            let (locator, is_typed) = match question.ask(report, &mut self.reviewer, index, questions.len())? {
+            let literal = (question.entry.place(), question.entry.old_locator());
+            let answer = match typed.get(&literal) {
+                Some(locator) => question.try_locator(report, locator.clone())?,
+                None if self.reviewer.takes_questions() => {
+                    question.ask(report, &mut self.reviewer, index, questions.len())?
+                }
+                None => continue,
+            };
+            let (locator, is_typed) = match answer {
                 Answer::Picked(locator) => (locator, false),
-                Answer::Typed(locator) => (locator, true),
+                Answer::Typed(locator) => (typed.entry(literal).or_insert(locator).clone(), true),
                 Answer::Rejected | Answer::None => {
                     self.skipped.insert(question.gist());
                     continue;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use healing_locator_engine::{decision::Reason, locator::Locator};
+use healing_locator_engine::{decision::Reason, locator::Locator, portrait::Portrait};
 
 use super::{
     Reviewer,
@@ -105,7 +105,7 @@ impl Question {
     fn show_other_settings(&self) -> Result<()> {
         let place = |miss: &Miss| {
             let element = &miss.choices().first()?.candidate.element;
-            Some(format!("{:?} {}", element.setting.first()?, element.whereabouts()))
+            Some(format!("{:?}: {element} {}", element.setting.first()?, element.whereabouts()))
         };
         let mut others: BTreeSet<_> = self.entry.misses.iter().filter_map(place).collect();
         others.retain(|other| Some(other) != place(self.entry.lead()).as_ref());
@@ -132,17 +132,18 @@ impl Question {
         }
     }
 
-    fn try_locator(&self, report: &Report, locator: Locator) -> Result<Answer> {
+    /// Has the next run try a typed locator.
+    pub fn try_locator(&self, report: &Report, locator: Locator) -> Result<Answer> {
         self.entry.misses.iter().try_for_each(|miss| remember(report, miss, &locator, Decision::Try))?;
         Ok(Answer::Typed(locator))
     }
 }
 
-/// What a person is asked, without the screen on which it arose.
+/// What a person is asked, without the screen on which it arose and the numbers that it showed there.
 fn gist(miss: &Miss) -> String {
-    let attempt = &miss.attempt;
+    let words = |element: &Portrait| element.name.replace(char::is_numeric, "");
     let reason = miss.decline().map(|decline| decline.reason);
-    let choices = miss.choices().into_iter().map(|choice| (choice.locator, &choice.candidate.element.name));
-    let old = attempt.evidence.old.as_ref().map(|old| &old.name);
-    format!("{:?}", (&attempt.lookup.locator, reason, old, Vec::from_iter(choices)))
+    let choices = miss.choices().into_iter().map(|choice| (choice.locator, words(&choice.candidate.element)));
+    let old = miss.attempt.evidence.old.as_ref().map(words);
+    format!("{:?}", (&miss.attempt.lookup.locator, reason, old, Vec::from_iter(choices)))
 }

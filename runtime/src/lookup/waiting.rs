@@ -72,8 +72,8 @@ pub(super) async fn end_early(lookup: &Lookup<'_>) -> Attempt {
 pub(super) async fn end_polling_early(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     if lookup.process.config.fixing
         && may_heal(lookup)
-        && let Some(pulse) = still_pulse(lookup).await
-        && let Some(heal) = heal_at_rest(lookup, &attempt.sources, pulse).await
+        && let Some(still) = stillness(lookup).await
+        && let Some(heal) = heal_at_rest(lookup, &attempt.sources, still).await
     {
         *attempt = heal;
     }
@@ -97,10 +97,10 @@ async fn watch_page(lookup: &Lookup<'_>) -> Attempt {
     let (mut sources, mut tried) = (None, None);
     tokio::time::sleep(BLINK).await;
     loop {
-        match still_pulse(lookup).await.filter(|&pulse| tried.replace(pulse) != Some(pulse)) {
-            Some(pulse) => {
+        match stillness(lookup).await.filter(|still| tried.replace(still.pulse) != Some(still.pulse)) {
+            Some(still) => {
                 let sources = sources.get_or_insert_with(|| baselines::sources(lookup));
-                if let Some(heal) = heal_at_rest(lookup, sources, pulse).await {
+                if let Some(heal) = heal_at_rest(lookup, sources, still).await {
                     return heal;
                 }
             }
@@ -114,14 +114,20 @@ async fn idle_pulse(lookup: &Lookup<'_>) -> Option<Pulse> {
     glance(lookup).await.ok().filter(|look| !look.real && !look.pulse.busy).map(|look| look.pulse)
 }
 
-async fn still_pulse(lookup: &Lookup<'_>) -> Option<Pulse> {
-    let pulse = idle_pulse(lookup).await?;
-    tokio::time::sleep(BLINK).await;
-    idle_pulse(lookup).await.filter(|later| *later == pulse)
+/// A page that has had this pulse since then.
+struct Stillness {
+    pulse: Pulse,
+    since: Instant,
 }
 
-/// A heal, if the page keeps this pulse for long enough.
-async fn heal_at_rest(lookup: &Lookup<'_>, sources: &[Source], pulse: Pulse) -> Option<Attempt> {
+async fn stillness(lookup: &Lookup<'_>) -> Option<Stillness> {
+    let (pulse, since) = (idle_pulse(lookup).await?, Instant::now());
+    tokio::time::sleep(BLINK).await;
+    (idle_pulse(lookup).await? == pulse).then_some(Stillness { pulse, since })
+}
+
+/// A heal, if the page stays still for long enough.
+async fn heal_at_rest(lookup: &Lookup<'_>, sources: &[Source], still: Stillness) -> Option<Attempt> {
     let Lookup { process, .. } = lookup;
     // An audit is to show why a test failed, and a heal that came too soon may be why.
     let rest = match () {
@@ -130,7 +136,7 @@ async fn heal_at_rest(lookup: &Lookup<'_>, sources: &[Source], pulse: Pulse) -> 
         () if process.log.dir.join(HAS_HEALED).exists() => REST,
         () => FIRST_REST,
     };
-    let rested = Instant::now() + rest;
+    let rested = still.since + rest;
     let attempt = super::afresh(lookup, sources).await;
     // A typed locator might find something on the screen that the wait is meant to outlast.
     if attempt.healed_to().is_none() || attempt.on_trial {
@@ -139,7 +145,7 @@ async fn heal_at_rest(lookup: &Lookup<'_>, sources: &[Source], pulse: Pulse) -> 
     loop {
         let left = rested.saturating_duration_since(Instant::now());
         tokio::time::sleep(left.min(POLL)).await;
-        idle_pulse(lookup).await.filter(|now| *now == pulse)?;
+        idle_pulse(lookup).await.filter(|now| *now == still.pulse)?;
         if left <= POLL {
             return Some(Attempt { cut_short: true, ..attempt });
         }

@@ -76,11 +76,19 @@ impl Review {
         };
         let is_value = self.intent.action == Action::Read && !matches!(&*seen.role, "button" | "link" | "option");
         seen.role == element.role
-            && holds(|one| one.name.clone(), is_value)
+            && holds(|one| without_counters(&one.name), is_value)
             && holds(|one| one.section.clone(), true)
             && holds(|one| one.row.clone(), true)
             && (seen.setting.is_empty() || (seen.icon == element.icon && holds(|one| one.setting.join("\n"), true)))
     }
+}
+
+/// Without such words as `(12)`.
+fn without_counters(name: &str) -> String {
+    let is_counter = |word: &&str| {
+        word.strip_prefix('(').and_then(|word| word.strip_suffix(')')).is_some_and(|count| count.parse::<u64>().is_ok())
+    };
+    Vec::from_iter(name.split_whitespace().filter(|word| !is_counter(word))).join(" ")
 }
 
 fn has_digit(word: &&str) -> bool {
@@ -174,6 +182,8 @@ mod tests {
         assert!(review.saw(&element("button", "Day 2", "Ann 9:07", "")));
         assert!(!review.saw(&element("button", "Day 2", "Bo 9:07", "")));
         assert!(!review.saw(&element("button", "Day 3", "Ann 9:05", "")));
+        let review = acceptance(element("link", "List (4)", "", ""), element("link", "Overview (4)", "", ""));
+        assert!(review.saw(&element("link", "Overview (12)", "", "")));
         let review = acceptance(element("status", "Order 7 made", "", ""), element("status", "Order 8 placed", "", ""));
         assert!(review.saw(&element("status", "Order 9 placed", "", "")));
         assert!(!review.saw(&element("status", "Order 9 refused", "", "")));

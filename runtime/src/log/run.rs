@@ -111,7 +111,7 @@ impl Process {
     fn with_id(id: u32) -> Option<Self> {
         use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
-        let (id, mut system) = (Pid::from_u32(id), System::new());
+        let (id, mut system) = (Pid::from_u32(id), System::new().ok()?);
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, ProcessRefreshKind::nothing());
         let process = system.process(id)?;
         // A launcher may be gone, which matters only if we have to look further up.

@@ -4,7 +4,7 @@ use std::{env, fs, path::Path};
 
 use anyhow::{Context, Result, anyhow, bail};
 use fantoccini::Locator;
-use healing_locator::__tool::{config::Config, harness::Browser, page, read_text};
+use healing_locator::__tool::{config::Config, harness::Browser, page, read_text, store::Store};
 use healing_locator_engine::{
     readers::{appium, uia},
     screen::{NodeId, Screen},
@@ -23,6 +23,7 @@ pub struct Loader {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
     Baseline,
+    Diff,
     Html,
     Uia,
     Appium,
@@ -33,6 +34,7 @@ impl Format {
         let is_file = fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?.is_file();
         Ok(match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "screen" if is_file => Self::Baseline,
+            "diff" if is_file => Self::Diff,
             "html" | "htm" | "xhtml" if is_file => Self::Html,
             "json" if is_file => Self::Uia,
             "xml" if is_file => Self::Appium,
@@ -58,6 +60,11 @@ impl Loader {
         let unusable = |what: &str| format!("{} is not usable as {what}", path.display());
         match Format::of(path)? {
             Format::Baseline => Screen::from_text(&text()?).with_context(|| unusable("a baseline's screen")),
+            Format::Diff => {
+                let path = std::path::absolute(path)?;
+                let store = Store::at(path.ancestors().nth(3).unwrap_or(&path));
+                Ok(store.screen(&path.file_stem().unwrap_or_default().to_string_lossy())?)
+            }
             Format::Uia => uia::read(&text()?).with_context(|| unusable("a UI Automation tree")),
             Format::Appium => appium::read(&text()?).with_context(|| unusable("an Appium source")),
             Format::Html => Ok(self.load_page(path, None)?.0),

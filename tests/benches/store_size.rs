@@ -1,9 +1,9 @@
-//! The size of a store after 400 tests have walked the same 40 screens, each with its own data:
+//! The size of a store after 40 tests have walked the same 10 screens:
 //!
 //!     cargo bench -p healing-locator-tests --bench store_size
 //!
-//! A browser captures each screen with three lengths of table. Each test then gets its own numbers
-//! and names in them, and goes through the store as a recording test does.
+//! A browser captures each screen with three lengths of table. Each test then gets its own clock, or its own
+//! numbers and names throughout, and goes through the store as a recording test does.
 
 use healing_locator::__tool::{
     config::Config,
@@ -20,8 +20,8 @@ use healing_locator_tests::{
     large_page::{large_page, word},
 };
 
-const TESTS: usize = 400;
-const SCREENS: usize = 40;
+const TESTS: usize = 40;
+const SCREENS: usize = 10;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
@@ -37,12 +37,19 @@ async fn main() {
     }
     browser.close().await;
 
+    measure("their own clock", &captures, |text| text.starts_with("Signed"));
+    measure("their own data in every row", &captures, |text| {
+        text.starts_with("Customer") || text.contains(char::is_numeric)
+    });
+}
+
+fn measure(what: &str, captures: &[Screen], varies: fn(&str) -> bool) {
     let dir = tempfile::tempdir().unwrap();
     let store = Store::at(dir.path());
     for test in 0..TESTS {
         let mut file = TestFile::of(TestId { binary: "shop".into(), name: format!("walks_the_shop_{test}") });
         for (number, lengths) in captures.chunks(3).enumerate() {
-            let screen = with_own_data(&lengths[(test + number) % 3], test);
+            let screen = with_own_data(&lengths[(test + number) % 3], test, varies);
             // One lookup in five is for a row's button, and so depends on that row's data.
             let name = if (test + number) % 5 == 0 { "Edit".into() } else { format!("Run task {}", word(test % 200)) };
             let node = screen.nodes().iter().rposition(|node| node.name == name).unwrap();
@@ -51,19 +58,14 @@ async fn main() {
         }
     }
     let bytes: usize = files_below(store.dir()).values().map(Vec::len).sum();
-    println!(
-        "{TESTS} tests on {SCREENS} screens: {} stored screens, {:.1} MB",
-        store.screen_ids().len(),
-        bytes as f64 / 1e6
-    );
+    println!("{TESTS} tests on {SCREENS} screens, with {what}: {:.2} MB", bytes as f64 / 1e6);
 }
 
-fn with_own_data(captured: &Screen, test: usize) -> Screen {
+fn with_own_data(captured: &Screen, test: usize, varies: fn(&str) -> bool) -> Screen {
     let mut screen = captured.clone();
     for node in screen.nodes_mut() {
         for text in [&mut node.name, &mut node.text].into_iter().chain(node.attrs.iter_mut().map(|(_, value)| value)) {
-            if text.starts_with("Customer") || text.starts_with("Signed") || text.contains(|c: char| c.is_ascii_digit())
-            {
+            if varies(text) {
                 text.push_str(&test.to_string());
             }
         }

@@ -1,6 +1,7 @@
 //! A captured tree of elements.
 
 mod generation;
+mod line;
 mod node;
 mod text;
 
@@ -50,6 +51,8 @@ pub struct ScreenInfo {
     pub language: String,
     /// Width and height, in CSS pixels.
     pub viewport: (u32, u32),
+    /// A digest of the user's own rules for secrets, where the screen was blanked by any.
+    pub blanking: String,
 }
 
 /// A tree of nodes in document order. It always has a root and keeps within the limits.

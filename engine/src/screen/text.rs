@@ -1,14 +1,17 @@
-//! The text form of a screen, which the capture script sends and the store keeps.
+//! The text form of a screen. The store keeps version 2; the capture script sends version 1, whose lines stand alone.
 //!
 //! It has one tab-separated line for each node, because tests parse it in a debug build, where
 //! JSON is several times slower.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
-use super::{Flags, Generation, Node, Platform, Rect, Screen, ScreenBuilder, ScreenInfo, TreeError};
+use super::{
+    Generation, Platform, Screen, ScreenBuilder, ScreenInfo, TreeError,
+    line::{self, Origin, Origins},
+};
 
 /// The version of the text form that this release writes.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 const MAGIC: &str = "healing-locator screen ";
 /// Starts a line that says what the first generation of capture made of the node above it.
 const FORMER: &str = "was\t";
@@ -51,19 +54,28 @@ impl Screen {
     pub fn from_text(text: &str) -> Result<Self, FormatError> {
         let mut lines = text.trim_start_matches('\u{feff}').lines().zip(1..);
         let version = lines.next().and_then(|(line, _)| line.strip_prefix(MAGIC)?.trim().parse().ok());
-        match version.ok_or(FormatError::NotAScreen)? {
-            FORMAT_VERSION => {}
-            newer => return Err(FormatError::Newer(newer)),
+        let version = version.ok_or(FormatError::NotAScreen)?;
+        if !(1..=FORMAT_VERSION).contains(&version) {
+            return Err(FormatError::Newer(version));
         }
+        let read_node = |line, origins: &Origins| match version {
+            1 => line::read_first(line),
+            _ => line::read(line, |depth| origins.at(depth)),
+        };
+        let mut origins = Origins::default();
         let mut info = ScreenInfo { generation: Generation::First, ..ScreenInfo::default() };
         let (mut former, mut last) = (Vec::new(), None);
         let mut builder = ScreenBuilder::default();
         for (line, number) in lines {
             if line.as_bytes().first().is_some_and(u8::is_ascii_digit) {
-                let (depth, node) = read_node(line).ok_or(FormatError::BadLine(number))?;
+                let (depth, node) = read_node(line, &origins).ok_or(FormatError::BadLine(number))?;
+                if version > 1 {
+                    origins.pass(depth, &node);
+                }
                 last = Some(builder.push(depth, node).map_err(FormatError::Tree)?);
             } else if let Some(line) = line.strip_prefix(FORMER) {
-                former.push(last.zip(read_node(line).map(|(_, node)| node)).ok_or(FormatError::BadLine(number))?);
+                let node = read_node(line, &Origins::default()).map(|(_, node)| node);
+                former.push(last.zip(node).ok_or(FormatError::BadLine(number))?);
             } else if line.trim_end() == "end" {
                 return Ok(Self { former, ..builder.finish(info).map_err(FormatError::Tree)? });
             } else {
@@ -79,9 +91,6 @@ impl Screen {
         let platform = PLATFORMS.iter().find(|(_, platform)| *platform == info.platform).map_or("", |(word, _)| word);
         let viewport = format!("{}x{}", info.viewport.0, info.viewport.1);
         let mut out = format!("{MAGIC}{FORMAT_VERSION}\n");
-        if info.generation == Generation::Second {
-            out.push_str("capture\t2\n");
-        }
         for (key, value) in [
             ("platform", platform),
             ("title", &info.title),
@@ -89,17 +98,24 @@ impl Screen {
             ("browser", &info.browser),
             ("language", &info.language),
             ("viewport", &viewport),
+            ("capture", if info.generation == Generation::Second { "2" } else { "" }),
+            ("blanking", &info.blanking),
         ] {
-            out.push_str(key);
-            push_field(&mut out, value);
-            end_line(&mut out);
+            if !value.is_empty() {
+                out.extend([key, "\t"]);
+                line::push_text(&mut out, value);
+                out.push('\n');
+            }
         }
+        let mut origins = Origins::default();
         let mut former = self.former.iter().peekable();
         for (id, node) in self.nodes().iter().enumerate() {
-            write_node(&mut out, self.depth(id), node);
+            let depth = self.depth(id);
+            line::write(&mut out, depth, node, origins.at(depth));
+            origins.pass(depth, node);
             if let Some((_, node)) = former.next_if(|(of, _)| *of == id) {
                 out.push_str(FORMER);
-                write_node(&mut out, self.depth(id), node);
+                line::write(&mut out, depth, node, Origin::default());
             }
         }
         out.push_str("end\n");
@@ -112,6 +128,7 @@ fn read_info(line: &str, info: &mut ScreenInfo) -> Option<()> {
     match key {
         "capture" if value == "2" => info.generation = Generation::Second,
         "platform" => info.platform = PLATFORMS.iter().find(|(word, _)| *word == value)?.1,
+        "blanking" => info.blanking = value.into(),
         "title" => info.title = value.into(),
         "route" => info.route = value.into(),
         "browser" => info.browser = value.into(),
@@ -125,96 +142,10 @@ fn read_info(line: &str, info: &mut ScreenInfo) -> Option<()> {
     Some(())
 }
 
-/// Splits a line at tabs. In a debug build this plain loop is several times faster than `split`.
-struct Fields<'a> {
-    line: &'a str,
-    at: usize,
-}
-
-impl<'a> Fields<'a> {
-    /// The text up to the next `separator`; empty past the end, as editors trim trailing tabs.
-    fn until(&mut self, separator: u8) -> &'a str {
-        let (bytes, start) = (self.line.as_bytes(), self.at);
-        let length = bytes.len();
-        if start >= length {
-            return "";
-        }
-        let mut end = start;
-        while end < length && bytes[end] != separator {
-            end += 1;
-        }
-        self.at = end + 1;
-        self.line.split_at(end).0.split_at(start).1
-    }
-
-    fn number(&mut self) -> Option<i32> {
-        let bytes = self.line.as_bytes();
-        let length = bytes.len();
-        let negative = self.at < length && bytes[self.at] == b'-';
-        let start = self.at + negative as usize;
-        let (mut end, mut value) = (start, 0);
-        while end < length && end < start + 9 && bytes[end] >= b'0' && bytes[end] <= b'9' {
-            value = value * 10 + (bytes[end] - b'0') as i32;
-            end += 1;
-        }
-        if end == start || end >= length || (bytes[end] != b' ' && bytes[end] != b'\t') {
-            return None;
-        }
-        self.at = end + 1;
-        Some(if negative { -value } else { value })
-    }
-}
-
-fn read_node(line: &str) -> Option<(usize, Node)> {
-    let mut fields = Fields { line, at: 0 };
-    let depth = usize::try_from(fields.number()?).ok()?;
-    let position = u32::try_from(fields.number()?).ok()?;
-    let rect = Rect { x: fields.number()?, y: fields.number()?, width: fields.number()?, height: fields.number()? };
-    let mut flags = Flags::default();
-    for letter in fields.until(b'\t').as_bytes() {
-        flags = flags.with(Flags::LETTERS.iter().find(|(known, _)| known == letter)?.1);
-    }
-    let mut next = || String::from(fields.until(b'\t'));
-    let (tag, role, name, text) = (next(), next(), next(), next());
-    let mut attrs = Vec::new();
-    while fields.at < line.len() {
-        attrs.push((String::from(fields.until(b'=')), String::from(fields.until(b'\t'))));
-    }
-    Some((depth, Node { position, tag, role, name, text, attrs, rect, flags }))
-}
-
-fn write_node(out: &mut String, depth: usize, node: &Node) {
-    const FARTHEST: i32 = 999_999_999;
-    let Rect { x, y, width, height } = node.rect;
-    let [x, y, width, height] = [x, y, width, height].map(|n| n.clamp(-FARTHEST, FARTHEST));
-    let _ = write!(out, "{depth} {} {x} {y} {width} {height}\t", node.position);
-    out.extend(Flags::LETTERS.iter().filter(|(_, flag)| node.flags.has(*flag)).map(|(letter, _)| char::from(*letter)));
-    for field in [if node.tag.is_empty() { "*" } else { &node.tag }, &node.role, &node.name, &node.text] {
-        push_field(out, field);
-    }
-    for (key, value) in &node.attrs {
-        push_field(out, &format!("{key}={value}"));
-    }
-    end_line(out);
-}
-
-fn push_field(out: &mut String, field: &str) {
-    out.push('\t');
-    if field.bytes().any(|byte| byte < b' ') {
-        out.extend(field.chars().map(|c| if c < ' ' { ' ' } else { c }));
-    } else {
-        out.push_str(field);
-    }
-}
-
-fn end_line(out: &mut String) {
-    out.truncate(out.trim_end_matches('\t').len());
-    out.push('\n');
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::screen::Flags;
 
     const TEXT: &str = "healing-locator screen 1\nplatform\tweb\ntitle\tShop\nroute\t/cart\nbrowser\tchrome\n\
         language\nviewport\t1280x900\n0 1 0 0 1280 900\t\thtml\n1 2 0 -8 1280 40\t\tbody\n\
@@ -229,7 +160,24 @@ mod tests {
         assert_eq!(screen.node(1).rect.y, -8);
         assert_eq!(screen.at_address("/*[1]/*[2]/*[3]"), Some(2));
         assert_eq!(screen.address(2), "/*[1]/*[2]/*[3]");
-        assert_eq!(screen.to_text(), TEXT);
+        assert!(screen.to_text().ends_with("\n2 button\tbutton\tPayé\t\tid=pay\tdata-x=a=b\t8 16 60 20 hdt @3\nend\n"));
+        assert_eq!(Screen::from_text(&screen.to_text()), Ok(screen));
+    }
+
+    #[test]
+    fn a_banner_changes_the_lines_around_it_and_not_those_that_it_moves() {
+        let page = |banner: &str, down: i32| {
+            let row = |n: i32| format!("2 {n} 0 {} 80 20\t\tp\n3 1 0 0 0 0\th\ti\n", down + 20 * n);
+            let (top, rows) =
+                ("healing-locator screen 1\n0 1 0 0 80 900\t\tbody\n", String::from_iter((1..20).map(row)));
+            let text = format!("{top}{banner}1 {} 0 {down} 80 400\t\tmain\n{rows}end\n", 1 + down / 30);
+            let screen = Screen::from_text(&text).unwrap();
+            assert_eq!(Screen::from_text(&screen.to_text()).as_ref(), Ok(&screen));
+            screen.to_text()
+        };
+        let (before, after) = (page("", 0), page("1 1 0 0 80 30\t\taside\n", 30));
+        let added: Vec<_> = after.lines().filter(|line| !before.lines().any(|old| old == *line)).collect();
+        assert_eq!(added, ["1 aside\t0 0 80 30", "1 main\t0 30 80 400"]);
     }
 
     #[test]

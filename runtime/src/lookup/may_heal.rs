@@ -3,7 +3,10 @@
 use healing_locator_engine::decision::Profile;
 
 use super::{Attempt, Lookup, Standing, baselines, record};
-use crate::{config::Mode, store::Occurrence};
+use crate::{
+    config::{Blanker, Mode},
+    store::Occurrence,
+};
 
 const MISSED_WHEN_RECORDED: &str = "declined: no baseline: this lookup missed at this point when its test was \
     recorded, so it counts as a check for absence. If it should find something, correct the locator and run \
@@ -21,7 +24,7 @@ fn why_not_even_if(lookup: &Lookup<'_>, accepted: bool) -> Option<&'static str> 
         lookup.site.why_not
     } else if lookup.id().list && !accepted && !lookup.site.lists && !lookup.process.config.lists {
         Some("an empty list heals only where `lists` is set")
-    } else if lookup.id().locator != *lookup.locator {
+    } else if lookup.id().locator != *lookup.locator && Blanker::is_ambiguous(&lookup.id().locator) {
         Some("part of the locator is blanked as a secret, so its baseline may be that of another value")
     } else if lookup.turn.may_check_absence() {
         Some("it missed here before, at the end of its test, so it may be a check for absence")

@@ -47,7 +47,7 @@ impl fmt::Display for StoreError {
             Fault::Conflicted => write!(f, "{path} holds merge conflict markers. Keep either side, or {anew}"),
             Fault::Newer(version) => write!(
                 f,
-                "{path} has the newer format version {version}, and this release reads version {}. Upgrade healing-locator",
+                "{path} has the newer format version {version}, and this release reads up to version {}. Upgrade healing-locator",
                 super::FORMAT_VERSION
             ),
             Fault::Damaged(why) => write!(f, "{path} is damaged or truncated ({why}). Restore it from git, or {anew}"),

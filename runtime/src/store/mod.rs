@@ -1,16 +1,21 @@
 //! The baselines and review decisions in a package's `heal-baselines` folder.
 //!
-//! Each test has its own file and each screen is named by its content, so branches that add tests
-//! never touch the same file.
+//! Each test has its own file. A screen is named by its content and never changes, so each line of a
+//! test's file is right by itself, whichever branch it came from.
 
+mod diff;
 mod error;
 mod identity;
 mod occurrence;
+mod place;
+mod record;
+mod release;
 mod review;
+mod screen_id;
 mod screens;
 mod shape;
-mod share;
 mod test_files;
+mod unchanged;
 mod upkeep;
 
 use std::{
@@ -22,22 +27,25 @@ use std::{
 
 use serde::{Deserialize, de::DeserializeOwned};
 
-use crate::files::{UNFINISHED, entries_where, read_text, write_atomically};
+use crate::files::{UNFINISHED, entries_where, read_text, unique_name};
 pub use error::{Fault, StoreError};
 pub use identity::LookupId;
 pub use occurrence::{Baseline, Datum, Occurrence, Recorded, TestBaselines, TestId};
+pub use record::TestFile;
 pub use review::Review;
-pub use test_files::TestFile;
 pub use upkeep::Pruned;
 
 /// The store's folder within a package.
 pub const FOLDER: &str = "heal-baselines";
 /// The version of test and review files that this release writes.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 const TESTS: &str = "tests";
 const SCREENS: &str = "screens";
 const REVIEWS: &str = "reviews";
+const ATTRIBUTES: &str = ".gitattributes";
+const NO_MERGING: &str =
+    "# A screen is named by its content. Merged, it would be what no test saw.\nscreens/* -merge\n";
 const LOCK_TIME: Duration = Duration::from_secs(60);
 
 /// One package's store.
@@ -58,7 +66,7 @@ impl Store {
     }
 
     /// Keeps other writers out until the result is dropped or this process dies. Readers need no
-    /// lock, as every file is replaced in one step.
+    /// lock, as every file changes in one step.
     fn lock(&self) -> Result<File, StoreError> {
         let lock = || {
             fs::create_dir_all(&self.dir)?;
@@ -80,12 +88,22 @@ impl Store {
         lock().map_err(|error| self.unwritable(error))
     }
 
-    /// Writes a file under the lock, and clears away what a killed writer left beside it.
+    /// Writes a file under the lock, and clears away what a killed writer left.
     fn write(&self, path: &Path, text: &str) -> Result<(), StoreError> {
-        for leftover in path.parent().map(|dir| files_in(dir, UNFINISHED)).unwrap_or_default() {
+        // Unfinished files lie in the top folder, which stays quick to list.
+        for leftover in files_in(&self.dir, UNFINISHED) {
             let _ = fs::remove_file(leftover);
         }
-        write_atomically(path, text.as_bytes()).map_err(|error| self.unwritable(error))
+        let unfinished = self.dir.join(format!(".{}.{UNFINISHED}", unique_name()));
+        let replace = |path: &Path, text: &str| {
+            fs::write(&unfinished, text)?;
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::rename(&unfinished, path)
+        };
+        let attributes = self.dir.join(ATTRIBUTES);
+        let written = replace(path, text)
+            .and_then(|()| if attributes.exists() { Ok(()) } else { replace(&attributes, NO_MERGING) });
+        written.inspect_err(|_| drop(fs::remove_file(&unfinished))).map_err(|error| self.unwritable(error))
     }
 
     fn unwritable(&self, error: io::Error) -> StoreError {
@@ -121,7 +139,7 @@ fn parse_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, StoreEr
         false => serde_json::from_str::<Versioned>(text).map_err(damaged)?.version,
     };
     match version {
-        FORMAT_VERSION => serde_json::from_str(text).map_err(damaged),
+        1..=FORMAT_VERSION => serde_json::from_str(text).map_err(damaged),
         newer => Err(StoreError::new(path, Fault::Newer(newer))),
     }
 }

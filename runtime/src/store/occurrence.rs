@@ -1,5 +1,7 @@
 //! What a test's file holds: one line for each occurrence of a lookup.
 
+use std::collections::BTreeMap;
+
 use healing_locator_engine::{
     digest,
     screen::{NodeId, Screen},
@@ -49,16 +51,41 @@ pub struct Occurrence {
     pub found: Option<Recorded>,
 }
 
+/// An owned [`Occurrence::key`].
+pub(super) type Place = (LookupId, u32, String);
+
 impl Occurrence {
     /// What tells it from the test's other occurrences, and orders them.
     pub(crate) fn key(&self) -> (&LookupId, u32, &str) {
         (&self.lookup, self.nth, &self.browser)
     }
+
+    pub(super) fn place(&self) -> Place {
+        (self.lookup.clone(), self.nth, self.browser.clone())
+    }
+
+    pub(super) fn to_line(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
 }
 
-/// Nodes of a stored screen, and how the test's own screen differed from that one.
+/// Points each [`after`](Occurrence::after) at its lookup's new locator. `former` are the same occurrences as they were.
+pub(super) fn follow_marks(former: &[Occurrence], occurrences: &mut [Occurrence]) {
+    let moved = former.iter().zip(&*occurrences).filter(|(old, new)| old.lookup.locator != new.lookup.locator);
+    let renamed: BTreeMap<_, _> = moved.map(|(old, new)| (old.lookup.mark(), new.lookup.mark())).collect();
+    for after in occurrences.iter_mut().filter_map(|occurrence| occurrence.after.as_mut()) {
+        if let Some(new) = renamed.get(after) {
+            after.clone_from(new);
+        }
+    }
+}
+
+/// Nodes of a stored screen.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Recorded {
+    /// The first node in words, for whoever reads the file and to check the numbers against. Not in the first format.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub element: Option<String>,
     /// The screen's id in the store.
     pub screen: String,
     /// The element, or the members of a list.
@@ -66,6 +93,7 @@ pub struct Recorded {
     /// The element or shadow host that was searched.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scope: Option<NodeId>,
+    /// With `route` and `data`, how the test's own screen differed from the stored one. Only in the first format.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -83,13 +111,27 @@ pub struct Datum(
     #[serde(default, skip_serializing_if = "Option::is_none")] pub Option<Vec<(String, String)>>,
 );
 
+/// `button: Pay now`
+fn element_in_words(screen: &Screen, id: NodeId) -> String {
+    const LONGEST: usize = 40;
+    let node = screen.node(id);
+    let words = if node.name.is_empty() { screen.text_within(id, LONGEST) } else { node.name.clone() };
+    let words: String = words.chars().take(LONGEST).collect();
+    if words.is_empty() { node.tag.clone() } else { format!("{}: {words}", node.tag) }
+}
+
 impl Recorded {
+    pub(super) fn of(capture: &Baseline, screen: String) -> Self {
+        let element = capture.nodes.first().map(|&id| element_in_words(&capture.screen, id));
+        Self { element, screen, nodes: capture.nodes.clone(), scope: capture.scope, ..Self::default() }
+    }
+
     /// Equal for occurrences with the same baseline.
     pub(crate) fn digest(&self) -> String {
         digest(&serde_json::to_string(self).unwrap_or_default())
     }
 
-    /// Lays the test's own data over the stored screen. `None` if a node is not on it.
+    /// Its baseline on the stored screen. `None` if a node is not on it, or is another than it names.
     pub(super) fn restore(&self, mut screen: Screen) -> Option<Baseline> {
         for Datum(id, name, text, attrs) in &self.data {
             let node = screen.nodes_mut().get_mut(*id)?;
@@ -104,8 +146,14 @@ impl Recorded {
                 stored.clone_from(own);
             }
         }
-        let fits = !self.nodes.is_empty() && self.nodes.iter().chain(&self.scope).all(|&id| id < screen.nodes().len());
-        fits.then(|| Baseline { screen, nodes: self.nodes.clone(), scope: self.scope })
+        self.fits(&screen).then(|| Baseline { screen, nodes: self.nodes.clone(), scope: self.scope })
+    }
+
+    /// Whether the screen has its nodes, and the first is the one that it names.
+    pub(super) fn fits(&self, screen: &Screen) -> bool {
+        !self.nodes.is_empty()
+            && self.nodes.iter().chain(&self.scope).all(|&id| id < screen.nodes().len())
+            && self.element.as_ref().is_none_or(|element| *element == element_in_words(screen, self.nodes[0]))
     }
 }
 

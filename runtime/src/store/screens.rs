@@ -1,73 +1,127 @@
-//! The files under `screens/`, named `<shape>-<content>.screen`.
+//! Reads the files under `screens/`, and believes none that is not what its name says.
 
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
-use healing_locator_engine::{
-    digest,
-    screen::{FormatError, Screen},
-};
+use healing_locator_engine::screen::{FormatError, Generation, MAX_NODES, Screen};
 
-use super::{Baseline, Fault, Recorded, SCREENS, Store, StoreError, files_in, read, shape::Shape, share::share};
+use super::{Baseline, FORMAT_VERSION, Fault, Recorded, SCREENS, Store, StoreError, diff, read, screen_id::ScreenId};
+use crate::{config::Blanker, files::entries};
 
-const EXTENSION: &str = "screen";
-/// How many stored screens of one shape are tried before a capture is stored as a new one.
-const MOST_TRIED: usize = 24;
+/// The most diffs between a screen and the whole one that it comes from.
+pub(super) const LONGEST_CHAIN: usize = 8;
+const DIFF_MAGIC: &str = "healing-locator diff ";
+const BASE_KEY: &str = "base\t";
+
+/// A stored screen's text, with any diffs applied.
+#[derive(Debug)]
+pub(super) struct Stored {
+    pub id: String,
+    pub text: String,
+    /// The screens that it comes from, nearest first.
+    pub bases: Vec<String>,
+}
+
+/// A diff's file.
+pub(super) fn diff_file(base: &str, changes: &str) -> String {
+    format!("{DIFF_MAGIC}{FORMAT_VERSION}\n{BASE_KEY}{base}\n{changes}")
+}
+
+/// The base and the changes in a diff's file.
+fn parts_of_diff(file: &str) -> Option<(&str, &str)> {
+    file.split_once('\n')?.1.strip_prefix(BASE_KEY)?.split_once('\n')
+}
 
 impl Store {
-    /// The ids of the stored screens.
+    /// The ids of the stored screens, in order.
     pub fn screen_ids(&self) -> Vec<String> {
-        let paths = files_in(&self.dir.join(SCREENS), EXTENSION);
-        paths.iter().filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned())).collect()
+        let id = |path: &PathBuf| {
+            let name = path.file_name()?.to_str()?;
+            name.strip_suffix(".screen").or_else(|| name.strip_suffix(".diff")).map(str::to_owned)
+        };
+        let mut ids: Vec<_> = entries(&self.dir.join(SCREENS)).iter().filter_map(id).collect();
+        ids.sort_unstable();
+        ids
     }
 
-    /// A stored screen, without any test's own data.
+    /// A stored screen.
     pub fn screen(&self, id: &str) -> Result<Screen, StoreError> {
-        let path = self.screen_path(id);
-        let text = read(&path)?;
-        Screen::from_text(&text).map_err(|error| match error {
-            FormatError::Newer(version) => StoreError::new(&path, Fault::Newer(version)),
-            other => StoreError::damaged(&path, &text, other),
-        })
+        let text = self.stored(id)?.text;
+        Screen::from_text(&text).map_err(|error| self.misread(id, &text, error))
     }
 
     /// The screen as the occurrence saw it, and its nodes.
     pub fn baseline(&self, recorded: &Recorded) -> Result<Baseline, StoreError> {
-        recorded.restore(self.screen(&recorded.screen)?).ok_or_else(|| {
-            StoreError::new(&self.screen_path(&recorded.screen), Fault::Damaged("it lacks a recorded element".into()))
+        let mut baseline = recorded.restore(self.screen(&recorded.screen)?).ok_or_else(|| {
+            let why = "it lacks an element where a test's file says that it is";
+            StoreError::new(&self.screen_path(&recorded.screen), Fault::Damaged(why.into()))
+        })?;
+        // What is blanked today must not look changed on a screen that kept it.
+        if baseline.screen.info.generation == Generation::First {
+            Blanker::default().screen(&mut baseline.screen, &[]);
+        }
+        Ok(baseline)
+    }
+
+    /// Checks a screen's files against their names without parsing them, which is cheap enough for a passing run.
+    pub(crate) fn glance_at_screen(&self, id: &str) -> Result<(), StoreError> {
+        self.chain(id).map(drop)
+    }
+
+    pub(super) fn stored(&self, id: &str) -> Result<Stored, StoreError> {
+        let mut chain = self.chain(id)?;
+        let bases = chain.iter().skip(1).map(|(id, _)| id.clone()).collect();
+        let mut text = chain.pop().map(|(_, whole)| whole).unwrap_or_default();
+        for (id, file) in chain.iter().rev() {
+            let applied = parts_of_diff(file).and_then(|(_, changes)| diff::apply(&text, changes, 2 * MAX_NODES));
+            text = applied.filter(|text| ScreenId(id).names_screen(text)).ok_or_else(|| self.altered(id, file))?;
+        }
+        Ok(Stored { id: id.into(), text, bases })
+    }
+
+    /// The id and file of the screen and of each base in turn.
+    fn chain(&self, id: &str) -> Result<Vec<(String, String)>, StoreError> {
+        let (mut chain, mut next) = (Vec::new(), Some(id.to_owned()));
+        while let Some(id) = next.take() {
+            let file = self.screen_file(&id)?;
+            if ScreenId(&id).is_diff() {
+                let base = parts_of_diff(&file).filter(|_| chain.len() < LONGEST_CHAIN);
+                next = Some(base.ok_or_else(|| self.altered(&id, &file))?.0.to_owned());
+            }
+            chain.push((id, file));
+        }
+        Ok(chain)
+    }
+
+    /// One file, as it was written.
+    pub(super) fn screen_file(&self, id: &str) -> Result<String, StoreError> {
+        let text = read(&self.screen_path(id))?;
+        if ScreenId(id).names_file(&text) {
+            return Ok(text);
+        }
+        let text = text.replace("\r\n", "\n").trim_end_matches('\n').to_owned() + "\n";
+        if ScreenId(id).names_file(&text) {
+            return Ok(text);
+        }
+        let version = text.lines().next().and_then(|line| line.strip_prefix(DIFF_MAGIC)?.parse().ok());
+        Err(match (version, Screen::from_text(&text)) {
+            (Some(newer), _) if newer > FORMAT_VERSION => self.misread(id, &text, FormatError::Newer(newer)),
+            (None, Err(error)) => self.misread(id, &text, error),
+            _ => self.altered(id, &text),
         })
     }
 
-    /// Looks at a screen's first and last line, which is cheap enough for a passing run.
-    pub(crate) fn glance_at_screen(&self, id: &str) -> Result<(), StoreError> {
-        let bytes = fs::read(self.screen_path(id)).unwrap_or_default();
-        let sound = bytes.starts_with(b"healing-locator screen 1\n") && bytes.ends_with(b"\nend\n");
-        if sound { Ok(()) } else { self.screen(id).map(drop) }
+    fn misread(&self, id: &str, text: &str, error: FormatError) -> StoreError {
+        match error {
+            FormatError::Newer(version) => StoreError::new(&self.screen_path(id), Fault::Newer(version)),
+            other => StoreError::damaged(&self.screen_path(id), text, other),
+        }
     }
 
-    /// Stores the capture unless a stored screen can stand in for it. The caller holds the lock.
-    pub(super) fn place(&self, capture: &Baseline) -> Result<Recorded, StoreError> {
-        let shape = Shape::of(&capture.screen);
-        let prefix = format!("{}-", &shape.digest()[..8]);
-        let text = capture.screen.to_text();
-        let id = format!("{prefix}{}", &digest(&text)[..10]);
-        let whole = Recorded { screen: id, nodes: capture.nodes.clone(), scope: capture.scope, ..Recorded::default() };
-        if read(&self.screen_path(&whole.screen)).is_ok_and(|stored| stored == text || stored.lines().eq(text.lines()))
-        {
-            return Ok(whole);
-        }
-        let same_shape = self.screen_ids().into_iter().filter(|id| id.starts_with(&prefix)).take(MOST_TRIED);
-        for id in same_shape {
-            if let Some(shared) = self.screen(&id).ok().and_then(|stored| share(capture, &shape, &stored)) {
-                return Ok(Recorded { screen: id, ..shared });
-            }
-        }
-        self.write(&self.screen_path(&whole.screen), &text)?;
-        Ok(whole)
+    fn altered(&self, id: &str, text: &str) -> StoreError {
+        StoreError::damaged(&self.screen_path(id), text, "it is not what was recorded: a merge or an edit changed it")
     }
 
     pub(super) fn screen_path(&self, id: &str) -> PathBuf {
-        // The id comes from a file, and must not lead out of the folder.
-        let name: String = id.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '-').collect();
-        self.dir.join(SCREENS).join(format!("{name}.{EXTENSION}"))
+        self.dir.join(SCREENS).join(ScreenId(id).file_name())
     }
 }

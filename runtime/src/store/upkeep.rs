@@ -1,10 +1,13 @@
 //! What `cargo heal` does to the store.
 
-use std::fs;
+use std::{collections::BTreeMap, fs};
 
 use healing_locator_engine::locator::Locator;
 
-use super::{Baseline, LookupId, Occurrence, Store, StoreError, TestId};
+use super::{
+    Baseline, Fault, LookupId, Occurrence, Store, StoreError, TestId, occurrence::follow_marks, place::Shelf,
+    test_files::latest,
+};
 
 /// What [`Store::prune`] removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,6 +34,7 @@ impl Store {
         }
         let _lock = self.lock()?;
         let moved = LookupId { locator: patched.clone(), ..lookup.clone() };
+        let (mut shelf, mut released) = (Shelf::default(), Vec::new());
         for mut file in self.tests().into_iter().flatten() {
             let former = file.occurrences.clone();
             if !in_test(&file.test) || !former.iter().any(|occurrence| occurrence.lookup == *lookup) {
@@ -38,37 +42,42 @@ impl Store {
             }
             for occurrence in &mut file.occurrences {
                 if occurrence.lookup == *lookup {
-                    if let Some(capture) = healed_on(&file.test, occurrence).filter(|_| occurrence.found.is_some()) {
-                        occurrence.found = Some(self.place(&capture)?);
+                    if let Some((capture, old)) = healed_on(&file.test, occurrence).zip(occurrence.found.as_mut()) {
+                        *old = self.place(&capture, Some(&old.screen), &mut shelf)?;
                     }
                     occurrence.lookup = moved.clone();
                 } else if occurrence.lookup.within.as_ref() == Some(&lookup.locator) {
                     occurrence.lookup.within = Some(patched.clone());
                 }
             }
-            let renamed: Vec<_> =
-                former.iter().zip(&file.occurrences).map(|(old, new)| (old.lookup.mark(), new.lookup.mark())).collect();
-            for occurrence in &mut file.occurrences {
-                if let Some((_, new)) = renamed.iter().find(|(old, _)| Some(old) == occurrence.after.as_ref()) {
-                    occurrence.after = Some(new.clone());
-                }
-            }
+            follow_marks(&former, &mut file.occurrences);
             self.save_test(&file.test, file.occurrences)?;
-            self.release_screens(former.into_iter().filter(|occurrence| occurrence.lookup == *lookup));
+            released.extend(former.into_iter().filter(|occurrence| occurrence.lookup == *lookup));
         }
+        self.release_screens(released);
         Ok(())
     }
 
-    /// Settles the test's [`unjudged`](Occurrence::unjudged) misses by its verdict: they were checks for
-    /// absence if it passed, and are forgotten if it failed.
+    /// Settles what waited for the test's verdict. If it passed, its [`unjudged`](Occurrence::unjudged) misses were
+    /// checks for absence, and its refreshed baselines hold. If it failed, both are forgotten.
     pub fn judge(&self, test: &TestId, passed: bool) -> Result<(), StoreError> {
-        if !self.occurrences(test).is_ok_and(|occurrences| occurrences.iter().any(|old| old.unjudged)) {
+        let is_settled = |lines: Vec<Occurrence>| {
+            !lines.iter().any(|line| line.unjudged) && lines.is_sorted_by(|a, b| a.key() < b.key())
+        };
+        if self.lines(test).map_or(true, is_settled) {
             return Ok(());
         }
         let _lock = self.lock()?;
-        let mut occurrences = self.occurrences(test)?;
-        occurrences.retain_mut(|occurrence| !std::mem::take(&mut occurrence.unjudged) || passed);
-        self.save_test(test, occurrences)
+        let (mut held, mut dropped) = latest(self.lines(test)?);
+        for former in dropped.iter_mut().rev().filter(|former| !passed && former.found.is_some()) {
+            if let Ok(at) = held.binary_search_by(|line| line.key().cmp(&former.key())) {
+                std::mem::swap(&mut held[at], former);
+            }
+        }
+        held.retain_mut(|occurrence| !std::mem::take(&mut occurrence.unjudged) || passed);
+        self.save_test(test, held)?;
+        self.release_screens(dropped);
+        Ok(())
     }
 
     /// Drops the occurrences that `keep` refuses, then the screens that none uses. A file that
@@ -87,7 +96,7 @@ impl Store {
                 self.save_test(&file.test, file.occurrences)?;
             }
         }
-        for id in self.screen_ids().into_iter().filter(|id| !self.is_in_use(id)) {
+        for id in self.unused_screens() {
             fs::remove_file(self.screen_path(&id)).map_err(|error| self.unwritable(error))?;
             pruned.screens += 1;
         }
@@ -96,17 +105,33 @@ impl Store {
 
     /// Reads everything, and returns what is wrong.
     pub fn check(&self) -> Vec<StoreError> {
-        let (mut errors, mut screens) = (Vec::new(), self.screen_ids());
+        let (mut errors, mut uses) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for file in self.tests() {
             match file {
-                Ok(file) => screens.extend(file.occurrences.into_iter().filter_map(|o| Some(o.found?.screen))),
+                Ok(file) => {
+                    for recorded in file.occurrences.into_iter().filter_map(|occurrence| occurrence.found) {
+                        uses.entry(recorded.screen.clone()).or_default().push((file.test.clone(), recorded));
+                    }
+                }
                 Err(error) => errors.push(error),
             }
         }
-        screens.sort();
-        screens.dedup();
-        errors.extend(screens.iter().filter_map(|id| self.screen(id).err()));
+        errors.extend(
+            self.screen_ids().iter().filter(|id| !uses.contains_key(*id)).filter_map(|id| self.screen_file(id).err()),
+        );
+        for (id, uses) in &uses {
+            match self.screen(id) {
+                Ok(screen) => {
+                    let misplaced = uses.iter().filter(|(_, recorded)| !recorded.fits(&screen));
+                    let why = || Fault::Damaged(format!("an element is not where it says on {id}"));
+                    errors.extend(misplaced.map(|(test, _)| StoreError::new(&self.test_path(test), why())));
+                }
+                Err(error) => errors.push(error),
+            }
+        }
         errors.extend(self.reviews().into_iter().filter_map(Result::err));
+        errors.sort_by(|a, b| a.path.cmp(&b.path));
+        errors.dedup_by(|a, b| a.path == b.path);
         errors
     }
 }

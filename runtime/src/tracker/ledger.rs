@@ -6,12 +6,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Key, Turn, tally::Tallies};
+use super::{
+    Key, Turn,
+    source::Source,
+    tally::{Tallies, Tally},
+};
 use crate::{
     config::Recording,
     process::Process,
     site::Site,
-    store::{Fault, Occurrence, TestId},
+    store::{Fault, LookupId, Occurrence, TestId},
 };
 
 /// The most occurrences of one lookup that a test records.
@@ -30,11 +34,13 @@ pub(crate) struct Ledger {
     previous: Option<Key>,
     /// Why the test's file cannot be read, and whether recording anew may replace it.
     pub fault: Option<(String, bool)>,
+    pub source: Source,
 }
 
 impl Ledger {
     pub fn load(process: &Process, test: &TestId) -> Self {
-        let mut ledger = Self::default();
+        let source = process.store.dir().parent().map(Source::of).unwrap_or_default();
+        let mut ledger = Self { source, ..Self::default() };
         let refresh = process.recording() == Recording::All;
         match process.store.occurrences(test) {
             Ok(occurrences) => {
@@ -70,12 +76,16 @@ impl Ledger {
                 }
             }
         }
-        let previous = self.previous.map(|previous| self.tallies[previous].id.clone());
+        let as_recorded = |key: Key| self.tallies[key].stands_for.unwrap_or(key);
+        let previous = self.previous.map(|previous| self.tallies[as_recorded(previous)].id.clone());
         Turn { key, site, id: tally.id.clone(), nth, browser: browser.clone(), previous, stored: stored.cloned() }
     }
 
     /// Counts a success. Returns false where it only found the same element again, as polling does.
     pub fn hit(&mut self, turn: &Turn, element: Option<String>) -> bool {
+        if let Some(recorded) = self.made_up_like(turn) {
+            (self.tallies[turn.key].stands_for, self.tallies[recorded].is_stood_for) = (Some(recorded), true);
+        }
         let previous = self.previous.replace(turn.key);
         let repeat = element.is_some()
             && self.tallies[turn.key].last_element == element
@@ -113,16 +123,24 @@ impl Ledger {
             }
             (Recording::All, own) => {
                 self.fault.as_ref().is_none_or(|(_, replaceable)| *replaceable)
-                    && (own.is_some() || self.has_room_for(turn, recording))
+                    && (own.is_some() || (!self.is_further_round(turn) && self.has_room_for(turn, recording)))
             }
         }
     }
 
     /// A loop that happens to go round once more than it did before adds nothing.
     fn repeats_a_step(&self, turn: &Turn) -> bool {
-        let follows_itself = turn.previous.as_ref().is_some_and(|last| last.locator.value == turn.id.locator.value);
-        let mut earlier = self.tallies[turn.key].earlier.iter().filter(|old| *old.browser == *turn.browser);
-        earlier.any(|old| !old.unjudged && (follows_itself || old.after == turn.after()))
+        self.is_further_round(turn) || self.judged_earlier(turn).any(|old| old.after == turn.after())
+    }
+
+    /// Whether a recorded lookup follows itself, as polling does for a different number of rounds each time.
+    fn is_further_round(&self, turn: &Turn) -> bool {
+        turn.previous.as_ref().is_some_and(|last| last.locator.value == turn.id.locator.value)
+            && self.judged_earlier(turn).next().is_some()
+    }
+
+    fn judged_earlier(&self, turn: &Turn) -> impl Iterator<Item = &Arc<Occurrence>> {
+        self.tallies[turn.key].earlier.iter().filter(|old| *old.browser == *turn.browser && !old.unjudged)
     }
 
     /// Whether a new value of a built locator is within the caps, and may be expected to recur.
@@ -131,6 +149,9 @@ impl Ledger {
             return true;
         }
         let Some(family) = turn.family() else { return true };
+        if self.made_up_like(turn).is_some() {
+            return false;
+        }
         let (mut in_function, mut values) = (0, 0);
         for tally in self.tallies.iter().filter(|tally| tally.id.function == turn.id.function) {
             let counts = |old: &&Arc<Occurrence>| recording == Recording::New && *old.browser == *turn.browser;
@@ -147,6 +168,29 @@ impl Ledger {
         in_function < MOST_IN_FUNCTION && values < MOST_VALUES
     }
 
+    /// The recorded lookup that this new one takes the place of, where both hold a value that the test made up.
+    fn made_up_like(&self, turn: &Turn) -> Option<Key> {
+        let own = &self.tallies[turn.key];
+        if own.hits > 0 || !own.earlier.is_empty() {
+            return own.stands_for;
+        }
+        let text =
+            |id: &LookupId| format!("{} {}", id.locator.value, id.within.as_ref().map_or("", |within| &within.value));
+        let is_like = |old: &&Tally| {
+            let is_built_here =
+                |one: &Arc<Occurrence>| one.family.is_some() && one.found.is_some() && *one.browser == *turn.browser;
+            (old.hits, old.missing, old.is_stood_for) == (0, None, false)
+                && (&old.id.function, old.id.locator.kind, old.id.list)
+                    == (&turn.id.function, turn.id.locator.kind, turn.id.list)
+                && old.earlier.iter().any(is_built_here)
+                && self.source.made_up(&text(&turn.id), &text(&old.id))
+                && self.source.made_up(&text(&old.id), &text(&turn.id))
+        };
+        let like: Vec<_> = self.tallies.iter().filter(is_like).collect();
+        let in_place = like.iter().find(|old| old.earlier.iter().any(|one| one.after == turn.after()));
+        self.tallies.find(&in_place.or(like.first())?.id).filter(|_| turn.family().is_some())
+    }
+
     pub fn note(&mut self, occurrence: Occurrence) {
         self.fault = None;
         let key = self.tallies.of_id(&occurrence.lookup);
@@ -160,9 +204,12 @@ impl Ledger {
         self.tallies.iter().flat_map(|tally| &tally.earlier).map(|occurrence| &**occurrence)
     }
 
-    /// Whether this run got as far as the occurrence.
+    /// Whether this run got as far as the occurrence, or to the polling that it is a round of.
     pub fn reached(&self, occurrence: &Occurrence) -> bool {
         let tally = self.tallies.find(&occurrence.lookup).map(|key| &self.tallies[key]);
-        tally.is_some_and(|tally| occurrence.nth <= tally.hits + u32::from(tally.missing.is_some()))
+        tally.is_some_and(|tally| {
+            let is_round = tally.hits > 0 && occurrence.after == Some(occurrence.lookup.mark());
+            tally.is_stood_for || is_round || occurrence.nth <= tally.hits + u32::from(tally.missing.is_some())
+        })
     }
 }

@@ -5,6 +5,7 @@ mod naming;
 mod origins;
 mod scenario;
 mod scope;
+mod source;
 mod tally;
 mod turn;
 

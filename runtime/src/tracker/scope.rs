@@ -71,6 +71,9 @@ impl Drop for TestScope {
                 kept.unwrap_or_else(|error| process.warn_of_store(&error));
             }
         }
+        if passed == Some(false) && process.recording() == Recording::All {
+            process.store.judge(&test.id, false).unwrap_or_else(|error| process.warn_of_store(&error));
+        }
         match passed {
             Some(passed) => process.log.write(&Record::Verdict { test: test.id.name.clone(), passed }),
             None => test.may_have_gone_on(process),

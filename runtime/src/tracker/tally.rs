@@ -31,6 +31,10 @@ pub(crate) struct Tally {
     pub(super) last_element: Option<String>,
     /// The first and the latest miss of this round of polling.
     pub(super) missing: Option<(Instant, Instant)>,
+    /// The recorded lookup whose place it took, with a made-up value like that one's.
+    pub(super) stands_for: Option<Key>,
+    /// Whether another took its place in that way.
+    pub(super) is_stood_for: bool,
     /// The sites at which it has worked.
     worked_at: Vec<&'static Site>,
     /// A caller that polls gets the same decline many times, and the log once.
@@ -110,6 +114,8 @@ impl Tallies {
             hits: 0,
             last_element: None,
             missing: None,
+            stands_for: None,
+            is_stood_for: false,
             worked_at: Vec::new(),
             last_decline: None,
             uncapturable: false,

@@ -18,7 +18,7 @@ fn a_damaged_baseline_costs_one_warning_and_is_kept() {
     type Damage = fn(&str) -> String;
     let truncate: Damage = |text| text[..text.len() / 2].into();
     let conflict: Damage = |text| format!("<<<<<<< HEAD\n{text}=======\n{text}>>>>>>> branch\n");
-    let newer: Damage = |text| text.replace("\"version\":1", "\"version\":2").replace("screen 1", "screen 2");
+    let newer: Damage = |text| text.replace("\"version\":2", "\"version\":9").replace("screen 2", "screen 9");
     let stage = Stage::new("chrome");
     let sound = stage.record(&pay_page("pay"), "pays").stored();
     for folder in ["tests", "screens"] {

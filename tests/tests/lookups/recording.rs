@@ -19,9 +19,9 @@ fn a_second_run_changes_no_file(mut stage: Stage) {
         orders.innerHTML = `<p id=order-${order} class=css-${order.slice(0, 4)}1x2y>Order <a href='${location.origin}/o?id=${order}'>Open</a></p>`\
         </script>";
     let stored = stage.record(page, "opens_a_new_order").stored();
-    for _ in 0..4 {
+    for record in ["new", "all", "new", "all"] {
         stage.server = healing_locator_tests::Server::start();
-        stage.show(page).run("opens_a_new_order").passes_untouched();
+        stage.show(page).run_with("opens_a_new_order", &[("HEAL_RECORD", record)]).passes_untouched();
         assert!(stage.stored() == stored);
     }
 }
@@ -66,7 +66,7 @@ fn recording_costs_one_script_and_a_recorded_lookup_nothing(stage: Stage) {
     assert_eq!(commands("heal"), ["GetUrl", "Navigate", "FindElements", "ExecuteScript", "Quit"]);
     let stored = stage.stored();
     assert_eq!(commands("heal"), ["GetUrl", "Navigate", "FindElements", "Quit"]);
-    assert!(stored.len() == 2 && stage.stored() == stored);
+    assert!(screens(&stage).len() == 1 && stage.stored() == stored);
 }
 
 #[test]
@@ -149,15 +149,31 @@ fn branches_that_each_add_a_test_merge_without_conflict() {
     run.heals_to(&["checkout", "checkout"]);
 }
 
-/// Stored formats must open in every later release. These files were written by the first.
-#[test]
-fn the_baselines_of_format_1_still_heal() {
+fn with_files_of_format(version: u32) -> Stage {
     let stage = Stage::new("chrome");
-    for (path, contents) in healing_locator_tests::files_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join("formats/1"))
+    for (path, contents) in
+        healing_locator_tests::files_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("formats/{version}")))
     {
         fs::create_dir_all(stage.dir().join(&path).parent().unwrap()).unwrap();
         fs::write(stage.dir().join(path), contents).unwrap();
     }
+    stage
+}
+
+#[test]
+fn the_baselines_of_format_2_still_heal() {
+    let stage = with_files_of_format(2);
+    let store = healing_locator::__tool::store::Store::at(stage.dir());
+    assert!(store.check().is_empty() && (store.tests().len(), store.screen_ids().len()) == (2, 2));
+    let run =
+        stage.show(&(pay_page("checkout") + &table(8))).finish(&mut stage.command(&["pays", "pays_under_a_new_name"]));
+    run.heals_to(&["checkout", "checkout"]);
+}
+
+/// Stored formats must open in every later release. These files were written by the first.
+#[test]
+fn the_baselines_of_format_1_still_heal() {
+    let stage = with_files_of_format(1);
     let store = healing_locator::__tool::store::Store::at(stage.dir());
     assert!(store.check().is_empty() && store.reviews().len() == 1);
     stage.show(&pay_page("checkout")).run("pays").heals_to(&["checkout"]);

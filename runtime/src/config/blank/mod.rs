@@ -1,13 +1,17 @@
 //! Keeps secrets out of everything that is stored, logged or sent to a model.
 
-use std::borrow::Cow;
+mod tokens;
 
-use healing_locator_engine::{generated::is_random_word, locator::Locator, screen::Screen};
+use std::{borrow::Cow, cmp::Reverse};
+
+use healing_locator_engine::{
+    digest,
+    locator::Locator,
+    screen::{Screen, ScreenInfo},
+};
 use regex_lite::Regex;
 
 const BLANK: &str = "***";
-/// Runs of letters and digits this long that look random are taken for tokens.
-const TOKEN_LENGTH: usize = 20;
 /// The most characters of a text that a screen keeps.
 const TEXT_LIMIT: usize = 120;
 
@@ -42,41 +46,66 @@ impl Blanker {
         Locator::new(locator.kind, if guarded { blank_value_tests(&value) } else { value.into_owned() })
     }
 
-    /// Blanks every string of a screen, then cuts the long ones. `secrets` are values that the
-    /// page holds in password and hidden fields, and repeats elsewhere.
+    /// Whether a blanked locator may stand for several. A UUID keeps a fingerprint, so one that held only those does not.
+    pub fn is_ambiguous(blanked: &Locator) -> bool {
+        blanked.value.split(BLANK).skip(1).any(|after| !tokens::starts_with_fingerprint(after))
+    }
+
+    /// Blanks every string of a screen, then cuts the long ones. `secrets` are the values of password and
+    /// hidden fields, and the texts of blanked elements, that the page repeats elsewhere.
     pub fn screen(&self, screen: &mut Screen, secrets: &[String]) {
-        let clean = |text: &mut String, secrets: &[String]| {
-            if text.len() < 3 {
-                return;
-            }
-            for secret in secrets {
-                if !secret.is_empty() && text.contains(secret.as_str()) {
-                    *text = text.replace(secret.as_str(), BLANK);
-                }
-            }
-            if let Cow::Owned(blanked) = self.text(text) {
-                *text = blanked;
-            }
-            if text.len() > TEXT_LIMIT
-                && let Some((end, _)) = text.char_indices().nth(TEXT_LIMIT)
-            {
-                text.truncate(end);
-                text.push('…');
-            }
-        };
-        clean(&mut screen.info.title, secrets);
-        clean(&mut screen.info.route, secrets);
+        let mut secrets: Vec<_> = secrets.iter().map(String::as_str).filter(|secret| !secret.is_empty()).collect();
+        secrets.sort_unstable_by_key(|secret| (Reverse(secret.len()), *secret));
+        secrets.dedup();
+        // A test's password is often the word "password", which ids and classes must keep.
+        let unwordlike: Vec<_> = secrets.iter().copied().filter(|secret| secret.contains(char::is_numeric)).collect();
+
+        let ScreenInfo { title, route, language, blanking, .. } = &mut screen.info;
+        [title, route].into_iter().for_each(|text| self.clean(text, &secrets));
+        self.clean(language, &[]);
+        if !self.selectors.is_empty() || !self.patterns.is_empty() {
+            let patterns: Vec<_> = self.patterns.iter().map(Regex::as_str).collect();
+            *blanking = digest(&format!("{:?} {patterns:?}", self.selectors))[..6].into();
+        }
         for node in screen.descriptions_mut() {
-            clean(&mut node.name, secrets);
-            clean(&mut node.text, secrets);
+            self.clean(&mut node.name, &secrets);
+            self.clean(&mut node.text, &secrets);
             for (key, value) in &mut node.attrs {
-                match key.as_str() {
-                    "class" | "type" => {}
-                    // A test's password is often the word "password", which these must keep.
-                    "id" | "name" | "for" | "autocomplete" | "data-testid" => clean(value, &[]),
-                    _ => clean(value, secrets),
+                let is_plumbing = matches!(
+                    key.as_str(),
+                    "class" | "type" | "role" | "id" | "name" | "for" | "autocomplete" | "data-testid"
+                );
+                self.clean(value, if is_plumbing { &unwordlike } else { &secrets });
+                if key.starts_with("data-") {
+                    self.clean(key, &unwordlike);
                 }
             }
+            // The page chooses these too, but for the names that HTML has.
+            if !self.patterns.is_empty() {
+                let (is_custom, has_role) = (node.tag.contains('-'), node.attr("role").is_some());
+                let chosen = [is_custom.then_some(&mut node.tag), has_role.then_some(&mut node.role)];
+                chosen.into_iter().flatten().for_each(|name| self.clean(name, &[]));
+            }
+        }
+    }
+
+    fn clean(&self, text: &mut String, secrets: &[&str]) {
+        if text.is_empty() {
+            return;
+        }
+        for secret in secrets {
+            if secret.len() <= text.len() && text.contains(secret) {
+                *text = text.replace(secret, BLANK);
+            }
+        }
+        if let Cow::Owned(blanked) = self.text(text) {
+            *text = blanked;
+        }
+        if text.len() > TEXT_LIMIT
+            && let Some((end, _)) = text.char_indices().nth(TEXT_LIMIT)
+        {
+            text.truncate(end);
+            text.push('…');
         }
     }
 
@@ -96,7 +125,7 @@ impl Blanker {
             text = blank_query_values(&text).into();
         }
         if signs.long_run {
-            text = blank_tokens(&text).into();
+            text = tokens::blank(&text).into();
         }
         text
     }
@@ -112,15 +141,16 @@ struct Signs {
 
 impl Signs {
     fn of(bytes: &[u8]) -> Self {
-        let (mut signs, mut run, mut rest) = (Self::default(), 0, bytes);
+        let (mut signs, mut run, mut is_plain, mut rest) = (Self::default(), 0, true, bytes);
         while let [byte, tail @ ..] = rest {
             match byte {
-                b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' => run += 1,
-                _ => run = 0,
+                b'a'..=b'z' | b'-' | b'_' | b'/' | b'+' | b'.' => run += 1,
+                b'A'..=b'Z' | b'0'..=b'9' => (run, is_plain) = (run + 1, false),
+                _ => (run, is_plain) = (0, true),
             }
             signs.at |= *byte == b'@';
             signs.equals |= *byte == b'=';
-            signs.long_run |= run >= TOKEN_LENGTH;
+            signs.long_run |= run >= tokens::SHORTEST && !is_plain;
             rest = tail;
         }
         signs
@@ -164,16 +194,6 @@ fn blank_query_values(text: &str) -> String {
     out + rest
 }
 
-fn blank_tokens(text: &str) -> String {
-    let mut out = String::new();
-    for piece in text.split_inclusive(|c: char| !c.is_ascii_alphanumeric()) {
-        let word = piece.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
-        out.push_str(if word.len() >= TOKEN_LENGTH && is_random_word(word) { BLANK } else { word });
-        out.push_str(&piece[word.len()..]);
-    }
-    out
-}
-
 /// Blanks what a selector or XPath compares `value` with.
 fn blank_value_tests(locator: &str) -> String {
     let mut parts = locator.split("value");
@@ -213,6 +233,19 @@ mod tests {
             assert_eq!(blanker.text(text), blanked);
             assert_eq!(blanker.text(blanked), blanked);
         }
+    }
+
+    #[test]
+    fn every_field_of_a_screen_is_blanked() {
+        let text = "healing-locator screen 1\ntitle\tAnn Lee: acc-1\nroute\t/acc-2\nlanguage\tacc-3\n\
+            0 1 0 0 0 0\t\tx-acc-4\tacc-5\tacc-6\tacc-7\trole=acc-5\tclass=row acc-8 k-Zx81Qp_w7Lm2-Vb9Tr4Ys\ttype=password\t\
+            data-acc-9=hunter22\tid=hunter22\t~before=acc-10\nwas\t0 1 0 0 0 0\t\tp\t\tacc-11\nend\n";
+        let mut screen = Screen::from_text(text).unwrap();
+        let secrets = ["Ann", "Ann Lee", "password", "hunter22"].map(String::from);
+        Blanker::new(Vec::new(), &[r"acc-\d+".into()]).unwrap().screen(&mut screen, &secrets);
+        let stored = screen.to_text();
+        assert!(["acc-", "Lee", "hunter", "Zx81", "Vb9T"].iter().all(|secret| !stored.contains(secret)), "{stored}");
+        assert!(stored.contains("class=row *** ") && stored.contains("type=password"), "{stored}");
     }
 
     #[test]

@@ -1,0 +1,134 @@
+//! Records one occurrence, at a cost that does not grow with the number that its test has.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::{self, Seek, SeekFrom, Write},
+    path::Path,
+    time::SystemTime,
+};
+
+use super::{
+    Baseline, Fault, Occurrence, Store, StoreError, TestId,
+    occurrence::Place,
+    place::Shelf,
+    test_files::{END, file_text, latest},
+    unchanged::is_unchanged,
+};
+
+/// A file up to this many bytes is written whole, and so stays in order. A longer one gains a line at its end.
+const SHORT_FILE: u64 = 16_000;
+
+/// A test's file as this process last saw it.
+#[derive(Debug)]
+pub struct TestFile {
+    test: TestId,
+    lines: BTreeMap<Place, Line>,
+    /// Its length and time, which change when another process writes it: the same test in another browser, say.
+    stamp: Option<(u64, SystemTime)>,
+    /// Whether this process wrote it last, so that it ends as we end it.
+    is_ours: bool,
+    shelf: Shelf,
+}
+
+#[derive(Debug)]
+struct Line {
+    occurrence: Occurrence,
+    json: String,
+    /// The baseline that this refresh replaces, to go back to if the test fails.
+    replaces: Option<String>,
+}
+
+impl TestFile {
+    /// Nothing is read until something is recorded.
+    pub fn of(test: TestId) -> Self {
+        Self { test, lines: BTreeMap::new(), stamp: None, is_ours: false, shelf: Shelf::default() }
+    }
+
+    fn load(&mut self, lines: Vec<Occurrence>) {
+        let (held, replaced) = latest(lines);
+        let line = |occurrence: Occurrence| Line { json: occurrence.to_line(), occurrence, replaces: None };
+        self.lines = held.into_iter().map(|occurrence| (occurrence.place(), line(occurrence))).collect();
+        for former in replaced.iter().filter(|former| former.found.is_some()) {
+            self.lines.entry(former.place()).and_modify(|line| line.replaces = Some(former.to_line()));
+        }
+        self.is_ours = false;
+    }
+
+    fn to_text(&self) -> String {
+        let lines = self.lines.values().flat_map(|line| line.replaces.iter().chain([&line.json]));
+        file_text(&self.test, lines.map(String::as_str))
+    }
+}
+
+impl Store {
+    /// Adds or replaces an occurrence, pointing it at `capture` if there is one, and returns it as stored.
+    ///
+    /// With `refresh`, a baseline stays where only data has changed, and a damaged file is started again; one in a
+    /// newer format never is.
+    pub fn record(
+        &self,
+        file: &mut TestFile,
+        mut occurrence: Occurrence,
+        capture: Option<&Baseline>,
+        refresh: bool,
+    ) -> Result<Occurrence, StoreError> {
+        let _lock = self.lock()?;
+        let path = self.test_path(&file.test);
+        let stamp = stamp_of(&path);
+        if file.stamp.take().is_none_or(|known| Some(known) != stamp) {
+            file.load(match self.lines(&file.test) {
+                Err(StoreError { fault: Fault::Conflicted | Fault::Damaged(_) | Fault::Unreadable(_), .. })
+                    if refresh =>
+                {
+                    Vec::new()
+                }
+                read => read?,
+            });
+        }
+        let place = occurrence.place();
+        let former = file.lines.get(&place);
+        if let Some(capture) = capture {
+            let former = former.and_then(|line| line.occurrence.found.as_ref());
+            let holds = former.filter(|former| self.baseline(former).is_ok_and(|old| is_unchanged(&old, capture)));
+            occurrence.found = Some(match holds {
+                Some(former) => former.clone(),
+                None => self.place(capture, former.map(|former| former.screen.as_str()), &mut file.shelf)?,
+            });
+        }
+        if former.is_some_and(|line| line.occurrence == occurrence) {
+            file.stamp = stamp;
+            return Ok(occurrence);
+        }
+        let replaces = former.filter(|line| refresh && line.occurrence.found.is_some()).map(|line| line.json.clone());
+        let json = occurrence.to_line();
+        file.lines.insert(place, Line { occurrence: occurrence.clone(), json: json.clone(), replaces });
+        if file.is_ours && stamp.is_some_and(|(length, _)| length > SHORT_FILE) {
+            append(&path, &json).map_err(|error| self.unwritable(error))?;
+        } else {
+            self.write(&path, &file.to_text())?;
+        }
+        (file.stamp, file.is_ours) = (stamp_of(&path), true);
+        Ok(occurrence)
+    }
+}
+
+fn stamp_of(path: &Path) -> Option<(u64, SystemTime)> {
+    let metadata = fs::metadata(path).ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+/// Adds a line in one write, and takes it back if the disk had no room for all of it.
+fn append(path: &Path, line: &str) -> io::Result<()> {
+    let mut file = fs::OpenOptions::new().write(true).open(path)?;
+    let at = file.seek(SeekFrom::End(-(END.len() as i64)))?;
+    let ending = format!(",\n{line}{END}");
+    let written = file.write(ending.as_bytes());
+    if written.as_ref().is_ok_and(|&count| count == ending.len()) {
+        return Ok(());
+    }
+    file.set_len(at)?;
+    file.seek(SeekFrom::Start(at))?;
+    file.write_all(END.as_bytes())?;
+    written.and(Err(io::ErrorKind::StorageFull.into()))
+}

@@ -3,7 +3,7 @@
 pub mod auto;
 pub mod branch;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 use healing_locator::__tool::{
@@ -70,36 +70,35 @@ pub fn unpatched(report: &Report) -> String {
 }
 
 fn follow(report: &Report, accepted: &Accepted, all: &[Accepted]) -> Result<()> {
-    let misses = &accepted.entry.misses;
-    let lookups: BTreeSet<&LookupId> = misses.iter().map(|miss| &miss.attempt.lookup).collect();
-    for lookup in lookups {
+    let entry = accepted.entry;
+    let healed = entry.misses.iter().filter_map(|miss| Some((&miss.attempt.lookup, miss.new_locator()?)));
+    let moves: BTreeMap<_, _> = healed.chain(entry.followers.iter().map(|one| (&one.lookup, &one.locator))).collect();
+    for (lookup, patched) in moves {
         // The lookup that this one is made within may have followed its own patch already.
-        let is_parent = |entry: &Entry| lookup.within.as_ref() == Some(entry.old_locator());
-        let patched_now = all.iter().filter(|other| is_parent(other.entry)).map(|other| other.locator);
-        let patched_before = report.entries.iter().filter(|entry| is_parent(entry)).filter_map(Entry::new_locator);
-        let parents: BTreeSet<_> =
-            patched_now.chain(patched_before).cloned().map(Some).chain([lookup.within.clone()]).collect();
+        let misses = all.iter().map(|other| other.entry).chain(&report.entries).flat_map(|entry| &entry.misses);
+        let is_parent = |miss: &&Miss| lookup.within.as_ref() == Some(&miss.attempt.lookup.locator);
+        let parents = misses.filter(is_parent).filter_map(Miss::new_locator).cloned().map(Some);
+        let parents: BTreeSet<_> = parents.chain([lookup.within.clone()]).collect();
         for package in report.workspace.healing_packages() {
             let is_test = |own: &crate::run::TestId, stored: &TestId| {
                 (&own.package, &own.binary, &own.name) == (&package.name, &stored.binary, &stored.name)
             };
             // Through a helper, another test may have the same lookup from a literal that stays.
-            let keeps =
-                |test: &TestId| report.run.hits.iter().any(|hit| hit.lookup == *lookup && is_test(&hit.test, test));
+            let keeps = |test: &TestId| {
+                report.run.hits.iter().any(|hit| hit.lookup == *lookup && is_test(&hit.test, test))
+                    && !entry.followers.iter().any(|one| one.lookup == *lookup && is_test(&one.test, test))
+            };
             let healed_on = |test: &TestId, occurrence: &Occurrence| {
                 let screen = &occurrence.found.as_ref()?.screen;
-                let own = misses.iter().filter(|miss| miss.attempt.lookup == *lookup && is_test(&miss.test, test));
+                let own =
+                    entry.misses.iter().filter(|miss| miss.attempt.lookup == *lookup && is_test(&miss.test, test));
                 own.filter(|miss| miss.attempt.evidence.baseline_screen.as_ref() == Some(screen)).find_map(capture)
             };
-            if !misses
-                .iter()
-                .any(|miss| miss.test.package == package.name || miss.attempt.site.package != miss.test.package)
-            {
-                continue;
-            }
-            for within in &parents {
+            let may_use =
+                |miss: &Miss| miss.test.package == package.name || miss.attempt.site.package != miss.test.package;
+            for within in parents.iter().filter(|_| entry.misses.iter().any(may_use)) {
                 let stored = LookupId { within: within.clone(), ..lookup.clone() };
-                package.store().follow(&stored, accepted.locator, |test| !keeps(test), healed_on)?;
+                package.store().follow(&stored, patched, |test| !keeps(test), healed_on)?;
             }
         }
         Cache::at(&report.workspace.heal_dir()).evict(lookup);

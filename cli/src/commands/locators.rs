@@ -53,7 +53,13 @@ pub fn run(args: Args) -> Result<Exit> {
     let run = Run::read(run::last_run(&workspace.heal_dir()).as_slice(), &workspace.root)?;
     let rows = upkeep::rows(&workspace, &source, &run)?;
     terminal::print(&match args.format {
-        Format::Text => table(&rows),
+        Format::Text => match upkeep::unannotated(&source) {
+            0 => table(&rows),
+            count => {
+                table(&rows)
+                    + &format!("{} in code without the attribute cannot heal.\n", counted(count, "other lookup"))
+            }
+        },
         Format::Json => terminal::json_text(&json!({ "version": 1, "locators": rows })),
     })?;
     Ok(Exit::Success)
@@ -72,6 +78,9 @@ fn table(rows: &[Row]) -> String {
     for row in rows {
         let locator = row.locator.as_ref().map_or("(built at run time)".into(), ToString::to_string);
         text += &line(&site(row), row.baseline, row.last_run, &locator);
+        if let Some(why) = &row.why_not {
+            text += &line("", "", "", &format!("^ does not heal: {why}"));
+        }
         if let Some(fragile) = &row.fragile {
             let sturdier = row.sturdier.as_ref().map(|sturdier| format!("; sturdier: {sturdier}"));
             text += &line("", "", "", &format!("^ fragile: {fragile}{}", sturdier.unwrap_or_default()));

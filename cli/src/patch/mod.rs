@@ -1,15 +1,20 @@
 //! Patching: from a broken lookup to the bytes of its literal, and from those to the disk.
 
+mod choice;
 mod diff;
+mod edits;
 mod literal;
 mod plan;
 mod trace;
+mod uses;
+mod wording;
 mod write;
 
 use std::{collections::BTreeMap, ops::Range};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, bail, ensure};
 pub use diff::{changed_lines, git_diff};
+pub use plan::{Follower, Plan, gather, plans};
 pub use trace::Tracer;
 pub use write::{restore, write};
 
@@ -55,7 +60,7 @@ pub struct Rewrite<'a> {
     pub text: String,
 }
 
-/// The files that these edits change, each checked to be Rust still.
+/// The files that these edits change, each module checked to be Rust still.
 pub fn rewrites<'a, 'e>(source: &'a Source, edits: impl IntoIterator<Item = &'e Edit>) -> Result<Vec<Rewrite<'a>>> {
     let mut by_file: BTreeMap<&str, Vec<&Edit>> = BTreeMap::new();
     for edit in edits {
@@ -69,8 +74,9 @@ pub fn rewrites<'a, 'e>(source: &'a Source, edits: impl IntoIterator<Item = &'e 
         ensure!(!overlap, "two suggestions edit one place in {}. Choose with `cargo heal review`.", file.path);
         let mut text = file.text.clone();
         edits.iter().rev().for_each(|edit| text.replace_range(edit.bytes.clone(), &edit.replacement));
-        syn::parse_file(&text)
-            .map_err(|error| anyhow!("{} would not parse, so nothing was changed: {error}", file.path))?;
+        if let Some(Err(error)) = (!file.is_feature()).then(|| syn::parse_file(&text)) {
+            bail!("{} would not parse, so nothing was changed: {error}", file.path);
+        }
         Ok(Rewrite { file, text })
     };
     by_file.into_values().map(rewrite).collect()

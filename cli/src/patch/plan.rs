@@ -1,185 +1,179 @@
-//! Decides whether a suggestion has a safe edit.
+//! Gathers a run's misses by the text that gave their locators, and plans a patch for each group.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use healing_locator::__tool::log::SiteInfo;
-use healing_locator_engine::locator::Locator;
+use healing_locator::__tool::{
+    log::{Outcome, Position},
+    store::{LookupId, Review},
+};
+use healing_locator_engine::{locator::Locator, portrait::Portrait};
 
-use super::{Edit, Patch, Tracer, literal::restyle};
+use super::{
+    Patch, Tracer, choice,
+    uses::{self, Screens},
+    wording::Wording,
+};
 use crate::{
-    run::Miss,
-    source::{Lookup, NodeId, NodeKind},
+    run::{Confirmation, Miss, TestId},
+    source::NodeId,
 };
 
-/// What the runtime puts in place of a secret.
-pub(super) const BLANK: &str = "***";
+/// Each package's review decisions.
+pub type Reviews<'a> = HashMap<&'a str, Vec<Review>>;
 
-impl Tracer<'_> {
-    /// The patch that gives `new` to all these misses of one locator.
-    pub fn plan(&self, misses: &[Miss], new: &Locator) -> Patch {
-        match self.edits(misses, new) {
-            Ok(edits) if edits.is_empty() => Patch::Applied,
-            Ok(edits) => Patch::Ready(edits),
-            Err(reason) => Patch::Manual(reason),
-        }
-    }
-
-    fn edits(&self, misses: &[Miss], new: &Locator) -> Result<Vec<Edit>, String> {
-        if new.value.contains(BLANK) {
-            return Err("part of the new locator looked secret, and was blanked in the log".into());
-        }
-        let mut literals = BTreeSet::new();
-        for miss in misses {
-            literals.extend(self.literal_to_patch(miss, new)?);
-        }
-        let mut edits = Vec::new();
-        for &literal in &literals {
-            self.check_other_uses(literal, misses)?;
-            edits.extend(self.variant_edits(literal, &literals, new)?);
-            let place = &self.source.graph.node(literal).place;
-            edits.push(
-                self.edit(literal, restyle(&self.source.files[place.file].text[place.bytes.clone()], &new.value)),
-            );
-        }
-        if let Some(edit) = edits.iter().find(|edit| self.source.files[edit.file].writable_at.is_none()) {
-            return Err(format!("{} lies outside the workspace", self.source.files[edit.file].path));
-        }
-        edits.sort_by_key(|edit| (edit.file, edit.bytes.start));
-        edits.dedup();
-        Ok(edits)
-    }
-
-    /// `None` where the source has `new` already.
-    fn literal_to_patch(&self, miss: &Miss, new: &Locator) -> Result<Option<NodeId>, String> {
-        let (position, old) = (&miss.attempt.site.position, &miss.attempt.lookup.locator);
-        let Some(&site) = self.nodes.get(position) else {
-            return Err(match self.source.file(&position.file) {
-                Some(_) => "the function's lookups have changed since the run; run the tests again".into(),
-                None => format!("{} is no readable source file of this workspace", position.file),
-            });
-        };
-        let suspects = self.suspects(site, old, &miss.test);
-        // A literal with the old value may be what another patch of this run has just written.
-        let is_gone = || suspects.literals.is_empty() || self.run.misses.iter().any(|m| m.new_locator() == Some(old));
-        if !self.suspects(site, new, &miss.test).literals.is_empty() && is_gone() {
-            return Ok(None);
-        }
-        let at = |node| self.source.whereabouts(node);
-        let is_built = |node| matches!(self.source.graph.node(node).kind, NodeKind::Built(_));
-        match (&Vec::from_iter(suspects.literals)[..], &suspects.others[..]) {
-            (&[literal], []) => Ok(Some(literal)),
-            ([], []) => Err(format!("the source no longer gives this lookup {old}; run the tests again")),
-            ([], &[other, ..]) if is_built(other) => Err(format!("the locator is built at run time, at {}", at(other))),
-            ([], &[other, ..]) => Err(format!("the locator cannot be followed to a literal beyond {}", at(other))),
-            (&[one], &[other, ..]) | (&[one, other, ..], _) => {
-                Err(format!("the locator may come from {} or from {}", at(one), at(other)))
-            }
-        }
-    }
-
-    /// Refuses a literal that anything but these misses may rely on.
-    fn check_other_uses(&self, literal: NodeId, misses: &[Miss]) -> Result<(), String> {
-        let graph = &self.source.graph;
-        let downstream = graph.downstream(literal);
-        let constant = downstream.iter().find_map(|&node| match &graph.node(node).kind {
-            NodeKind::Constant(name) => Some(name),
-            _ => None,
-        });
-        let subject = constant.map_or("the locator".into(), |name| format!("the shared constant `{name}`"));
-        let old = &misses[0].attempt.lookup.locator;
-        let own_sites: HashSet<_> = misses.iter().filter_map(|m| self.nodes.get(&m.attempt.site.position)).collect();
-
-        for hit in self.hits.get(old).into_iter().flatten() {
-            if constant.is_some() && !self.nodes.contains_key(&hit.site) {
-                let (file, line) = (&hit.site.file, hit.site.line);
-                return Err(format!("{subject} may be what worked at {file}:{line}, which the source no longer shows"));
-            }
-            let Some(&site) = self.nodes.get(&hit.site).filter(|site| downstream.contains(site)) else { continue };
-            if self.suspects(site, old, &hit.test).literals.contains(&literal) {
-                let (at, test) = (self.source.whereabouts(site), &hit.test.name);
-                return Err(format!(
-                    "conflict: {subject} still works at {at}, in {test}; give each use a locator of its own"
-                ));
-            }
-        }
-        for miss in self.run.misses.iter().filter(|miss| miss.attempt.lookup.locator.value == old.value) {
-            let site = self.nodes.get(&miss.attempt.site.position).filter(|site| !own_sites.contains(site));
-            let Some(&site) = site.filter(|site| downstream.contains(site)) else { continue };
-            if self.suspects(site, &miss.attempt.lookup.locator, &miss.test).literals.contains(&literal) {
-                return Err(format!(
-                    "conflict: {subject} may be what also missed at {}",
-                    self.source.whereabouts(site)
-                ));
-            }
-        }
-        for &node in downstream.iter().filter(|node| !own_sites.contains(node)) {
-            let at = || self.source.whereabouts(node);
-            match &graph.node(node).kind {
-                NodeKind::OtherUse => return Err(format!("{subject} is also used at {}, outside a lookup", at())),
-                NodeKind::Lookup(lookup) if lookup.checks_absence => {}
-                NodeKind::Lookup(lookup) if !lookup.annotated || self.is_unwatched(node, lookup) => {
-                    return Err(format!("{subject} may still work at {}, where lookups are not watched", at()));
-                }
-                NodeKind::Lookup(lookup) => {
-                    // Within one page object or function, a field or variable means one element.
-                    let is_sibling =
-                        |miss: &Miss| lookup.functions.iter().any(|f| same_owner(f, &miss.attempt.site.function));
-                    let is_settled = self.run.complete || self.reached.contains(&node);
-                    if !(is_settled || (constant.is_none() && misses.iter().any(is_sibling))) {
-                        return Err(format!(
-                            "{subject} may still work at {}, which this run did not reach; run every test with `cargo heal test`",
-                            at()
-                        ));
-                    }
-                }
-                _ => {}
-            }
-        }
-        match self.source.faults.first().filter(|_| constant.is_some()) {
-            Some(fault) => Err(format!("the other uses of {subject} are unknown, since {fault}")),
-            None => Ok(()),
-        }
-    }
-
-    /// Whether the binary's inventory shows that a lookup can work without leaving a record.
-    fn is_unwatched(&self, node: NodeId, lookup: &Lookup) -> bool {
-        let mut siblings = self.run.sites.values().filter(|site| lookup.functions.contains(&site.function)).peekable();
-        let is_watched = |site: &SiteInfo| self.nodes.get(&site.position) == Some(&node);
-        siblings.peek().is_some() && !siblings.any(is_watched)
-    }
-
-    /// Renames each variant that wraps the literal, unless it also wraps text that stays.
-    fn variant_edits(&self, literal: NodeId, patched: &BTreeSet<NodeId>, new: &Locator) -> Result<Vec<Edit>, String> {
-        let graph = &self.source.graph;
-        let mut edits = Vec::new();
-        for node in graph.downstream(literal) {
-            let NodeKind::Variant { kind, prefix } = graph.node(node).kind else { continue };
-            if kind == new.kind {
-                continue;
-            }
-            let wraps_nothing_else = graph.origins(node, |_| true).iter().all(|origin| patched.contains(&origin.start));
-            let Some(prefix) = prefix.filter(|_| wraps_nothing_else) else {
-                let (at, old, new) = (self.source.whereabouts(node), kind.variant(), new.kind.variant());
-                return Err(format!(
-                    "the new locator needs `Locator::{new}`, but the `{old}` at {at} serves others too"
-                ));
-            };
-            edits.push(self.edit(node, format!("{prefix}{}", new.kind.variant())));
-        }
-        Ok(edits)
-    }
-
-    fn edit(&self, node: NodeId, replacement: String) -> Edit {
-        let place = &self.source.graph.node(node).place;
-        Edit { file: place.file, bytes: place.bytes.clone(), line: place.line, column: place.column, replacement }
-    }
+/// One broken locator, and what can be done about it.
+pub struct Plan {
+    /// Never empty, and the one that most needs a look comes first. Where there is a patch, each
+    /// names the locator that it will have.
+    pub misses: Vec<Miss>,
+    /// The first miss's site, where it stands today.
+    pub position: Position,
+    /// Where the locator is written, and the length of that token in bytes.
+    pub literal: Option<(Position, usize)>,
+    /// The other sites that share the locator's literal.
+    pub other_sites: Vec<Position>,
+    pub patch: Patch,
+    pub followers: Vec<Follower>,
 }
 
-/// Whether two function paths are one, or methods of one type.
-fn same_owner(one: &str, other: &str) -> bool {
-    fn owner(function: &str) -> Option<&str> {
-        let (path, _) = function.rsplit_once("::")?;
-        path.rsplit("::").next()?.starts_with(char::is_uppercase).then_some(path)
+/// A lookup that worked, and whose locator the patch changes too.
+#[derive(Clone)]
+pub struct Follower {
+    pub test: TestId,
+    pub lookup: LookupId,
+    pub locator: Locator,
+}
+
+/// A plan for each broken locator of the run.
+pub fn plans(tracer: &Tracer, reviews: &Reviews) -> Vec<Plan> {
+    let screens = Screens::new(tracer.workspace);
+    let with_patch = |mut plan: Plan| {
+        if plan.misses.iter().all(|miss| miss.new_locator().is_none()) {
+            return plan;
+        }
+        let chosen = objection(&plan.misses, reviews)
+            .map_or_else(|| choice::choose(tracer, &screens, &plan.misses).map_err(Patch::Manual), Err);
+        match chosen {
+            Err(patch) => plan.patch = patch,
+            Ok(chosen) => {
+                plan.misses.iter_mut().zip(chosen.locators).for_each(|(miss, locator)| suggest(miss, locator));
+                plan.patch = if chosen.edits.is_empty() { Patch::Applied } else { Patch::Ready(chosen.edits) };
+                plan.followers = chosen.followers;
+            }
+        }
+        plan
+    };
+    gather(tracer, &tracer.run.misses).into_iter().map(with_patch).collect()
+}
+
+/// The same groups, with no patch.
+pub fn gather(tracer: &Tracer, misses: &[Miss]) -> Vec<Plan> {
+    let plan = |mut misses: Vec<Miss>| {
+        misses.sort_by_cached_key(|miss| (urgency(miss), miss.attempt.site.position.clone(), miss.test.clone()));
+        let today = |miss: &Miss| {
+            let logged = &miss.attempt.site.position;
+            tracer.position_now(logged).unwrap_or_else(|| logged.clone())
+        };
+        let position = today(&misses[0]);
+        let other_sites: BTreeSet<_> = misses.iter().map(today).filter(|other| *other != position).collect();
+        let place =
+            misses.iter().find_map(|miss| subject(tracer, miss)).map(|node| &tracer.source.graph.node(node).place);
+        let literal = place.map(|place| (tracer.source.position(place), place.bytes.len()));
+        Plan {
+            misses,
+            position,
+            literal,
+            other_sites: other_sites.into_iter().collect(),
+            patch: Patch::None,
+            followers: Vec::new(),
+        }
+    };
+    group(tracer, misses).into_iter().map(plan).collect()
+}
+
+fn urgency(miss: &Miss) -> (u8, bool, Option<i32>) {
+    let standing = match miss.attempt.outcome {
+        Outcome::Declined(_) => 0,
+        Outcome::Suggested { .. } => 1,
+        Outcome::Healed { .. } if miss.objection.is_some() => 2,
+        Outcome::Healed { .. } if miss.confirmation == Some(Confirmation::Confirmed) => 3,
+        Outcome::Healed { .. } => 4,
+    };
+    let evidence = &miss.attempt.evidence;
+    let thousandths = miss.confidence().map(|confidence| (confidence * 1000.0) as i32);
+    (standing, evidence.old.is_some() && evidence.models.is_empty(), thousandths)
+}
+
+/// Misses are of one locator if they have one site and value, or go back to one literal. A template
+/// joins those that it is to be repaired for, but each of its declines stays a question of its own.
+fn group(tracer: &Tracer, misses: &[Miss]) -> Vec<Vec<Miss>> {
+    let mut by_site: BTreeMap<_, Vec<&Miss>> = BTreeMap::new();
+    for miss in misses {
+        by_site.entry((&miss.attempt.lookup.locator, &miss.attempt.site.position)).or_default().push(miss);
     }
-    one == other || owner(one).is_some_and(|path| Some(path) == owner(other))
+    let mut groups: Vec<Vec<Miss>> = Vec::new();
+    let mut group_of = HashMap::new();
+    for ((locator, _), misses) in by_site {
+        let stands_alone = misses.iter().any(|miss| miss.new_locator().is_none() || miss.found_instead.is_some());
+        let keys = |node| [Some((node, Some(locator))), (!stands_alone).then_some((node, None))];
+        let keys: Vec<_> = misses.iter().filter_map(|miss| subject(tracer, miss)).flat_map(keys).flatten().collect();
+        let mut members: Vec<_> = misses.into_iter().cloned().collect();
+        let joined: BTreeSet<usize> = keys.iter().filter_map(|key| group_of.get(key).copied()).collect();
+        for &earlier in &joined {
+            members.append(&mut groups[earlier]);
+        }
+        if !joined.is_empty() {
+            group_of.values_mut().filter(|group| joined.contains(group)).for_each(|group| *group = groups.len());
+        }
+        group_of.extend(keys.into_iter().map(|key| (key, groups.len())));
+        groups.push(members);
+    }
+    groups.retain(|group| !group.is_empty());
+    groups
+}
+
+/// The literal or template that is at fault for a miss, before or after its patch.
+fn subject(tracer: &Tracer, miss: &Miss) -> Option<NodeId> {
+    let (graph, site) = (&tracer.source.graph, &miss.attempt.site.position);
+    let spellings = std::iter::once(&miss.attempt.lookup.locator).chain(miss.new_locator());
+    let derivations = spellings
+        .map(|locator| tracer.suspects_at(site, locator, &miss.test).derivations)
+        .find(|found| !found.is_empty())?;
+    let derivation = derivations.iter().min_by_key(|derivation| derivation.wording.unknowns())?;
+    let Wording::Filled { template, holes, .. } = &derivation.wording else { return derivation.wording.nodes().pop() };
+    let rewordings = miss.new_locator().map(|new| choice::rewordings(tracer, derivation, new)).unwrap_or_default();
+    let edited = rewordings.iter().filter_map(|change| change.texts.keys().next().copied());
+    if let Some(node) = edited.clone().find(|&node| uses::use_outside_lookups(graph, node).is_none()) {
+        return Some(node);
+    }
+    // A template that works with other arguments is not what broke.
+    let works = tracer.run.hits.iter().filter(|hit| hit.site == *site).any(|hit| {
+        let suspects = tracer.suspects_at(site, &hit.lookup.locator, &hit.test);
+        suspects.derivations.iter().any(|other| other.wording.nodes().first() == Some(template))
+    });
+    let argument = holes.iter().rev().find_map(|hole| hole.nodes().first().copied());
+    argument.filter(|_| works).or(Some(*template))
+}
+
+/// Why the heal is not to be trusted.
+fn objection(misses: &[Miss], reviews: &Reviews) -> Option<Patch> {
+    let is_rejected = |miss: &Miss| {
+        let nobody = Portrait::default();
+        let element = miss.attempt.evidence.candidates.first().map_or(&nobody, |best| &best.element);
+        let mut reviews = reviews.get(miss.test.package.as_str()).into_iter().flatten();
+        miss.new_locator().is_some_and(|new| reviews.any(|review| review.rejects(&miss.attempt.lookup, new, element)))
+    };
+    if misses.iter().any(is_rejected) {
+        return Some(Patch::Withheld("a reviewer rejected this heal".into()));
+    }
+    let miss = misses.iter().find(|miss| miss.confirmation == Some(Confirmation::Contradicted))?;
+    let objection = miss.objection.as_deref().unwrap_or_default();
+    Some(Patch::Withheld(format!("the heal was contradicted in {}: {objection}", miss.test.name)))
+}
+
+/// One locator that serves every use takes the place of the one that this miss found for itself.
+fn suggest(miss: &mut Miss, chosen: Locator) {
+    if let Outcome::Healed { locator } | Outcome::Suggested { locator, .. } = &mut miss.attempt.outcome {
+        *locator = chosen;
+    }
 }

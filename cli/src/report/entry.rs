@@ -1,15 +1,12 @@
 //! One broken locator.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
 
-use healing_locator::__tool::{
-    log::{Contender, Evidence, Outcome, Position},
-    store::Review,
-};
-use healing_locator_engine::{decision::Decline, locator::Locator, portrait::Portrait};
+use healing_locator::__tool::log::{Contender, Evidence, Position};
+use healing_locator_engine::{decision::Decline, locator::Locator};
 
 use crate::{
-    patch::{Patch, Tracer},
+    patch::{Follower, Patch, Plan},
     run::{Confirmation, Miss, TestId},
 };
 
@@ -23,32 +20,13 @@ pub struct Entry {
     /// The other sites that share the locator's literal.
     pub other_sites: Vec<Position>,
     pub patch: Patch,
+    /// The lookups that worked, and whose locator the patch changes too.
+    pub followers: Vec<Follower>,
 }
 
 impl Entry {
-    pub(super) fn new(mut misses: Vec<Miss>, tracer: &Tracer, reviews: &HashMap<&str, Vec<Review>>) -> Self {
-        misses.sort_by_cached_key(|miss| {
-            let urgency = match miss.attempt.outcome {
-                Outcome::Declined(_) => 0,
-                Outcome::Suggested { .. } => 1,
-                Outcome::Healed { .. } if miss.objection.is_some() => 2,
-                Outcome::Healed { .. } if miss.confirmation == Some(Confirmation::Confirmed) => 3,
-                Outcome::Healed { .. } => 4,
-            };
-            let evidence = &miss.attempt.evidence;
-            let is_plain = evidence.old.is_some() && evidence.models.is_empty();
-            let thousandths = miss.confidence().map(|confidence| (confidence * 1000.0) as i32);
-            (urgency, is_plain, thousandths, miss.attempt.site.position.clone(), miss.test.clone())
-        });
-        let today = |miss: &Miss| {
-            let logged = &miss.attempt.site.position;
-            tracer.position_now(logged).unwrap_or_else(|| logged.clone())
-        };
-        let position = today(&misses[0]);
-        let other_sites: BTreeSet<_> = misses.iter().map(today).filter(|other| *other != position).collect();
-        let patch = plan(&misses, tracer, reviews);
-        let literal = misses.iter().find_map(|miss| tracer.literal_position(miss));
-        Self { misses, position, literal, other_sites: other_sites.into_iter().collect(), patch }
+    pub(super) fn new(Plan { misses, position, literal, other_sites, patch, followers }: Plan) -> Self {
+        Self { misses, position, literal, other_sites, patch, followers }
     }
 
     /// The entry as it would be with only these of its misses, and no patch.
@@ -56,7 +34,14 @@ impl Entry {
         let logged = &misses[0].attempt.site.position;
         let is_same_site = *logged == self.lead().attempt.site.position;
         let position = if is_same_site { &self.position } else { logged }.clone();
-        Self { misses, position, literal: self.literal.clone(), other_sites: Vec::new(), patch: Patch::None }
+        Self {
+            misses,
+            position,
+            literal: self.literal.clone(),
+            other_sites: Vec::new(),
+            patch: Patch::None,
+            followers: Vec::new(),
+        }
     }
 
     /// What a report points at: the locator's literal, or failing that the site.
@@ -133,33 +118,5 @@ impl Entry {
         let mut tests = BTreeMap::new();
         self.misses.iter().for_each(|miss| tests.entry(&miss.test).or_insert((miss, 0)).1 += 1);
         tests
-    }
-}
-
-fn plan(misses: &[Miss], tracer: &Tracer, reviews: &HashMap<&str, Vec<Review>>) -> Patch {
-    let Some((finder, new)) = misses.iter().find_map(|miss| Some((miss, miss.new_locator()?))) else {
-        return Patch::None;
-    };
-    let is_rejected = |miss: &Miss| {
-        let nobody = Portrait::default();
-        let element = miss.attempt.evidence.candidates.first().map_or(&nobody, |best| &best.element);
-        let mut reviews = reviews.get(miss.test.package.as_str()).into_iter().flatten();
-        miss.new_locator().is_some_and(|new| reviews.any(|review| review.rejects(&miss.attempt.lookup, new, element)))
-    };
-    if misses.iter().any(is_rejected) {
-        return Patch::Withheld("a reviewer rejected this heal".into());
-    }
-    if let Some(miss) = misses.iter().find(|miss| miss.confirmation == Some(Confirmation::Contradicted)) {
-        let objection = miss.objection.as_deref().unwrap_or_default();
-        return Patch::Withheld(format!("the heal was contradicted in {}: {objection}", miss.test.name));
-    }
-    match misses.iter().find(|miss| miss.new_locator() != Some(new)) {
-        None => tracer.plan(misses, new),
-        Some(other) => Patch::Manual(format!(
-            "the tests disagree: {} found {new}, and {} {}",
-            finder.test.name,
-            other.test.name,
-            other.new_locator().map_or("was declined".into(), |locator| format!("found {locator}"))
-        )),
     }
 }

@@ -12,15 +12,15 @@ pub mod markdown;
 mod sarif;
 pub mod text;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use anyhow::Result;
 pub use entry::Entry;
 use healing_locator::__tool::store::Review;
 
 use crate::{
-    patch::{Patch, Tracer},
-    run::{Confirmation, Miss, Run},
+    patch::{self, Patch, Tracer},
+    run::{Confirmation, Run},
     source::Source,
     terminal::counted,
     workspace::Workspace,
@@ -70,11 +70,9 @@ impl Report {
             miss.heed(reviews.get(miss.test.package.as_str()).map_or(&[], Vec::as_slice));
         }
         let tracer = Tracer::new(&workspace, &source, &run);
-        let mut entries: Vec<_> =
-            group(&run.misses, &tracer).into_iter().map(|m| Entry::new(m, &tracer, &reviews)).collect();
+        let mut entries: Vec<_> = patch::plans(&tracer, &reviews).into_iter().map(Entry::new).collect();
         entries.sort_by_key(|entry| (entry.is_healed(), !entry.is_contradicted(), entry.place().clone()));
-        let drift = |misses| Entry { patch: Patch::None, ..Entry::new(misses, &tracer, &reviews) };
-        let mut drifts: Vec<_> = group(&run.drifts, &tracer).into_iter().map(drift).collect();
+        let mut drifts: Vec<_> = patch::gather(&tracer, &run.drifts).into_iter().map(Entry::new).collect();
         drifts.sort_by_key(|drift| drift.place().clone());
         Self { workspace, run, source, entries, drifts }
     }
@@ -130,31 +128,4 @@ impl Report {
     pub fn patchable(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(|entry| matches!(entry.patch, Patch::Ready(_)))
     }
-}
-
-/// Misses are of one locator if they have one site and value, or go back to one literal.
-fn group(misses: &[Miss], tracer: &Tracer) -> Vec<Vec<Miss>> {
-    let mut by_site: BTreeMap<_, Vec<&Miss>> = BTreeMap::new();
-    for miss in misses {
-        by_site.entry((&miss.attempt.lookup.locator, &miss.attempt.site.position)).or_default().push(miss);
-    }
-    let mut groups: Vec<Vec<Miss>> = Vec::new();
-    let mut group_of = HashMap::new();
-    for ((locator, _), misses) in by_site {
-        let literals: Vec<_> = misses.iter().filter_map(|miss| Some((locator, tracer.literal_behind(miss)?))).collect();
-        let mut members: Vec<_> = misses.into_iter().cloned().collect();
-        let mut joined: Vec<usize> = literals.iter().filter_map(|literal| group_of.get(literal).copied()).collect();
-        joined.sort_unstable();
-        joined.dedup();
-        for &earlier in &joined {
-            members.append(&mut groups[earlier]);
-        }
-        if !joined.is_empty() {
-            group_of.values_mut().filter(|group| joined.contains(group)).for_each(|group| *group = groups.len());
-        }
-        group_of.extend(literals.into_iter().map(|literal| (literal, groups.len())));
-        groups.push(members);
-    }
-    groups.retain(|group| !group.is_empty());
-    groups
 }

@@ -1,8 +1,8 @@
-//! Calls: lookups, `Locator` variants, conversions that keep a text, and the user's own functions.
+//! Calls: lookups, the constructors of locators, and the user's own functions.
 
 use std::mem;
 
-use healing_locator_engine::locator::Kind;
+use healing_locator::__tool::{LOOKUPS, spelling};
 use syn::{Expr, ExprCall, ExprMethodCall, Ident, Path, ext::IdentExt, visit::Visit};
 
 use super::{
@@ -12,17 +12,26 @@ use super::{
     link::{Call, Name},
 };
 
-/// fantoccini's lookups and how many arguments each takes. The locator is the first.
-const LOOKUPS: [(&str, usize); 7] =
-    [("find", 1), ("find_all", 1), ("form", 1), ("for_element", 1), ("select_by", 1), ("set", 2), ("submit_with", 1)];
+/// The constructors that fantoccini's `Locator` and thirtyfour's `By` both have.
+const OF_BOTH: [&str; 4] = ["Css", "Id", "LinkText", "XPath"];
+/// The types whose lookups may be called by their path, as in `Client::find(&c, ..)`.
+const OWNERS: [&str; 6] = ["Client", "Element", "Form", "ShadowRoot", "WebElement", "SessionHandle"];
+/// Methods that ask of a lookup only whether it missed.
+const ASK_FOR_ABSENCE: [&str; 6] = ["is_err", "unwrap_err", "expect_err", "exists", "not_exists", "wait_until_gone"];
+/// Methods whose result is the text of their receiver, whatever its type.
+const CONVERSIONS: [&str; 6] = ["as_ref", "as_str", "clone", "into", "to_owned", "to_string"];
 
-/// Methods whose result is the text, or the texts, of their receiver.
-const CONVERSIONS: [&str; 10] =
-    ["as_ref", "as_str", "clone", "cloned", "copied", "into", "into_iter", "iter", "to_owned", "to_string"];
+/// Whether a library has a lookup with this name and these arguments. The locator is the first.
+pub fn is_lookup<'a>(method: &Ident, mut arguments: impl ExactSizeIterator<Item = &'a Expr>) -> bool {
+    let count = arguments.len();
+    let is_no_locator =
+        matches!(arguments.next(), Some(Expr::Closure(_) | Expr::Lit(_) | Expr::Reference(_) | Expr::Array(_)));
+    LOOKUPS.iter().any(|&(name, takes)| method == name && takes == count && (!is_no_locator || is_shorthand(name)))
+}
 
-/// Whether fantoccini has a lookup with this name and this many arguments.
-pub fn is_lookup(method: &Ident, arguments: usize) -> bool {
-    LOOKUPS.iter().any(|&(name, count)| method == name && count == arguments)
+/// Whether the method takes a text, and builds the locator itself.
+pub fn is_shorthand(method: &str) -> bool {
+    spelling::locator(method, "0").is_some()
 }
 
 impl Reader {
@@ -32,38 +41,46 @@ impl Reader {
             return self.add(NodeKind::Unknown, call.paren_token.span.open());
         };
         let (path, token) = (&callee.path, last_token(&callee.path));
+        let mut steps = path.segments.iter().rev().map(|step| &step.ident);
+        let (name, owner) = (steps.next(), steps.next().map(Ident::to_string).unwrap_or_default());
         if let Some(argument) = call.args.first().filter(|_| call.args.len() == 1) {
             if let Some(variant) = self.variant(path) {
                 let node = self.add(variant, token);
                 self.flow_into(argument, node);
                 return node;
             }
-            if path.segments.iter().map(|step| &step.ident).eq(["String", "from"]) {
-                return self.value(argument);
+            if let (Expr::Closure(make), "LazyLock" | "LazyCell" | "Lazy") = (argument, owner.as_str()) {
+                let function = self.read_closure(make, || NodeKind::Unknown);
+                return self.links.functions[function].result;
             }
         }
+        let method = name.filter(|name| OWNERS.contains(&owner.as_str()) && is_lookup(name, call.args.iter().skip(1)));
         let closure = self.local(path).and_then(|local| local.closure);
         let callee = closure.map_or_else(|| self.name_of(path), Name::Closure);
         let arguments = call.args.iter().map(|argument| self.value(argument)).collect();
-        let result = self.add(NodeKind::Carrier, token);
-        self.note_call(callee, arguments, result, None)
+        let (lookup, result) = (method.map(|method| self.lookup(method)), self.add(NodeKind::Carrier, token));
+        self.note_call(callee, arguments, result, lookup)
     }
 
     pub fn method_call(&mut self, call: &ExprMethodCall) -> NodeId {
         let name = call.method.unraw().to_string();
+        if ASK_FOR_ABSENCE.contains(&name.as_str()) {
+            self.here.absence_checks.extend(chain(&call.receiver).map(|method| method.span().byte_range().start));
+        }
         let receiver = self.value(&call.receiver);
         if call.args.is_empty() && CONVERSIONS.contains(&name.as_str()) {
             return receiver;
         }
-        if name == "is_err" {
-            self.mark_absence_check(receiver);
-        }
-        let makes_message = matches!(name.as_str(), "expect" | "context" | "with_context") || self.here.in_message;
+        let makes_message =
+            matches!(name.as_str(), "expect" | "context" | "with_context" | "desc") || self.here.in_message;
         let in_message = mem::replace(&mut self.here.in_message, makes_message);
         let arguments = std::iter::once(receiver).chain(call.args.iter().map(|argument| self.value(argument)));
         let arguments = arguments.collect();
-        let is_no_locator = matches!(call.args.first(), Some(Expr::Closure(_) | Expr::Lit(_) | Expr::Reference(_)));
-        let lookup = (is_lookup(&call.method, call.args.len()) && !is_no_locator).then(|| self.lookup(&call.method));
+        // `Option` has an `or` too, but is seldom given a constructor of locators.
+        let is_others_or = name == "or"
+            && !chain(&call.receiver).any(|method| method == "query")
+            && !self.is_constructed(call.args.first());
+        let lookup = (is_lookup(&call.method, call.args.iter()) && !is_others_or).then(|| self.lookup(&call.method));
         let result = self.add(NodeKind::Carrier, call.method.span());
         self.note_call(Name::Member { name, owner: self.owner_of(&call.receiver) }, arguments, result, lookup);
         self.here.in_message = in_message;
@@ -71,12 +88,13 @@ impl Reader {
     }
 
     pub fn lookup(&mut self, method: &Ident) -> NodeId {
+        let is_absence_check = self.here.absence_checks.contains(&method.span().byte_range().start);
         let lookup = Lookup {
             package: self.here.package.clone(),
             functions: vec![self.here.function.clone()],
             method: method.to_string(),
-            annotated: self.here.annotated,
-            checks_absence: false,
+            coverage: self.here.coverage,
+            checks_absence: is_absence_check && !self.here.retries,
         };
         self.add(NodeKind::Lookup(lookup), method.span())
     }
@@ -87,24 +105,45 @@ impl Reader {
         result
     }
 
-    fn mark_absence_check(&mut self, result: NodeId) {
-        let lookup = self.links.calls.last().filter(|call| call.result == result).and_then(|call| call.lookup);
-        if let Some(NodeKind::Lookup(lookup)) = lookup.map(|lookup| self.source.graph.kind_mut(lookup)) {
-            lookup.checks_absence = true;
-        }
+    fn is_constructed(&self, argument: Option<&Expr>) -> bool {
+        matches!(argument, Some(Expr::Call(call)) if matches!(&*call.func, Expr::Path(path) if self.variant(&path.path).is_some()))
     }
 
     fn variant(&self, path: &Path) -> Option<NodeKind> {
         let written = path.segments.last()?.ident.to_string();
         let is_bare = path.segments.len() == 1;
         let name = if is_bare { self.names.real_name(self.here.scope, &written) } else { &written };
-        let kind =
-            [Kind::Css, Kind::Id, Kind::LinkText, Kind::XPath].into_iter().find(|kind| kind.variant() == name)?;
+        let owner = path.segments.iter().nth_back(1).map(|step| step.ident.to_string());
+        let owner = owner.as_ref().map(|owner| self.names.real_name(self.here.scope, owner));
+        let is_of_by =
+            owner == Some("By") && name.starts_with(char::is_uppercase) && spelling::locator(name, "").is_some();
+        if !is_of_by && !OF_BOTH.contains(&name) {
+            return None;
+        }
         let is_in_scope = !is_bare || self.names.has_glob_of(self.here.scope, "Locator");
         // An enum of the user's own may lack the other variants.
-        let owner = path.segments.iter().nth_back(1).map(|step| step.ident.to_string());
-        let is_fantoccinis = owner.is_none_or(|owner| self.names.real_name(self.here.scope, &owner) == "Locator");
-        let prefix = is_fantoccinis.then_some(if is_in_scope { "" } else { "fantoccini::Locator::" });
-        Some(NodeKind::Variant { kind, prefix })
+        let is_a_librarys = owner.is_none_or(|owner| owner == "Locator" || owner == "By");
+        let prefix = is_a_librarys.then_some(if is_in_scope { "" } else { "fantoccini::Locator::" });
+        Some(NodeKind::Variant { spelling: name.into(), prefix })
+    }
+}
+
+/// The calls that make up the future which an expression awaits, the last first.
+fn chain(mut expression: &Expr) -> impl Iterator<Item = &Ident> {
+    let (mut methods, mut is_awaited) = (Vec::new(), false);
+    loop {
+        expression = match expression {
+            Expr::Paren(inner) => &inner.expr,
+            Expr::Await(inner) if methods.is_empty() && !mem::replace(&mut is_awaited, true) => &inner.base,
+            Expr::MethodCall(call) => {
+                methods.push(&call.method);
+                &call.receiver
+            }
+            Expr::Call(call) if let Expr::Path(callee) = &*call.func => {
+                methods.extend(callee.path.segments.last().map(|last| &last.ident));
+                return methods.into_iter();
+            }
+            _ => return methods.into_iter(),
+        };
     }
 }

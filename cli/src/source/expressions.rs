@@ -8,7 +8,7 @@ use syn::{
 };
 
 use super::{
-    NodeId, NodeKind,
+    NodeId, NodeKind, containers,
     items::Reader,
     link::{FieldUse, Name},
 };
@@ -30,12 +30,7 @@ impl Reader {
     /// The node of an expression's value.
     pub fn value(&mut self, expression: &Expr) -> NodeId {
         match expression {
-            Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => {
-                // The compiler reads CRLF as LF, in raw strings too.
-                let is_raw = text.token().to_string().starts_with('r');
-                let value = if is_raw { text.value().replace("\r\n", "\n") } else { text.value() };
-                self.add(NodeKind::Literal(value), text.span())
-            }
+            Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => self.add(NodeKind::Literal(value_of(text)), text.span()),
             Expr::Paren(inner) => self.value(&inner.expr),
             Expr::Reference(inner) => self.value(&inner.expr),
             Expr::Await(inner) => self.value(&inner.base),
@@ -43,13 +38,28 @@ impl Reader {
             Expr::Unary(inner) if matches!(inner.op, UnOp::Deref(_)) => self.value(&inner.expr),
             Expr::Index(index) if !matches!(*index.index, Expr::Range(_)) => {
                 self.visit_expr(&index.index);
-                self.value(&index.expr)
+                let (all, element) =
+                    (self.value(&index.expr), self.add(NodeKind::Carrier, index.bracket_token.span.open()));
+                containers::index(&mut self.source.graph, all, element);
+                element
             }
             Expr::Path(path) => self.mention(&path.path),
             Expr::Call(call) => self.call(call),
             Expr::MethodCall(call) => self.method_call(call),
             Expr::Macro(invocation) => self.invocation(&invocation.mac),
             Expr::Array(array) => self.any_of(&array.elems, array.bracket_token.span.open()),
+            Expr::Tuple(tuple) => {
+                let node = self.add(NodeKind::Carrier, tuple.paren_token.span.open());
+                for (place, element) in tuple.elems.iter().enumerate() {
+                    let value = self.value(element);
+                    self.source.graph.connect_through(value, NodeKind::Pack(place), node);
+                }
+                node
+            }
+            Expr::Field(field) if let Member::Unnamed(place) = &field.member => {
+                let tuple = self.value(&field.base);
+                self.source.graph.link(tuple, NodeKind::Unpack(place.index as usize))
+            }
             Expr::Field(field) => {
                 self.value(&field.base);
                 let read = self.field(&field.member, self.owner_of(&field.base));
@@ -87,8 +97,7 @@ impl Reader {
 
     pub fn use_otherwise(&mut self, node: NodeId) {
         if !self.here.in_message {
-            let other_use = self.source.graph.add_beside(NodeKind::OtherUse, node);
-            self.source.graph.connect(node, other_use);
+            self.source.graph.link(node, NodeKind::OtherUse);
         }
     }
 
@@ -230,6 +239,11 @@ impl Reader {
             _ => visit::visit_expr(self, expression),
         }
     }
+}
+
+/// The compiler reads CRLF as LF, in raw strings too.
+pub fn value_of(text: &syn::LitStr) -> String {
+    if text.token().to_string().starts_with('r') { text.value().replace("\r\n", "\n") } else { text.value() }
 }
 
 pub fn last_token(path: &Path) -> Span {

@@ -23,14 +23,25 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
-    pub(super) fn read(root: &Path, path: &Path) -> Result<(Self, syn::File), String> {
+    pub(super) fn read(root: &Path, path: &Path) -> Result<Self, String> {
         let shown = normalise(&path.strip_prefix(root).unwrap_or(path).to_string_lossy());
         let text = fs::read_to_string(path).map_err(|error| format!("{shown} cannot be read: {error}"))?;
-        let syntax = syn::parse_file(&text)
-            .map_err(|error| format!("{shown}:{} does not parse: {error}", error.span().start().line))?;
-        let skipped = usize::from(text.starts_with(BOM)) * BOM.len() + syntax.shebang.as_ref().map_or(0, String::len);
         let inside = |real: &PathBuf| root.canonicalize().is_ok_and(|root| real.starts_with(root));
-        Ok((Self { path: shown, writable_at: path.canonicalize().ok().filter(inside), text, skipped }, syntax))
+        Ok(Self { path: shown, writable_at: path.canonicalize().ok().filter(inside), text, skipped: 0 })
+    }
+
+    pub(super) fn read_rust(root: &Path, path: &Path) -> Result<(Self, syn::File), String> {
+        let file = Self::read(root, path)?;
+        let syntax = syn::parse_file(&file.text)
+            .map_err(|error| format!("{}:{} does not parse: {error}", file.path, error.span().start().line))?;
+        let skipped =
+            usize::from(file.text.starts_with(BOM)) * BOM.len() + syntax.shebang.as_ref().map_or(0, String::len);
+        Ok((Self { skipped, ..file }, syntax))
+    }
+
+    /// Whether it is one of cucumber's, and not Rust.
+    pub fn is_feature(&self) -> bool {
+        self.path.to_lowercase().ends_with(".feature")
     }
 
     /// Whether a word starts at a position.

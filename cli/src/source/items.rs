@@ -8,16 +8,19 @@ use std::{
 };
 
 use cargo_metadata::Target;
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::Span;
 use syn::{
-    Attribute, Block, Expr, FnArg, Ident, ImplItem, Item, ItemMod, Meta, Signature, TraitItem, Type, ext::IdentExt,
+    Attribute, Block, Expr, FnArg, Ident, ImplItem, Item, ItemMod, Meta, Signature, TraitItem, Type, UseTree,
+    ext::IdentExt, visit::Visit,
 };
 
 use super::{
-    NodeId, NodeKind, Place, Source, SourceFile,
+    Coverage, Lookup, NodeId, NodeKind, Owner, Place, Source, SourceFile,
+    features::{self, StepFunction},
     files::Folders,
     link::{Function, Links},
     names::{Definition, FunctionId, Member, Names, ScopeId},
+    reach::Words,
 };
 
 /// A local variable.
@@ -44,8 +47,12 @@ pub struct Context {
     /// The type or trait that `Self` means.
     pub owner: Option<String>,
     pub in_trait: bool,
-    pub annotated: bool,
-    pub test: Option<Rc<str>>,
+    pub coverage: Coverage,
+    /// Whether the attribute says `retry`, so that a check for absence heals too.
+    pub retries: bool,
+    /// Where the lookups start whose result is only asked whether it is a miss.
+    pub absence_checks: Vec<usize>,
+    pub within: Owner,
     pub locals: Vec<Local>,
     /// Where `return` leads.
     pub result: Option<NodeId>,
@@ -58,6 +65,7 @@ pub struct Reader {
     parsed: HashMap<PathBuf, Option<(usize, Rc<syn::File>)>>,
     /// The files being read, since `#[path]` can form a circle.
     open: Vec<usize>,
+    steps: Vec<StepFunction>,
     pub source: Source,
     pub names: Names,
     pub links: Links,
@@ -66,8 +74,8 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(root: &Path) -> Self {
-        let (parsed, open, source, names, links, here) = Default::default();
-        Self { root: root.into(), parsed, open, source, names, links, here }
+        let (parsed, open, steps, source, names, links, here) = Default::default();
+        Self { root: root.into(), parsed, open, steps, source, names, links, here }
     }
 
     pub fn read_crate(&mut self, package: &str, target: &Target) {
@@ -79,7 +87,21 @@ impl Reader {
         self.read_file(root, Folders::beside(root));
     }
 
+    /// Reads the feature files in these folders, if there is a function for any step.
+    pub fn read_features<'a>(&mut self, folders: impl Iterator<Item = &'a Path>) {
+        let mut paths = Vec::new();
+        folders.filter(|_| !self.steps.is_empty()).for_each(|folder| features::files_in(folder, 0, &mut paths));
+        for path in paths {
+            match SourceFile::read(&self.root, &path) {
+                Ok(file) => features::read(file, &self.steps, &mut self.source),
+                Err(why) => self.source.faults.push(why),
+            }
+        }
+    }
+
     pub fn finish(mut self) -> Source {
+        self.source.reach.loose.0.extend(self.source.macro_words.iter().cloned());
+        self.source.reach.finish(&self.source.tests);
         self.links.join(&self.names, &mut self.source.graph);
         self.source
     }
@@ -90,18 +112,17 @@ impl Reader {
         let skipped = self.source.files[self.here.file].skipped;
         let bytes = bytes.start + skipped..bytes.end + skipped;
         let place = Place { file: self.here.file, bytes, line: start.line as u32, column: start.column as u32 + 1 };
-        self.source.graph.add(kind, place, self.here.test.clone())
+        self.source.graph.add(kind, place, self.here.within.clone())
     }
 
     /// Applies our attribute, if it is among these.
     pub fn heed(&mut self, attributes: &[Attribute]) {
         for attribute in attributes {
-            let mut words: Vec<_> = attribute.path().segments.iter().map(|step| step.ident.to_string()).collect();
-            if let Meta::List(list) = &attribute.meta {
-                collect_words(list.tokens.clone(), &mut words);
-            }
-            if words.iter().any(|word| word == "healing_locator") {
-                self.here.annotated = !words.iter().any(|word| word == "off");
+            let mut words = Words::default();
+            words.visit_meta(&attribute.meta);
+            if words.0.contains("healing_locator") && !matches!(attribute.meta, Meta::NameValue(_)) {
+                self.here.coverage = if words.0.contains("off") { Coverage::Off } else { Coverage::Annotated };
+                self.here.retries |= words.0.contains("retry");
             }
         }
     }
@@ -109,7 +130,8 @@ impl Reader {
     fn read_file(&mut self, path: &Path, folders: Folders) {
         let key = path.canonicalize().unwrap_or_else(|_| path.into());
         let parsed = self.parsed.entry(key).or_insert_with(|| {
-            let (file, syntax) = SourceFile::read(&self.root, path).map_err(|why| self.source.faults.push(why)).ok()?;
+            let (file, syntax) =
+                SourceFile::read_rust(&self.root, path).map_err(|why| self.source.faults.push(why)).ok()?;
             self.source.files.push(file);
             Some((self.source.files.len() - 1, Rc::new(syntax)))
         });
@@ -125,6 +147,7 @@ impl Reader {
         for item in items.clone() {
             if let Item::Use(import) = item {
                 self.names.import(self.here.scope, &import.tree, &[]);
+                note_renamed(&import.tree, &mut self.source.reach.loose);
             }
         }
         let locals = mem::take(&mut self.here.locals);
@@ -144,6 +167,7 @@ impl Reader {
             Item::Const(constant) => self.read_constant(&constant.ident, &constant.expr),
             Item::Static(constant) => self.read_constant(&constant.ident, &constant.expr),
             Item::Macro(item) => self.read_item_macro(&item.mac),
+            Item::Struct(component) => component.fields.iter().for_each(|field| self.read_component_field(field)),
             Item::Impl(block) => {
                 self.heed(&block.attrs);
                 (self.here.owner, self.here.in_trait) = (type_name(&block.self_ty), false);
@@ -176,8 +200,47 @@ impl Reader {
     }
 
     fn read_item_macro(&mut self, invocation: &syn::Macro) {
-        collect_words(invocation.tokens.clone(), &mut self.source.macro_words);
+        let mut words = Words::default();
+        words.visit_token_stream(&invocation.tokens);
+        self.source.macro_words.extend(words.0);
+        let coverage =
+            mem::replace(&mut self.here.coverage, Coverage::OutOfReach("the attribute cannot see into a macro"));
         self.read_tokens(invocation.tokens.clone());
+        self.here.coverage = coverage;
+    }
+
+    /// A field of a thirtyfour `Component`, such as `#[by(css = "..")]`.
+    fn read_component_field(&mut self, field: &syn::Field) {
+        const KEYS: [(&str, &str); 9] = [
+            ("css", "Css"),
+            ("id", "Id"),
+            ("xpath", "XPath"),
+            ("link", "LinkText"),
+            ("partial_link", "PartialLinkText"),
+            ("name", "Name"),
+            ("class", "ClassName"),
+            ("tag", "Tag"),
+            ("testid", "Testid"),
+        ];
+        let parser = syn::punctuated::Punctuated::<Meta, syn::Token![,]>::parse_terminated;
+        let attributes = field.attrs.iter().filter(|attribute| attribute.path().is_ident("by"));
+        for option in attributes.filter_map(|attribute| attribute.parse_args_with(parser).ok()).flatten() {
+            let Meta::NameValue(pair) = option else { continue };
+            let Some((_, spelling)) = KEYS.iter().find(|(key, _)| pair.path.is_ident(key)) else { continue };
+            let lookup = Lookup {
+                package: self.here.package.clone(),
+                functions: vec![self.here.module.clone()],
+                method: "by".into(),
+                coverage: Coverage::OutOfReach("a `Component` looks it up inside thirtyfour"),
+                checks_absence: false,
+            };
+            let (text, site) = (self.value(&pair.value), self.add(NodeKind::Lookup(lookup), pair.eq_token.span));
+            self.source.graph.connect_through(
+                text,
+                NodeKind::Variant { spelling: (*spelling).into(), prefix: None },
+                site,
+            );
+        }
     }
 
     fn read_module(&mut self, module: &ItemMod) {
@@ -189,7 +252,7 @@ impl Reader {
             self.here.folders = self.here.folders.inside(module);
             self.read_items(items.iter());
         } else if let Some((file, folders)) = self.here.folders.file_of(module) {
-            self.here.annotated = false;
+            self.here.coverage = Coverage::Unannotated;
             self.read_file(&file, folders);
         }
     }
@@ -197,6 +260,7 @@ impl Reader {
     fn read_constant(&mut self, name: &Ident, value: &Expr) {
         let node = self.add(NodeKind::Constant(name.to_string()), name.span());
         self.define(name, Definition::Constant(node));
+        self.source.reach.loose.visit_expr(value);
         self.flow_into(value, node);
     }
 
@@ -204,15 +268,21 @@ impl Reader {
         let outside = self.here.clone();
         let name = signature.ident.unraw().to_string();
         // An attribute on a single method cannot see its `impl` block, so the macro names no type there.
-        let sees_owner = self.here.annotated;
+        let sees_owner = self.here.coverage == Coverage::Annotated;
         self.heed(attributes);
         let is_test = |attribute: &Attribute| {
             attribute.path().segments.last().is_some_and(|last| last.ident.to_string().ends_with("test"))
         };
         if attributes.iter().any(is_test) {
-            self.here.test = Some(name.as_str().into());
+            self.here.within.test = Some(name.as_str().into());
             self.source.tests.insert(name.clone());
         }
+        self.here.within.function = Some(name.as_str().into());
+        let mut words = Words::default();
+        attributes.iter().for_each(|attribute| words.visit_attribute(attribute));
+        signature.inputs.iter().for_each(|input| words.visit_fn_arg(input));
+        words.visit_block(body);
+        self.source.reach.add_function(&name, words);
         let owner =
             self.here.owner.as_ref().filter(|_| sees_owner).map(|owner| format!("{owner}::")).unwrap_or_default();
         self.here.function = format!("{}::{owner}{name}", self.here.module);
@@ -220,18 +290,45 @@ impl Reader {
         let span = signature.ident.span();
         let parameters = signature.inputs.iter().map(|input| {
             let node = self.add(NodeKind::Carrier, span);
-            if let FnArg::Typed(typed) = input {
-                self.bind(&typed.pat, node, type_name(&typed.ty));
+            match input {
+                FnArg::Typed(typed) => self.bind(&typed.pat, node, type_name(&typed.ty)),
+                FnArg::Receiver(_) => {
+                    self.here.locals.push(Local { name: "self".into(), node, owner: None, closure: None })
+                }
             }
             node
         });
-        let parameters = parameters.collect();
+        let parameters: Vec<_> = parameters.collect();
+        self.note_step(attributes, signature, &parameters);
         let result = self.add(NodeKind::Carrier, span);
         self.define(&signature.ident, Definition::Function(self.links.functions.len()));
         self.links.functions.push(Function { parameters, is_method: signature.receiver().is_some(), result });
         self.here.result = Some(result);
         self.read_block(body, result);
         self.here = outside;
+    }
+
+    fn note_step(&mut self, attributes: &[Attribute], signature: &Signature, parameters: &[NodeId]) {
+        let is_step = |attribute: &Attribute| {
+            ["given", "when", "then"]
+                .iter()
+                .any(|name| attribute.path().segments.last().is_some_and(|last| last.ident == name))
+        };
+        if !attributes.iter().any(is_step) {
+            return;
+        }
+        // The first parameter is the world.
+        let given = signature.inputs.iter().zip(parameters).skip(1);
+        let captures = given.filter(|(input, _)| !matches!(input, FnArg::Typed(typed) if type_name(&typed.ty).is_some_and(|name| name == "Step")));
+        let captures = captures.map(|(_, &node)| node).collect();
+        self.steps.push(StepFunction {
+            patterns: attributes.iter().filter_map(features::pattern).collect(),
+            parameters: captures,
+        });
+        for &parameter in parameters.iter().skip(1) {
+            let argument = self.source.graph.add_beside(NodeKind::StepArgument, parameter);
+            self.source.graph.connect(argument, parameter);
+        }
     }
 
     fn define(&mut self, name: &Ident, what: Definition) {
@@ -252,12 +349,12 @@ pub fn type_name(ty: &Type) -> Option<String> {
     }
 }
 
-fn collect_words(tokens: TokenStream, words: &mut impl Extend<String>) {
-    for token in tokens {
-        match token {
-            TokenTree::Ident(word) => words.extend([word.to_string()]),
-            TokenTree::Group(group) => collect_words(group.stream(), words),
-            _ => {}
-        }
+/// A function that is imported under another name may be called from anywhere.
+fn note_renamed(tree: &UseTree, words: &mut Words) {
+    match tree {
+        UseTree::Path(path) => note_renamed(&path.tree, words),
+        UseTree::Group(group) => group.items.iter().for_each(|item| note_renamed(item, words)),
+        UseTree::Rename(rename) => words.visit_ident(&rename.ident),
+        UseTree::Name(_) | UseTree::Glob(_) => {}
     }
 }

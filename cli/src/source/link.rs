@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use super::{
     Graph, NodeId, NodeKind,
+    calls::is_shorthand,
+    containers,
     names::{Definition, FunctionId, Member, Names, ScopeId},
 };
 
@@ -66,10 +68,15 @@ impl Links {
         let wrappers: Vec<_> = self.functions.iter().map(|function| wrapper(function, graph)).collect();
         for call in &self.calls {
             let callees = self.callees(call, names);
-            if let (Some(lookup), [], [_, locator, ..]) = (call.lookup, &callees[..], &call.arguments[..]) {
-                graph.connect(*locator, lookup);
-            } else if let Some(lookup) = call.lookup {
-                *graph.kind_mut(lookup) = NodeKind::Carrier;
+            match call.lookup {
+                Some(lookup) if callees.is_empty() => give_locator(graph, call.arguments.get(1).copied(), lookup),
+                Some(site) => {
+                    if let Some(lookup) = graph.lookup(site).cloned() {
+                        *graph.kind_mut(site) = NodeKind::Namesake(lookup);
+                    }
+                }
+                None if callees.is_empty() && containers::pass_through(call, graph) => continue,
+                None => {}
             }
             if callees.is_empty() && !call.is_message {
                 let not_locators = call.arguments.iter().enumerate().filter(|(i, _)| call.lookup.is_none() || *i != 1);
@@ -84,9 +91,14 @@ impl Links {
     }
 
     fn callees(&self, call: &Call, names: &Names) -> Vec<FunctionId> {
-        // A call with a lookup's name is fantoccini's, unless its receiver is seen to be of the user's type.
+        // A call with a lookup's name is the library's, unless its receiver is seen to be of the user's type.
         if let (Some(_), Name::Member { name, owner }) = (call.lookup, &call.callee)
             && !names.members_named(call.scope, name).any(|member| Some(&member.owner) == owner.as_ref())
+        {
+            return Vec::new();
+        }
+        // These names are too common for a method of an unknown receiver to be taken for the user's.
+        if matches!(&call.callee, Name::Member { name, owner: None } if matches!(name.as_str(), "iter" | "into_iter" | "unwrap" | "expect"))
         {
             return Vec::new();
         }
@@ -116,6 +128,20 @@ impl Links {
     }
 }
 
+/// A shorthand makes the locator itself, and `submit` needs no text for that.
+pub fn give_locator(graph: &mut Graph, argument: Option<NodeId>, lookup: NodeId) {
+    let shorthand = graph.lookup(lookup).map(|lookup| lookup.method.clone()).filter(|method| is_shorthand(method));
+    let argument = argument.unwrap_or_else(|| graph.add_beside(NodeKind::Built, lookup));
+    match shorthand {
+        Some(spelling) => {
+            let variant = graph.add_beside(NodeKind::Variant { spelling, prefix: None }, lookup);
+            graph.connect(argument, variant);
+            graph.connect(variant, lookup);
+        }
+        None => graph.connect(argument, lookup),
+    }
+}
+
 fn meanings(names: &Names, name: &Name, scope: ScopeId) -> Vec<Definition> {
     match name {
         Name::Path(path) => names.resolve(scope, path),
@@ -142,16 +168,21 @@ fn feed(graph: &mut Graph, sources: Vec<NodeId>, node: NodeId) {
 fn wrapper(function: &Function, graph: &Graph) -> Option<(NodeId, usize)> {
     const LONGEST_BODY: usize = 8;
     let chain = std::iter::successors(Some(function.result), |&node| graph.only_source(node));
-    let chain: Vec<_> = chain.take(LONGEST_BODY).collect();
-    let variant = chain.iter().find(|&&node| graph.variant_kind(node).is_some())?;
+    let chain: Vec<_> = chain
+        .take(LONGEST_BODY)
+        .take_while(|&node| matches!(graph.node(node).kind, NodeKind::Carrier | NodeKind::Variant { .. }))
+        .collect();
+    let variant = chain.iter().find(|&&node| graph.spelling(node).is_some())?;
     Some((*variant, function.parameters.iter().position(|parameter| chain.contains(parameter))?))
 }
 
 /// Passes a call's arguments in, and returns the node of what comes out.
 fn enter(function: &Function, wrapper: Option<(NodeId, usize)>, call: &Call, graph: &mut Graph) -> NodeId {
     // A wrapper is taken apart at each call, or every caller's text would seem to reach every caller's lookup.
-    if let Some((kind, index)) = wrapper.and_then(|(variant, index)| Some((graph.variant_kind(variant)?, index))) {
-        let variant = graph.add_beside(NodeKind::Variant { kind, prefix: None }, call.result);
+    if let Some((spelling, index)) =
+        wrapper.and_then(|(variant, index)| Some((graph.spelling(variant)?.to_owned(), index)))
+    {
+        let variant = graph.add_beside(NodeKind::Variant { spelling, prefix: None }, call.result);
         graph.connect(call.arguments[index], variant);
         return variant;
     }

@@ -1,7 +1,7 @@
 //! Local variables: `let`, patterns and closures.
 
 use syn::{
-    Expr, ExprClosure, Pat, Path,
+    Expr, ExprClosure, Pat, PatTuple, PatTupleStruct, Path,
     ext::IdentExt,
     visit::{self, Visit},
 };
@@ -26,6 +26,19 @@ impl Reader {
             Pat::Type(typed) => self.bind(&typed.pat, value, type_name(&typed.ty)),
             Pat::Reference(reference) => self.bind(&reference.pat, value, owner),
             Pat::Wild(_) => {}
+            Pat::Paren(inner) => self.bind(&inner.pat, value, owner),
+            Pat::Slice(all) => all.elems.iter().for_each(|element| self.bind(element, value, None)),
+            Pat::TupleStruct(some) if some.path.is_ident("Some") || some.path.is_ident("Ok") => {
+                some.elems.iter().for_each(|inner| self.bind(inner, value, None));
+            }
+            Pat::Tuple(PatTuple { elems, .. }) | Pat::TupleStruct(PatTupleStruct { elems, .. })
+                if !elems.iter().any(|element| matches!(element, Pat::Rest(_))) =>
+            {
+                for (place, element) in elems.iter().enumerate() {
+                    let node = self.source.graph.link(value, NodeKind::Unpack(place));
+                    self.bind(element, node, None);
+                }
+            }
             Pat::Struct(fields) => {
                 for field in &fields.fields {
                     let read = self.field(&field.member, self.type_of_path(&fields.path));
@@ -55,7 +68,7 @@ impl Reader {
     }
 
     pub fn read_let(&mut self, statement: &syn::Local) {
-        let annotated = self.here.annotated;
+        let coverage = self.here.coverage;
         self.heed(&statement.attrs);
         let node = self.add(NodeKind::Carrier, statement.let_token.span);
         let mut closure = None;
@@ -66,7 +79,7 @@ impl Reader {
             }
             init.diverge.iter().for_each(|(_, otherwise)| self.visit_expr(otherwise));
         }
-        self.here.annotated = annotated;
+        self.here.coverage = coverage;
         self.bind(&statement.pat, node, statement.init.as_ref().and_then(|init| self.owner_of(&init.expr)));
         if let Some(local) = self.here.locals.last_mut().filter(|_| closure.is_some()) {
             local.closure = closure;

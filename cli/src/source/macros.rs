@@ -1,20 +1,38 @@
 //! Looks into macro invocations, which syn leaves as tokens.
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
-use syn::{Expr, ExprLit, Ident, Lit, Macro, Token, parse::Parser, punctuated::Punctuated, visit::Visit};
+use syn::{
+    Expr, ExprLit, Ident, Lit, Macro, Token, ext::IdentExt, parse::Parser, punctuated::Punctuated, visit::Visit,
+};
 
-use super::{NodeId, NodeKind, calls::is_lookup, expressions::last_token, items::Reader};
+use super::{
+    Coverage, NodeId, NodeKind,
+    calls::is_lookup,
+    expressions::{last_token, value_of},
+    items::Reader,
+    link::give_locator,
+    template::{self, Hole, Template},
+};
 
 impl Reader {
     pub fn invocation(&mut self, invocation: &Macro) -> NodeId {
         let token = last_token(&invocation.path);
         let name = invocation.path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
         let Some(arguments) = arguments(invocation.tokens.clone()) else {
+            let coverage = self.here.coverage;
+            if name.starts_with("select") && coverage == Coverage::Annotated {
+                self.here.coverage =
+                    Coverage::OutOfReach("all but one of the lookups in a `select!` are meant to miss");
+            }
             self.read_tokens(invocation.tokens.clone());
+            self.here.coverage = coverage;
             return self.add(NodeKind::Unknown, token);
         };
         if name == "vec" {
             return self.any_of(&arguments, token);
+        }
+        if let Some(template) = (name == "format").then(|| self.template(&arguments)).flatten() {
+            return template;
         }
         let in_message = self.here.in_message;
         for (index, argument) in arguments.iter().enumerate() {
@@ -24,12 +42,49 @@ impl Reader {
         }
         self.here.in_message = in_message;
         let kind = match name.as_str() {
-            "format" => NodeKind::Built(arguments.first().and_then(text_of)),
-            "concat" => NodeKind::Built(None),
+            "format" | "concat" => NodeKind::Built,
             "panic" | "unreachable" | "todo" | "unimplemented" => NodeKind::Carrier,
             _ => NodeKind::Unknown,
         };
         self.add(kind, token)
+    }
+
+    /// A `format!` whose arguments flow into its holes.
+    fn template(&mut self, arguments: &Punctuated<Expr, Token![,]>) -> Option<NodeId> {
+        let Expr::Lit(ExprLit { lit: Lit::Str(literal), .. }) = arguments.first()? else { return None };
+        let (text, token) = (value_of(literal), literal.span());
+        let (pieces, fields) = template::split(&text)?;
+        let given = |argument: &Expr| match argument {
+            Expr::Assign(named) if let Expr::Path(name) = &*named.left => {
+                (name.path.get_ident().map(Ident::to_string), self.value(&named.right))
+            }
+            _ => (None, self.value(argument)),
+        };
+        let given: Vec<_> = arguments.iter().skip(1).map(given).collect();
+        let node = self.add(NodeKind::Template(Template { pieces, holes: Vec::new() }), token);
+        let mut next = 0..;
+        for (index, field) in fields.into_iter().enumerate() {
+            let (name, style) = field.split_once(':').unwrap_or((field, ""));
+            let place = if name.is_empty() { next.next() } else { name.parse().ok() };
+            let argument = place
+                .map_or_else(|| given.iter().find(|(own, _)| own.as_deref() == Some(name)), |place| given.get(place));
+            let value = match (argument, syn::parse_str::<Ident>(name)) {
+                (Some(&(_, value)), _) => value,
+                (None, Ok(name)) => self.mention(&Ident::new(&name.unraw().to_string(), token).into()),
+                (None, Err(_)) => self.add(NodeKind::Unknown, token),
+            };
+            // A file that several crates include has each template once.
+            let known =
+                self.source.graph.template(node).and_then(|template| template.holes.get(index)).map(|hole| hole.node);
+            let hole = known
+                .unwrap_or_else(|| self.add(if style.is_empty() { NodeKind::Carrier } else { NodeKind::Built }, token));
+            if let (None, NodeKind::Template(template)) = (known, self.source.graph.kind_mut(node)) {
+                template.holes.push(Hole { written: format!("{{{field}}}"), node: hole });
+            }
+            self.source.graph.connect(value, hole);
+            self.source.graph.connect(hole, node);
+        }
+        Some(node)
     }
 
     /// Reads tokens that are no expressions: it finds their lookups, and takes every other name as a use.
@@ -42,12 +97,9 @@ impl Reader {
                 (TokenTree::Punct(dot), [TokenTree::Ident(method), TokenTree::Group(group), after @ ..])
                     if dot.as_char() == '.' && group.delimiter() == Delimiter::Parenthesis =>
                 {
-                    if let Some(arguments) = arguments(group.stream()).filter(|found| is_lookup(method, found.len())) {
-                        // Our attribute leaves such a macro's tokens alone.
-                        let annotated = std::mem::take(&mut self.here.annotated);
-                        let lookup = self.lookup(method);
-                        self.here.annotated = annotated;
-                        self.flow_into(&arguments[0], lookup);
+                    if let Some(arguments) = arguments(group.stream()).filter(|found| is_lookup(method, found.iter())) {
+                        let (locator, lookup) = (arguments.first().map(|first| self.value(first)), self.lookup(method));
+                        give_locator(&mut self.source.graph, locator, lookup);
                         rest = after;
                     }
                 }

@@ -1,7 +1,9 @@
 //! The workspace's Rust source, read with syn: its lookups, and how text flows into them.
 
 mod calls;
+mod containers;
 mod expressions;
+mod features;
 mod files;
 mod graph;
 mod items;
@@ -9,12 +11,15 @@ mod link;
 mod locals;
 mod macros;
 mod names;
+mod reach;
+mod template;
 
-use std::collections::HashSet;
+use std::{collections::HashSet, rc::Rc};
 
 pub use files::{SourceFile, normalise};
-pub use graph::{Graph, Lookup, NodeId, NodeKind, Origin, Place};
+pub use graph::{Coverage, Graph, Lookup, NodeId, NodeKind, Origin, Owner, Place};
 use healing_locator::__tool::log::Position;
+pub use template::Template;
 
 use crate::workspace::Workspace;
 
@@ -29,6 +34,9 @@ pub struct Source {
     pub crates: HashSet<String>,
     /// The words in macros that write items, which may name functions and tests that we cannot see.
     macro_words: HashSet<String>,
+    reach: reach::Reach,
+    /// The names of cucumber's scenarios, up to their first placeholder.
+    scenarios: HashSet<Rc<str>>,
     /// Files that could not be read or parsed. Their lookups and uses are unknown.
     pub faults: Vec<String>,
 }
@@ -42,6 +50,7 @@ impl Source {
                 reader.read_crate(&package.name, target);
             }
         }
+        reader.read_features(workspace.healing_packages().iter().map(|package| package.dir.as_path()));
         reader.finish()
     }
 
@@ -72,10 +81,31 @@ impl Source {
         is_thread || self.may_be_generated(name) || name.split("::").any(|part| self.tests.contains(part))
     }
 
-    /// Whether a test that the runner calls `test` can pass through a node: not if the node
-    /// stands in another test function.
+    /// Whether a test that the runner calls `test` can pass through a node: not if the node stands in
+    /// another test or scenario, or in a function that only other tests come to.
     pub fn is_open_to(&self, node: NodeId, test: &str) -> bool {
-        let Some(owner) = &self.graph.node(node).test else { return true };
-        test.split("::").any(|part| part == &**owner) || !test.split("::").any(|part| self.tests.contains(part))
+        self.passes(node, test, reach::Reach::may_run_in)
+    }
+
+    /// Like `is_open_to`, but not for a function that no test is seen to call.
+    pub fn is_part_of(&self, node: NodeId, test: &str) -> bool {
+        self.passes(node, test, reach::Reach::is_called_by)
+    }
+
+    /// Whether the runner's name for a test is that of a scenario, which it cannot select by that name.
+    pub fn is_scenario(&self, test: &str) -> bool {
+        test.split_once("::").is_some_and(|(_, name)| self.scenarios.iter().any(|known| name.contains(&**known)))
+            && !test.split("::").any(|part| self.tests.contains(part))
+    }
+
+    fn passes(&self, node: NodeId, test: &str, reaches: fn(&reach::Reach, &str, &str) -> bool) -> bool {
+        let mut own = test.split("::").filter(|part| self.tests.contains(*part)).peekable();
+        match &self.graph.node(node).owner {
+            Owner { scenario: Some(scenario), .. } => test.contains(&**scenario) || !self.is_scenario(test),
+            _ if own.peek().is_none() => true,
+            Owner { test: Some(owner), .. } => own.any(|name| name == &**owner),
+            Owner { function: Some(function), .. } => own.any(|name| reaches(&self.reach, name, function)),
+            _ => true,
+        }
     }
 }

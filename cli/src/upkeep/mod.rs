@@ -6,10 +6,13 @@ mod sites;
 
 use std::collections::BTreeSet;
 
-use healing_locator::__tool::config::{Blanker, Config};
+use healing_locator::__tool::{
+    config::{Blanker, Config},
+    spelling,
+};
 use healing_locator_engine::locator::Locator;
 pub use prune::prune;
-pub use sites::{Row, rows};
+pub use sites::{Row, rows, unannotated};
 
 use crate::{
     source::{NodeId, NodeKind, Source},
@@ -23,7 +26,7 @@ struct Values {
     literals: BTreeSet<Locator>,
     /// Whether it can get others, which are built or cannot be followed.
     is_open: bool,
-    /// Whether a `Locator` variant is seen on the way, so that it is no other type's method.
+    /// Whether a constructor of locators is seen on the way, so that it is no other type's method.
     is_evident: bool,
 }
 
@@ -32,11 +35,11 @@ impl Values {
         let origins = source.graph.origins(site, |_| true);
         let mut values = Self { is_open: origins.is_empty(), ..Self::default() };
         for origin in origins {
-            let kind = origin.variant.and_then(|variant| source.graph.variant_kind(variant));
-            values.is_evident |= kind.is_some();
-            match (&source.graph.node(origin.start).kind, kind) {
-                (NodeKind::Literal(text), Some(kind)) => {
-                    values.literals.extend([blanker.locator(&Locator::new(kind, text))])
+            let name = origin.variant.and_then(|variant| source.graph.spelling(variant));
+            values.is_evident |= name.is_some_and(|name| name.starts_with(char::is_uppercase));
+            match (&source.graph.node(origin.start).kind, name) {
+                (NodeKind::Literal(text), Some(name)) if let Some(locator) = spelling::locator(name, text) => {
+                    values.literals.insert(blanker.locator(&locator));
                 }
                 _ => values.is_open = true,
             }

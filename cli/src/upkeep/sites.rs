@@ -4,18 +4,23 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::Result;
 use healing_locator::__tool::{
+    config::Blanker,
     log::{Position, SiteInfo},
-    store::{Occurrence, Store},
+    store::{Baseline, Occurrence, Store},
 };
 use healing_locator_engine::{
-    decision::Scope,
-    locator::{self, Locator},
-    screen::Flags,
+    intent::Action,
+    locator::{self, Locator, Target, Use},
 };
 use serde::Serialize;
 
 use super::{Values, blanker};
-use crate::{patch::Tracer, run::Run, source::Source, workspace::Workspace};
+use crate::{
+    patch::Tracer,
+    run::Run,
+    source::{Coverage, Source},
+    workspace::Workspace,
+};
 
 /// One locator of one site.
 #[derive(Serialize)]
@@ -30,6 +35,8 @@ pub struct Row {
     pub baseline: &'static str,
     /// What the last run saw: `found`, `healed`, `declined` or `not reached`.
     pub last_run: &'static str,
+    /// Why it never heals, or only gets suggestions.
+    pub why_not: Option<String>,
     pub fragile: Option<String>,
     pub sturdier: Option<Locator>,
 }
@@ -41,6 +48,7 @@ struct Site {
     method: String,
     values: Values,
     heals: bool,
+    why_not: Option<String>,
 }
 
 pub fn rows(workspace: &Workspace, source: &Source, run: &Run) -> Result<Vec<Row>> {
@@ -77,14 +85,17 @@ pub fn rows(workspace: &Workspace, source: &Source, run: &Run) -> Result<Vec<Row
         let built = lookups.filter(|lookup| !literals.contains(&(&lookup.function, &lookup.locator)));
         let values: BTreeSet<_> = site.values.literals.iter().chain(built.map(|lookup| &lookup.locator)).collect();
         for locator in values.iter().map(|&value| Some(value)).chain(values.is_empty().then_some(None)) {
-            let mut candidates = own.iter().chain(&moved).filter(|(_, one)| Some(&one.lookup.locator) == locator);
-            let stored =
-                candidates.find_map(|(store, one)| Some((store.baseline(one.found.as_ref()?), one.lookup.list)));
+            let candidates = own.iter().chain(&moved).filter(|(_, one)| Some(&one.lookup.locator) == locator);
+            let mut baselines =
+                candidates.filter_map(|(store, one)| Some((store.baseline(one.found.as_ref()?), one.lookup.list)));
+            let stored = baselines.clone().next();
             let fragile = locator.and_then(locator::fragility);
-            let sturdier = match (&stored, locator) {
-                (Some((Ok(baseline), is_list)), Some(old)) if fragile.is_some() => sturdier(baseline, *is_list, old),
-                _ => None,
-            };
+            let sturdier = locator.filter(|_| fragile.is_some()).and_then(|old| {
+                sturdier(
+                    old,
+                    &Vec::from_iter(baselines.by_ref().filter_map(|(baseline, list)| Some((baseline.ok()?, list)))),
+                )
+            });
             rows.push(Row {
                 position: position.clone(),
                 function: site.functions[0].clone(),
@@ -102,6 +113,7 @@ pub fn rows(workspace: &Workspace, source: &Source, run: &Run) -> Result<Vec<Row
                     .zip(locator)
                     .and_then(|key| seen.get(&key).copied())
                     .unwrap_or("not reached"),
+                why_not: site.why_not.clone(),
                 fragile: fragile.map(|fragility| fragility.to_string()),
                 sturdier,
             });
@@ -129,12 +141,21 @@ fn sites(workspace: &Workspace, source: &Source, run: &Run) -> Result<BTreeMap<P
         for (node, lookup) in source.graph.lookups().filter(|(_, lookup)| lookup.package == package.name) {
             let position = source.position(&source.graph.node(node).place);
             let (values, known) = (Values::of(source, node, &blanker), registered.remove(&position));
-            if (lookup.annotated && values.is_evident) || known.is_some_and(is_lookup) {
+            let unseen = match lookup.coverage {
+                Coverage::OutOfReach(why) => Some(why),
+                _ => lookup.checks_absence.then_some("it is a check for absence"),
+            };
+            let is_covered = matches!(lookup.coverage, Coverage::Annotated | Coverage::OutOfReach(_));
+            if (is_covered && values.is_evident) || known.is_some_and(is_lookup) {
                 let functions =
                     known.map(|site| &site.function).into_iter().chain(&lookup.functions).cloned().collect();
-                let heals = known.map_or(!lookup.checks_absence, |site| site.heals);
+                let heals = known.map_or(unseen.is_none(), |site| site.heals);
+                let why_not = known.map_or(unseen.map(String::from), |site| site.why_not.clone());
                 let logged = known.map(|site| site.position.clone());
-                sites.insert(position, Site { logged, functions, method: lookup.method.clone(), values, heals });
+                sites.insert(
+                    position,
+                    Site { logged, functions, method: lookup.method.clone(), values, heals, why_not },
+                );
             }
         }
     }
@@ -146,21 +167,33 @@ fn sites(workspace: &Workspace, source: &Source, run: &Run) -> Result<BTreeMap<P
             is_evident: true,
         };
         let (logged, functions) = (Some(site.position.clone()), vec![site.function.clone()]);
-        sites.insert(position, Site { logged, functions, method: site.method.clone(), values, heals: site.heals });
+        sites.insert(
+            position,
+            Site {
+                logged,
+                functions,
+                method: site.method.clone(),
+                values,
+                heals: site.heals,
+                why_not: site.why_not.clone(),
+            },
+        );
     }
     Ok(sites)
 }
 
-fn sturdier(baseline: &healing_locator::__tool::store::Baseline, is_list: bool, old: &Locator) -> Option<Locator> {
-    let (screen, first) = (&baseline.screen, *baseline.nodes.first()?);
-    let scope = baseline.scope.map_or(Scope::Document, |host| {
-        let mut lineage = screen.lineage(first).into_iter().skip_while(|&node| node != host);
-        let is_shadow = lineage.nth(1).is_some_and(|child| screen.node(child).flags.has(Flags::SHADOW_CHILD));
-        if is_shadow { Scope::Shadow(host) } else { Scope::Element(host) }
+/// The first repair of a fragile locator that serves on each of its baselines.
+fn sturdier(old: &Locator, baselines: &[(Baseline, bool)]) -> Option<Locator> {
+    let uses = baselines.iter().map(|(baseline, list)| {
+        let wanted = Target::within(&baseline.screen, baseline.scope, &baseline.nodes);
+        Use { locator: old, wanted, baseline: Some(wanted), list: *list, action: Action::Read }
     });
-    let proposals = match is_list {
-        true => locator::propose_list(screen, &baseline.nodes, scope, old.kind),
-        false => locator::propose(screen, first, scope, old.kind),
-    };
-    proposals.into_iter().find(|proposal| locator::fragility(proposal).is_none())
+    let uses: Vec<_> = uses.collect();
+    uses.first()?.sturdier().into_iter().find(|new| uses.iter().all(|usage| usage.is_served_by(new)))
+}
+
+/// How many lookups stand in code that has no attribute.
+pub fn unannotated(source: &Source) -> usize {
+    let lookups = source.graph.lookups().filter(|(_, lookup)| lookup.coverage == Coverage::Unannotated);
+    lookups.filter(|(site, _)| Values::of(source, *site, &Blanker::default()).is_evident).count()
 }

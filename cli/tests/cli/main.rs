@@ -3,6 +3,7 @@
 mod applying;
 mod patching;
 mod questions;
+mod repairing;
 mod reports;
 mod runs;
 mod scratch;

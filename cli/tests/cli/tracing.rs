@@ -174,7 +174,7 @@ fn a_variant_changes_only_where_it_serves_this_literal_alone() {
     let (output, after) = apply(&shared);
     assert!(output.contains("serves others too") && after == shared, "{output}");
 
-    assert!(apply(&test_of(&[r##"c.find(By::Css("#old").into()).await?;"##])).0.starts_with("not patched"));
+    assert!(apply(&test_of(&[r##"c.find(Own::Css("#old").into()).await?;"##])).0.starts_with("not patched"));
 
     let bare = test_of(&[r##"c.find(Css("#old")).await?;"##]);
     assert!(apply(&format!("use fantoccini::Locator::*;{bare}")).1.contains(r#"find(XPath("//a"))"#));

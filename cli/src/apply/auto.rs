@@ -1,18 +1,14 @@
 //! `apply --auto`: only the surest heals, kept only if their tests then pass without healing.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ffi::OsStr,
-};
+use std::collections::BTreeSet;
 
 use anyhow::Result;
-use healing_locator::__tool::log::{RUN_DIR_VAR, UNNAMED};
 
 use super::Accepted;
 use crate::{
     patch::{self, Patch},
     report::{Entry, Report},
-    run::{Confirmation, Run, TestId},
+    run::{Confirmation, Rerun, TestId},
     runner::Runner,
     terminal::{self, counted},
 };
@@ -87,48 +83,9 @@ pub fn apply(report: &Report, accepted: &[Accepted], runner: Runner, cargo_argum
 fn rerun(report: &Report, tests: &BTreeSet<&TestId>, runner: Runner, extra: &[String]) -> Result<Option<String>> {
     // The run that is being applied must stay the last one.
     let scratch = tempfile::tempdir()?;
-    let environment = [("HEAL_MODE", OsStr::new("off")), (RUN_DIR_VAR, scratch.path().as_os_str())];
-    let mut binaries: BTreeMap<_, Vec<&TestId>> = BTreeMap::new();
-    tests.iter().for_each(|test| binaries.entry((&test.package, &test.binary)).or_default().push(test));
-    for ((package, binary), tests) in binaries {
-        // Names come from a log, so none may pass for an option.
-        let is_named = |test: &&TestId| !test.name.is_empty() && !test.name.starts_with('-');
-        let selection = report.workspace.package(package).and_then(|package| package.select_binary(binary));
-        let Some(mut arguments) = selection.filter(|_| tests.iter().all(is_named)) else {
-            return Ok(Some(format!("{} (not found in this workspace)", tests[0].name)));
-        };
-        arguments.extend_from_slice(extra);
-        let names: Option<Vec<_>> = tests.iter().map(|test| Some(&*report.run.scenarios.get(test)?.name)).collect();
-        let failed = match names {
-            Some(names) => {
-                arguments.extend(["--".into(), format!("--name=^({})$", any_of(&names))]);
-                Runner::Cargo.run(&report.workspace, &arguments, &environment)?;
-                // Other scenarios of the same name may run too, so each one's own verdict counts.
-                let scenarios = Run::read(&[scratch.path().into()], &report.workspace.root)?.scenarios;
-                tests.iter().find(|test| scenarios.get(test).is_none_or(|scenario| scenario.passed != Some(true)))
-            }
-            // A binary with a harness of its own can only be run whole.
-            None if tests.iter().any(|test| test.name == UNNAMED) => {
-                let passed = Runner::Cargo.run(&report.workspace, &arguments, &environment)?.passed;
-                tests.first().filter(|_| !passed)
-            }
-            None => {
-                arguments.extend(["--", "--exact", "--include-ignored"].map(String::from));
-                arguments.extend(tests.iter().map(|test| test.name.clone()));
-                let results = runner.run(&report.workspace, &arguments, &environment)?;
-                let passed = |test: &TestId| results.verdicts.iter().any(|one| one.test == *test && one.passed);
-                tests.iter().find(|test| !passed(test)).or(tests.first().filter(|_| !results.passed))
-            }
-        };
-        if let Some(test) = failed {
-            return Ok(Some(test.name.clone()));
-        }
-    }
-    Ok(None)
-}
-
-/// A regular expression for just these texts.
-fn any_of(texts: &[&str]) -> String {
-    let escaped = |c: char| if r"\.+*?()|[]{}^$".contains(c) { format!("\\{c}") } else { c.into() };
-    Vec::from_iter(texts.iter().map(|text| String::from_iter(text.chars().map(escaped)))).join("|")
+    let rerun = Rerun { runner, for_cargo: extra.into(), ..Rerun::default() };
+    let tests = BTreeSet::from_iter(tests.iter().copied().cloned());
+    let verdicts = rerun.run(&report.workspace, &report.run, &tests, &[("HEAL_MODE", "off")], scratch.path())?;
+    let passed = |test: &&TestId| verdicts.tests.iter().any(|verdict| verdict.test == **test && verdict.passed);
+    Ok(tests.iter().find(|test| !passed(test)).map(|test| test.name.clone()))
 }

@@ -18,20 +18,18 @@ use crate::{
     patch::Patch,
     report::{Entry, Report},
     review::{Answer, Question, Reviewer, review_patches, settle_typed},
-    run::{self, Environment, Miss, Run, Suite, TestId},
+    run::{self, Environment, Miss, Rerun, Run, Suite, TestId},
     terminal::{self, counted},
 };
 
 const HEALING: [(&str, &str); 1] = [(FIX_VAR, "1")];
 const AUDITING: [(&str, &str); 2] = [(FIX_VAR, "1"), (AUDIT_VAR, "1")];
 
-struct Sitting<'a> {
-    suite: &'a Suite,
+struct Sitting {
+    rerun: Rerun,
     /// The run's folder. Reruns are kept within it.
     folder: PathBuf,
     left_none_out: bool,
-    /// The tests that the runner named, and so can run singly.
-    named: BTreeSet<TestId>,
     reviewer: Reviewer,
     /// The gists of the questions that got no answer.
     skipped: BTreeSet<String>,
@@ -51,10 +49,9 @@ pub fn run(suite: &Suite) -> Result<Exit> {
     let run = Run::read(std::slice::from_ref(&folder), &workspace.root)?;
     let mut report = Report::new(workspace, run);
     let mut sitting = Sitting {
-        suite,
+        rerun: suite.rerun_of(&report.run),
         folder,
         left_none_out: finished.left_none_out,
-        named: report.run.verdicts.keys().cloned().collect(),
         reviewer: Reviewer { can_rerun: true, ..Reviewer::default() },
         skipped: BTreeSet::new(),
         picked: BTreeSet::new(),
@@ -80,7 +77,7 @@ pub fn run(suite: &Suite) -> Result<Exit> {
     Ok(if is_green { Exit::Success } else { Exit::TestsFailed })
 }
 
-impl Sitting<'_> {
+impl Sitting {
     fn is_over(&self) -> bool {
         self.reviewer.has_quit || interrupt::came()
     }
@@ -165,7 +162,7 @@ impl Sitting<'_> {
     fn rerun(&self, report: Report, tests: &BTreeSet<TestId>, environment: &Environment) -> Result<Report> {
         let workspace = &report.workspace;
         let folder = run::new_run(&workspace.heal_dir())?;
-        let verdicts = self.suite.rerun(workspace, tests, |test| self.named.contains(test), environment, &folder);
+        let verdicts = self.rerun.run(workspace, &report.run, tests, environment, &folder);
         // Half a rerun would hide what the tests had logged before.
         if verdicts.is_err() || interrupt::came() {
             let _ = fs::remove_dir_all(&folder);
@@ -208,9 +205,8 @@ impl Sitting<'_> {
         step(&format!("Rerunning {} with healing off", counted(tests.len(), "test")))?;
         // The run that was patched from stays the last one.
         let scratch = tempfile::tempdir()?;
-        let is_named = |test: &TestId| self.named.contains(test);
         let verdicts =
-            self.suite.rerun(&report.workspace, &tests, is_named, &[("HEAL_MODE", "off")], scratch.path())?;
+            self.rerun.run(&report.workspace, &report.run, &tests, &[("HEAL_MODE", "off")], scratch.path())?;
         Ok(verdicts.tests.into_iter().map(|verdict| (verdict.test, verdict.passed)).collect())
     }
 }

@@ -4,6 +4,7 @@ mod choices;
 mod drift;
 mod folders;
 mod process;
+mod rerun;
 mod suite;
 mod verdicts;
 
@@ -22,6 +23,7 @@ use healing_locator::__tool::{
 };
 use healing_locator_engine::{decision::Decline, locator::Locator, portrait::Portrait};
 use process::ProcessLog;
+pub use rerun::Rerun;
 use serde::{Deserialize, Serialize};
 pub use suite::{Environment, Suite, SuiteArgs, keep};
 pub use verdicts::{Verdict, Verdicts};
@@ -157,7 +159,8 @@ impl Run {
     pub fn failing(&self) -> BTreeSet<TestId> {
         let failed = self.verdicts.iter().filter(|(_, passed)| !**passed).map(|(test, _)| test);
         let unsure = self.misses.iter().filter(|miss| miss.passed != Some(true)).map(|miss| &miss.test);
-        failed.chain(unsure).cloned().collect()
+        let scenarios = self.scenarios.iter().filter(|(_, one)| one.passed == Some(false)).map(|(test, _)| test);
+        failed.chain(unsure).chain(scenarios).cloned().collect()
     }
 
     /// The test of each lookup that was logged.

@@ -1,8 +1,6 @@
 //! The tests that the arguments of `test` and `fix` select, and a run of them.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
-    ffi::OsStr,
     fs,
     path::{Path, PathBuf},
 };
@@ -11,11 +9,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
 use healing_locator::__tool::{
     config::{AUDIT_VAR, Config},
-    log::RUN_DIR_VAR,
     store,
 };
 
-use super::{TestId, Verdict, Verdicts, folders};
+use super::{Rerun, Run, Verdict, Verdicts, folders, rerun::invoke};
 use crate::{
     runner::{self, Results, Runner},
     workspace::Workspace,
@@ -140,7 +137,7 @@ impl Suite {
         let mut environment = environment.to_vec();
         environment.extend(self.refresh.then_some(("HEAL_RECORD", "all")));
         environment.extend(self.audit.then_some((AUDIT_VAR, "1")));
-        let results = self.invoke(workspace, &self.arguments, &environment, &folder);
+        let results = invoke(self.runner, workspace, &self.arguments, &environment, &folder);
         if !results.as_ref().is_ok_and(|results| results.built) && fs::remove_dir(&folder).is_ok() {
             return results.map(|results| Finished { folder: None, passed: results.passed, left_none_out: false });
         }
@@ -150,60 +147,17 @@ impl Suite {
         Ok(Finished { folder: Some(folder), passed, left_none_out })
     }
 
-    /// Runs `tests` again, logging into `folder`. A test that `is_named` refuses is one that the runner
-    /// gave no verdict on, and cannot select, so its whole binary runs.
-    pub fn rerun(
-        &self,
-        workspace: &Workspace,
-        tests: &BTreeSet<TestId>,
-        is_named: impl Fn(&TestId) -> bool,
-        environment: &Environment,
-        folder: &Path,
-    ) -> Result<Verdicts> {
-        let mut binaries: BTreeMap<_, Vec<&TestId>> = BTreeMap::new();
-        tests.iter().for_each(|test| binaries.entry((&test.package, &test.binary)).or_default().push(test));
-        let mut all = Verdicts { passed: true, ..Verdicts::default() };
-        for ((package, binary), tests) in binaries {
-            let selection = workspace.package(package).and_then(|package| package.select_binary(binary));
-            let mut arguments = selection.with_context(|| format!("{package:?} has no test binary {binary:?}"))?;
-            let (for_cargo, for_tests) = self.parts();
-            arguments.extend(without_selection(for_cargo));
-            arguments.push("--".into());
-            let by_name = tests.iter().all(|test| is_named(test) && !test.name.starts_with('-'));
-            if by_name {
-                arguments.extend(without_selection(for_tests));
-                arguments.extend(["--exact", "--include-ignored"].map(String::from));
-                arguments.extend(tests.iter().map(|test| test.name.clone()));
-            } else {
-                arguments.extend_from_slice(for_tests);
-            }
-            let mut results = self.invoke(workspace, &arguments, environment, folder)?;
-            all.passed &= results.passed;
-            // The binary's own verdict is all that is known of the others.
-            let judged: BTreeSet<_> = results.verdicts.iter().map(|verdict| verdict.test.clone()).collect();
-            let unjudged = tests.into_iter().filter(|test| !judged.contains(test));
-            let passed = results.passed && !by_name;
-            all.tests.extend(unjudged.map(|test| Verdict { test: test.clone(), passed, tries: 1 }));
-            all.tests.append(&mut results.verdicts);
-            if crate::interrupt::came() {
-                break;
-            }
+    /// How to run tests of this run again, built and run as they were.
+    pub fn rerun_of(&self, run: &Run) -> Rerun {
+        let mut parts = self.arguments.splitn(2, |argument| argument == "--");
+        let (for_cargo, for_tests) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        Rerun {
+            runner: self.runner,
+            for_cargo: without_selection(for_cargo),
+            for_tests: without_selection(for_tests),
+            cut_off: run.failing().into_iter().filter(|test| !run.verdicts.contains_key(test)).collect(),
+            for_whole: for_tests.into(),
         }
-        Ok(all)
-    }
-
-    /// The arguments before and after `--`.
-    fn parts(&self) -> (&[String], &[String]) {
-        match self.arguments.iter().position(|argument| argument == "--") {
-            Some(dashes) => (&self.arguments[..dashes], &self.arguments[dashes + 1..]),
-            None => (&self.arguments, &[]),
-        }
-    }
-
-    fn invoke(&self, workspace: &Workspace, arguments: &[String], set: &Environment, folder: &Path) -> Result<Results> {
-        let mut environment = vec![(RUN_DIR_VAR, folder.as_os_str())];
-        environment.extend(set.iter().map(|&(name, value)| (name, OsStr::new(value))));
-        self.runner.run(workspace, arguments, &environment)
     }
 }
 

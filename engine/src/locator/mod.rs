@@ -10,7 +10,6 @@ mod repair;
 mod search;
 mod selector;
 mod stable;
-mod state;
 mod syntax;
 mod terms;
 mod test;
@@ -24,7 +23,6 @@ pub use fragility::{Fragility, fragility};
 pub use propose::{propose, propose_list};
 pub use repair::{Target, Use, states};
 use serde::{Deserialize, Serialize};
-pub use state::State;
 pub use terms::{Place, Term, terms};
 pub use test::{Operator, Test, TextOf};
 

@@ -35,7 +35,7 @@ const STATE_ATTRS: &str = "aria-busy aria-checked aria-current aria-disabled ari
     aria-pressed aria-readonly aria-required aria-selected aria-sort aria-valuenow aria-valuetext checked disabled \
     displayed enabled focused hidden inert open readonly required selected style value visible";
 
-pub(super) fn is_among(list: &str, word: &str) -> bool {
+fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 

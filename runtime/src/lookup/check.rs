@@ -3,11 +3,11 @@
 use healing_locator_engine::{
     decision::{Candidate, Decline, Reason},
     intent::Action,
-    locator::{self, Fragility, State},
+    locator::{self, Fragility},
     portrait::Portrait,
 };
 
-use super::{Attempt, Interruption, Lookup, Standing};
+use super::{Attempt, Interruption, Lookup, Standing, repair::Secret};
 use crate::{
     call::Reply,
     log::Contender,
@@ -43,7 +43,9 @@ pub(super) async fn live(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: b
 /// One look at the live page: which claims hold, and whether the test's own call would work by now.
 pub(super) async fn claims(lookup: &Lookup<'_>, claims: &[Claim], action: Action) -> Result<Inspection, PageError> {
     let Lookup { session, searched, locator, call, .. } = lookup;
-    let mut inspection = inspect(session, searched, locator, claims, action).await?;
+    let secret = Secret::of(lookup);
+    let sent: Vec<_> = claims.iter().map(|claim| claim.respelled(|locator| secret.put_into(locator))).collect();
+    let mut inspection = inspect(session, searched, locator, &sent, action).await?;
     // A script knows no filters, and reads link text a little differently from WebDriver, which has the last word.
     inspection.real = inspection.real && (lookup.site.method.acts() || call.try_with(None).await != Reply::Miss);
     // A query's filters are part of what it asks for, so whatever it heals to must pass them.
@@ -51,6 +53,12 @@ pub(super) async fn claims(lookup: &Lookup<'_>, claims: &[Claim], action: Action
         if call.is_filtered() && call.try_with(Some(&finding.locator)).await != Reply::Found(finding.elements.clone()) {
             finding.obstacle = Some(FILTERED_OUT.into());
         }
+    }
+    for (finding, claim) in inspection.findings.iter_mut().zip(claims) {
+        *finding = finding.take().and_then(|found| {
+            let locator = claim.locators().iter().find(|one| secret.put_into(one) == found.locator)?.clone();
+            Some(Finding { locator, ..found })
+        });
     }
     Ok(inspection)
 }
@@ -74,18 +82,17 @@ fn write_evidence(attempt: &mut Attempt) {
 
 fn successor(lookup: &Lookup<'_>, attempt: &Attempt) -> Result<Finding, Decline> {
     let element = attempt.evidence.candidates.first().map(|best| best.element.clone()).unwrap_or_default();
-    let finding = attempt.findings.first().cloned().flatten().ok_or_else(|| match State::of(&lookup.id().locator) {
-        State::Any => {
-            Decline::new(Reason::Ambiguous, format!("no locator finds just its successor {element} on the live page"))
+    let finding = attempt.findings.first().cloned().flatten().ok_or_else(|| {
+        match locator::states(&lookup.id().locator).join(" ") {
+            states if states.is_empty() => Decline::new(
+                Reason::Ambiguous,
+                format!("no locator finds just its successor {element} on the live page"),
+            ),
+            states => Decline::new(
+                Reason::MeaningChanged,
+                format!("its successor {element} is not found in the state {states:?} that the locator asks for"),
+            ),
         }
-        State::Css(state) => Decline::new(
-            Reason::MeaningChanged,
-            format!("its successor {element} is not in the state {state:?} that the locator asks for"),
-        ),
-        State::Inseparable => Decline::new(
-            Reason::MeaningChanged,
-            format!("its successor is {element}, but a new locator could not keep the state that this one asks for"),
-        ),
     })?;
     let Some(obstacle) = &finding.obstacle else { return Ok(finding) };
     let reason = if obstacle == FILTERED_OUT { Reason::MeaningChanged } else { Reason::NotActionable };

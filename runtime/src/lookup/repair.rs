@@ -9,6 +9,8 @@ use healing_locator_engine::{
 use super::{Attempt, Lookup, Standing};
 use crate::page::{Capture, Claim};
 
+const BLANK: &str = "***";
+
 /// Locators for the successor or, where a person may choose, for each candidate in turn.
 pub(super) fn propose(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     let Some(capture) = &attempt.capture else { return };
@@ -41,4 +43,30 @@ pub(super) fn claim<'a>(
         action: attempt.intent.action,
     };
     Claim::to_nodes(locators(&usage), &capture.screen, nodes).taking_first(usage.takes_first())
+}
+
+/// The part of the test's locator that was blanked, such as a record's UUID. A repair is worked out and
+/// logged without it, so only what goes to the page has it.
+pub(super) struct Secret<'a>(Option<(&'a str, &'a str)>);
+
+impl<'a> Secret<'a> {
+    pub fn of(lookup: &'a Lookup<'_>) -> Self {
+        let (real, blanked) = (lookup.locator.value.as_str(), lookup.id().locator.value.as_str());
+        let parts = || {
+            // Digits after a blank are the fingerprint of what stood there.
+            let after = blanked.rsplit_once(BLANK)?.1.trim_start_matches(|c: char| c.is_ascii_digit());
+            let before = blanked.split_once(BLANK)?.0;
+            let between =
+                |text: &'a str| text.strip_prefix(before)?.strip_suffix(after).filter(|part| !part.is_empty());
+            Some((between(real)?, between(blanked)?))
+        };
+        Self(parts())
+    }
+
+    pub fn put_into(&self, locator: &Locator) -> Locator {
+        self.0.map_or_else(
+            || locator.clone(),
+            |(real, blanked)| Locator::new(locator.kind, locator.value.replace(blanked, real)),
+        )
+    }
 }

@@ -6,10 +6,10 @@ use healing_locator_engine::{
     portrait::Portrait,
 };
 
-use super::{Attempt, Lookup, Standing, capture, check};
+use super::{Attempt, Lookup, Standing, capture, check, repair};
 use crate::{
     log::Contender,
-    page::{Capture, Claim, Finding, Mark},
+    page::{Capture, Finding, Mark},
     store::Review,
 };
 
@@ -82,9 +82,10 @@ async fn follow_answers(lookup: &Lookup<'_>, attempt: &mut Attempt) {
 
 async fn find(lookup: &Lookup<'_>, attempt: &Attempt, locator: &Locator) -> Result<Target, String> {
     let unreadable = |error| format!("could not be tried: {error}");
-    let capture = capture::screen(lookup, Mark::First(locator)).await.map_err(unreadable)?;
+    let live = repair::Secret::of(lookup).put_into(locator);
+    let capture = capture::screen(lookup, Mark::First(&live)).await.map_err(unreadable)?;
     let node = capture.marked.first().copied().flatten().ok_or("finds nothing")?;
-    let claim = Claim::to_nodes(vec![locator.clone()], &capture.screen, &[node]);
+    let claim = repair::claim(lookup, attempt, &capture, &[node], |_| vec![locator.clone()]);
     let inspection = check::claims(lookup, &[claim], attempt.intent.action).await.map_err(unreadable)?;
     let finding = inspection.findings.into_iter().flatten().next().ok_or("finds several elements")?;
     let element = Portrait::of(&capture.screen, node);

@@ -1,13 +1,13 @@
 //! Gives the test what the new locator finds.
 
-use super::{Lookup, confirm};
+use super::{Lookup, confirm, repair::Secret};
 use crate::{call::Reply, page::Finding, tracker::Given};
 
 pub(super) async fn give(lookup: &Lookup<'_>, finding: &Finding, given: Given) {
     let reply = if lookup.call.give(&finding.elements) {
         Reply::Found(finding.elements.clone())
     } else {
-        lookup.call.repeat_with(Some(&finding.locator)).await
+        lookup.call.repeat_with(Some(&Secret::of(lookup).put_into(&finding.locator))).await
     };
     if lookup.site.method.acts() {
         confirm::log_action(lookup.process, &given, matches!(reply, Reply::Found(_)));

@@ -30,7 +30,7 @@ pub(crate) struct Claim {
     first: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Step {
     position: u32,
     shadow: bool,
@@ -45,6 +45,14 @@ impl Claim {
         };
         let path = |&id| screen.lineage(id).into_iter().skip(1).map(step).collect();
         Self { locators, paths: Some(nodes.iter().map(path).collect()), first: false }
+    }
+
+    pub fn locators(&self) -> &[Locator] {
+        &self.locators
+    }
+
+    pub fn respelled(&self, respell: impl Fn(&Locator) -> Locator) -> Self {
+        Self { locators: self.locators.iter().map(respell).collect(), paths: self.paths.clone(), ..*self }
     }
 
     pub fn taking_first(self, first: bool) -> Self {

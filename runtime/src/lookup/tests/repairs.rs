@@ -31,3 +31,14 @@ fn a_successor_that_has_lost_its_state_is_declined() {
     stage.show(&tabs("details", false)).run(test).declines(Reason::MeaningChanged);
     stage.show(&tabs("details", true)).run(test).heals_to(&["#details[aria-expanded=true]"]);
 }
+
+#[test]
+fn a_blanked_key_stays_in_the_repair_and_out_of_the_log() {
+    const KEY: &str = "123e4567-e89b-12d3-a456-426614174000";
+    let page = |class| shop(class).replacen("<li>", &format!("<li data-id='{KEY}'>"), 1);
+    let (stage, test) = (Stage::new(), async |c: &Client| clicks(c, &format!("[data-id='{KEY}'] .add")).await);
+    let run = stage.record(&page("add"), test).show(&page("buy")).run(test);
+    let outcome = format!("{:?}", run.attempts()[0].outcome);
+    assert!(run.result.is_ok() && outcome.contains("[data-id='***") && outcome.contains("'] .buy"), "{outcome}");
+    assert!(!format!("{:?}", run.records).contains(KEY));
+}

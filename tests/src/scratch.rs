@@ -39,12 +39,16 @@ impl Scratch {
     /// An empty library. `name` must be used by no other test.
     pub fn new(name: &str) -> Self {
         let dir = target_dir().join("scratch").join(name);
+        // What cargo resolved last time spares it asking the registry again.
+        let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
+        let locks = [dir.join("Cargo.lock"), repository().join("Cargo.lock")];
+        let lock = fs::read_to_string(locks.iter().max_by_key(|path| modified(path)).unwrap()).unwrap();
         let _ = fs::remove_dir_all(&dir);
         let scratch = Self { dir, environment: Vec::new(), lender: None };
         scratch.write("Cargo.toml", &format!("{}\n[workspace]\n", Self::manifest(name)));
         scratch.write("src/lib.rs", "");
         scratch.write(".gitignore", "/target\n");
-        fs::copy(repository().join("Cargo.lock"), scratch.dir.join("Cargo.lock")).unwrap();
+        scratch.write("Cargo.lock", &lock);
         scratch
     }
 

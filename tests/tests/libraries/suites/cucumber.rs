@@ -50,7 +50,7 @@ async fn click(world: &mut Shopper, selector: String) -> WebDriverResult<()> {
 }
 
 #[then(expr = "the title is {word}")]
-async fn title(world: &mut Shopper, title: String) {
+async fn has_title(world: &mut Shopper, title: String) {
     assert_eq!(world.driver.as_ref().unwrap().title().await.unwrap(), title);
 }
 

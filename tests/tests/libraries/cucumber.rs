@@ -1,5 +1,7 @@
 //! Each scenario is a test.
 
+use std::collections::BTreeMap;
+
 use healing_locator::__tool::store::Store;
 use healing_locator_tests::{Run, cargo_heal};
 
@@ -38,8 +40,8 @@ fn scenarios_that_run_at_once_have_their_own_baselines_and_verdicts() {
     let suite = suite("cucumber-scenarios", SOURCE);
     together(&suite).succeeds().says("No broken locators").never_says("warning");
     let stored = Store::at(suite.dir()).tests().into_iter().map(Result::unwrap);
-    let stored: Vec<_> = stored.map(|test| (test.test.name, test.occurrences.len())).collect();
-    assert_eq!(stored, [(PROFILE.into(), 2), (ADDRESS.into(), 1)]);
+    let stored: BTreeMap<_, _> = stored.map(|test| (test.test.name, test.occurrences.len())).collect();
+    assert_eq!(stored, [(PROFILE.into(), 2), (ADDRESS.into(), 1)].into());
 
     // Saving an address has a bug besides.
     show(&suite, ["store", "print", "lost"]);

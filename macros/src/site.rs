@@ -11,6 +11,8 @@ use crate::{
     usage::Usage,
 };
 
+const ABSENCE: &str = "it is a check for absence";
+
 /// The sites of one lookup: one for each alternative of a query, and otherwise just one.
 pub struct Sites<'a> {
     pub lookup: &'a Lookup,
@@ -62,6 +64,7 @@ impl Sites<'_> {
         let evident = spelled.is_some() || !has_common_name;
         let waits = matches!(lookup.shape, Shape::Wait | Shape::Query) && !self.summary.at_once;
         let (heals, why_not) = self.reach();
+        let absence = why_not == Some(ABSENCE);
         let (why_not, action, names) = (optional(why_not), self.action(), self.names(named));
         let profile = optional(options.profile.as_ref().map(|profile| {
             let name = profile.value();
@@ -79,15 +82,15 @@ impl Sites<'_> {
             #private::Site {
                 package: #package, module: ::core::module_path!(), function: #qualified, #place,
                 method: #private::Method::#method, name: #name, waits: #waits, literal: #literal, template: #template,
-                evident: #evident, heals: #heals, why_not: #why_not, action: #private::Action::#action,
-                names: &[#(#names),*], profile: #profile, context: #context, intent: #intent, retry: #retry, lists: #lists,
+                evident: #evident, heals: #heals, why_not: #why_not, absence: #absence,
+                action: #private::Action::#action, names: &[#(#names),*], profile: #profile,
+                context: #context, intent: #intent, retry: #retry, lists: #lists,
             }
         }
     }
 
     /// Whether it keeps a baseline, and why it does not heal.
     fn reach(&self) -> (bool, Option<&'static str>) {
-        const ABSENCE: &str = "it is a check for absence";
         let may_miss = self.usage.is_some_and(|usage| usage.checks_absence) || self.hands_on_option();
         match self.out_of_reach {
             _ if self.options.off => (false, Some("it is marked `off`")),

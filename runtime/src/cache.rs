@@ -1,4 +1,4 @@
-//! Heals that later tests, processes and runs may use again, once they have checked them.
+//! Heals that were made before, kept across tests, processes and runs.
 
 use std::{
     collections::BTreeSet,
@@ -7,16 +7,16 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use healing_locator_engine::{digest, locator::Locator};
+use healing_locator_engine::{digest, locator::Locator, screen::Rect};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     files::{entries, entries_where, write_atomically},
-    log::Evidence,
+    log::{Evidence, ModelAnswer, Screenshot},
     store::LookupId,
 };
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// One lookup can heal on many screens. Past this many, the oldest makes room.
 const MOST_ENTRIES: usize = 32;
 
@@ -28,30 +28,39 @@ pub struct Cache {
     known: Mutex<BTreeSet<String>>,
 }
 
-/// One heal.
+/// One heal. It is never a verdict: each use of it is proved afresh.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Entry {
     version: u32,
-    /// A digest of the baseline, the intent and the settings that the heal was made under.
-    pub grounds: String,
     pub locator: Locator,
-    /// What the page's inspection gave for the healed element.
-    pub identity: u32,
-    pub evidence: Evidence,
+    /// The id in the store of the screen that it healed from.
+    pub baseline_screen: Option<String>,
+    /// The screenshot, and the element's box on it.
+    pub picture: Option<(Screenshot, Rect)>,
+    /// Where models chose it: a digest of the choice that they had, and their answers.
+    pub chosen: Option<(String, Vec<ModelAnswer>)>,
 }
 
 impl Entry {
-    pub fn new(grounds: String, locator: Locator, identity: u32, evidence: Evidence) -> Self {
-        Self { version: VERSION, grounds, locator, identity, evidence }
+    /// `choice` is a digest of the choice that models had, if they were asked.
+    pub fn new(locator: Locator, evidence: &Evidence, choice: Option<String>) -> Self {
+        let element = evidence.candidates.first().map(|best| best.element.rect);
+        Self {
+            version: VERSION,
+            locator,
+            baseline_screen: evidence.baseline_screen.clone(),
+            picture: evidence.screenshot.clone().zip(element),
+            chosen: choice.filter(|_| !evidence.models.is_empty()).map(|choice| (choice, evidence.models.clone())),
+        }
     }
 
     fn name(&self) -> String {
-        format!("{}-{}.json", self.grounds, self.identity)
+        let choice = self.chosen.as_ref().map(|(choice, _)| choice);
+        format!("{}.json", digest(&format!("{} {:?} {choice:?}", self.locator, self.baseline_screen)))
     }
 
     fn attachments(&self) -> impl Iterator<Item = &str> {
-        let capture = self.evidence.capture.iter().map(|capture| capture.file.as_str());
-        capture.chain(self.evidence.screenshot.iter().map(|screenshot| screenshot.file.as_str()))
+        self.picture.iter().map(|(screenshot, _)| screenshot.file.as_str())
     }
 }
 
@@ -81,7 +90,7 @@ impl Cache {
         let own_dir = self.dir_of(lookup);
         for dir in entries(&self.dir.join(folder_of(lookup))) {
             for entry in read_entries(&dir) {
-                if screen.zip(entry.evidence.baseline_screen.as_deref()).map_or(dir == own_dir, |(a, b)| a == b) {
+                if screen.zip(entry.baseline_screen.as_deref()).map_or(dir == own_dir, |(a, b)| a == b) {
                     self.remove(&dir, &entry);
                 }
             }
@@ -121,7 +130,7 @@ impl Cache {
         }
     }
 
-    /// Gives a run the screenshot and screen of a heal that it takes from here.
+    /// Gives a run the screenshot of a heal that it takes from here.
     pub(crate) fn lend(&self, lookup: &LookupId, entry: &Entry, run_dir: &Path) {
         share_attachments(entry, &self.dir_of(lookup), run_dir);
     }

@@ -35,6 +35,8 @@ pub struct Site {
     pub heals: bool,
     /// Why it never heals, or only gets suggestions.
     pub why_not: Option<&'static str>,
+    /// Whether the source shows that a miss is an ordinary result here.
+    pub absence: bool,
     pub action: Action,
     pub names: &'static [&'static str],
     pub profile: Option<Profile>,

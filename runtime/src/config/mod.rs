@@ -143,6 +143,9 @@ impl Config {
             config.mode = Mode::Heal;
             config.llm.clear();
         }
+        if config.audit {
+            config.record = Recording::None;
+        }
         Ok(config)
     }
 

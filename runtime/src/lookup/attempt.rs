@@ -25,8 +25,14 @@ pub(super) struct Attempt {
     pub cut_short: bool,
     /// `baselines`: what it may heal from, the closest first.
     pub sources: Vec<Source>,
-    /// `cache`: the heal that it takes from there.
+    /// `cache`: the lookup's earlier heals.
+    pub remembered: Vec<Entry>,
+    /// `cache`: the one that this heal turned out to repeat.
     pub cached: Option<Entry>,
+    /// `cache`: a digest of the choice that proof leaves to models.
+    pub choice: Option<String>,
+    /// `capture`: it took no screenshot, since the cache may have one.
+    pub owes_screenshot: bool,
     /// `capture`: the screen that is showing.
     pub capture: Option<Capture>,
     /// `capture`: the screenshot, which the browser draws while we match.
@@ -76,7 +82,10 @@ impl Attempt {
             too_early: false,
             cut_short: false,
             sources,
+            remembered: Vec::new(),
             cached: None,
+            choice: None,
+            owes_screenshot: false,
             capture: None,
             drawing: None,
             basis: None,
@@ -93,7 +102,8 @@ impl Attempt {
 
     /// Forgets what was worked out from the last capture.
     pub fn start_again(&mut self, lookup: &Lookup<'_>) {
-        *self = Self { too_early: self.too_early, ..Self::new(lookup, std::mem::take(&mut self.sources)) };
+        let remembered = std::mem::take(&mut self.remembered);
+        *self = Self { too_early: self.too_early, remembered, ..Self::new(lookup, std::mem::take(&mut self.sources)) };
     }
 
     pub fn is_open(&self) -> bool {
@@ -109,7 +119,6 @@ impl Attempt {
     }
 
     /// Heals to the candidate at `index`, which becomes the first, if a locator for it held on the live page.
-    #[cfg_attr(not(feature = "llm"), allow(dead_code))]
     pub fn choose(&mut self, index: usize) {
         let (Some(Some(finding)), Some(candidate)) = (self.findings.get(index), self.candidates.get(index)) else {
             return;

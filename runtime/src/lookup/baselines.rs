@@ -18,6 +18,8 @@ pub(super) struct Source {
     pub recorded: Recorded,
     /// Recorded at this very place in this test.
     pub exact: bool,
+    /// Recorded by this test.
+    pub own: bool,
     /// Recorded by another test, which came there another way: perhaps a look-alike flow.
     pub unfamiliar: bool,
     /// Recorded for the same locator in another function, which may have been renamed since.
@@ -68,7 +70,7 @@ pub(super) fn sources(lookup: &Lookup<'_>) -> Vec<Source> {
         let (exact, borrowed) = (is_exact(&occurrence), !same_function(&occurrence));
         let unfamiliar = !own && occurrence.after != here.after;
         let recorded = occurrence.found?;
-        distinct.insert(recorded.digest()).then_some(Source { recorded, exact, unfamiliar, borrowed })
+        distinct.insert(recorded.digest()).then_some(Source { recorded, exact, own, unfamiliar, borrowed })
     };
     occurrences.into_iter().filter_map(source).take(MOST_SOURCES).collect()
 }

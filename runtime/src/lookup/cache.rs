@@ -1,57 +1,91 @@
-//! Uses a heal that was made before, once the live page has borne it out again.
+//! Saves what a repeated heal would cost: the wait for the real locator, the screenshot, and asking a model.
+//!
+//! It decides nothing. Every heal is matched and proved on the screen that is showing.
 
-use std::time::Instant;
+use healing_locator_engine::{digest, locator::Locator, portrait::Portrait, screen::Rect};
 
-use healing_locator_engine::{digest, locator::Locator};
-
-use super::{Attempt, Lookup, Standing, baselines::Source, check, may_heal::may_heal, review, waiting};
+use super::{Attempt, Lookup, Standing, check, may_heal::may_heal};
 use crate::{
     cache::Entry,
-    page::{Claim, Finding, Inspection, Pulse},
+    page::{Claim, Inspection, Pulse, screenshot_in},
 };
 
-/// The cached heals of a lookup, as they stand on the live page.
-pub(super) struct Stock {
-    /// One that was made from the same baseline and still finds the same control.
-    pub valid: Option<(Entry, Finding)>,
-    /// The cached locators that find one element.
-    pub present: Vec<Locator>,
-    pub real: bool,
-    pub pulse: Pulse,
+pub(super) fn entries(lookup: &Lookup<'_>) -> Vec<Entry> {
+    if may_heal(lookup) && !lookup.id().list { lookup.process.cache.entries(lookup.id()) } else { Vec::new() }
 }
 
+/// The cached locators that find one element, and the page's pulse. `None` if the real locator works, or none does.
+pub(super) async fn showing(lookup: &Lookup<'_>, entries: &[Entry]) -> Option<(Vec<Locator>, Pulse)> {
+    let mut locators: Vec<_> = entries.iter().map(|entry| entry.locator.clone()).collect();
+    locators.sort();
+    locators.dedup();
+    if locators.is_empty() {
+        return None;
+    }
+    let claims: Vec<_> = locators.into_iter().map(Claim::to_one).collect();
+    let Inspection { real, findings, pulse } = check::claims(lookup, &claims, lookup.site.action).await.ok()?;
+    let present: Vec<_> = findings.into_iter().flatten().map(|finding| finding.locator).collect();
+    (!real && !present.is_empty()).then_some((present, pulse))
+}
+
+/// Takes from the cache what it holds about this verdict, and makes up for the screenshot where it holds none.
 pub(super) async fn recall(lookup: &Lookup<'_>, attempt: &mut Attempt) {
-    let entries = entries(lookup);
-    let Some(mut stock) = take_stock(lookup, entries.clone(), &attempt.sources).await else { return };
-    let deadline = waiting::settle_deadline(lookup);
-    if stock.valid.is_some() && stock.pulse.busy && !stock.real && Instant::now() < deadline {
-        waiting::settle(lookup, deadline, true).await;
-        let Some(later) = take_stock(lookup, entries, &attempt.sources).await else { return };
-        stock = later;
+    attempt.choice = choice(lookup, attempt);
+    repeat_choice(attempt);
+    let is_same = |entry: &&Entry| {
+        Some(&entry.locator) == attempt.healed_to() && entry.baseline_screen == attempt.evidence.baseline_screen
+    };
+    attempt.cached = attempt.remembered.iter().find(is_same).cloned();
+
+    let Some(capture) = attempt.capture.as_ref().filter(|_| attempt.owes_screenshot) else { return };
+    let element = attempt.evidence.candidates.first().map(|best| best.element.rect);
+    if let Some(entry) = &mut attempt.cached {
+        entry.picture.take_if(|(screenshot, rect)| (screenshot.view, Some(*rect)) != (capture.view, element));
     }
-    if stock.real {
-        attempt.standing = Standing::RealIsBack;
-    } else if let Some((entry, finding)) = stock.valid {
-        take(attempt, entry, finding);
+    let has_picture = attempt.cached.as_ref().is_some_and(|entry| entry.picture.is_some());
+    if !has_picture && !matches!(attempt.standing, Standing::RealIsBack) {
+        attempt.png = screenshot_in(&lookup.session, capture.in_front).await;
     }
 }
 
-pub(super) fn take(attempt: &mut Attempt, entry: Entry, finding: Finding) {
-    (attempt.standing, attempt.evidence) = (Standing::Heal(finding), entry.evidence.clone());
-    attempt.cached = Some(entry);
+/// A digest of all that a model would be told and may choose from, where proof has left it a choice.
+fn choice(lookup: &Lookup<'_>, attempt: &Attempt) -> Option<String> {
+    let models = &lookup.process.config.llm;
+    let decline = attempt.decline().filter(|decline| decline.reason.is_doubt() && !models.is_empty())?;
+    let told = |element: &Portrait| Portrait { rect: Rect::default(), ..element.clone() };
+    let open = attempt.evidence.candidates.iter().filter_map(|one| Some((one.locator.as_ref()?, told(&one.element))));
+    let question = (decline.reason, attempt.evidence.old.as_ref().map(told), &attempt.intent, Vec::from_iter(open));
+    Some(digest(&format!("{} {models:?} {question:?}", env!("CARGO_PKG_VERSION"))))
 }
 
-/// Keeps a fresh heal, or lends the run the files of a cached one.
-pub(super) fn keep(lookup: &Lookup<'_>, attempt: &Attempt) {
+/// Models are not asked the same thing twice.
+fn repeat_choice(attempt: &mut Attempt) {
+    let answered = attempt.remembered.iter().find_map(|entry| {
+        let (_, answers) = entry.chosen.as_ref().filter(|(choice, _)| Some(choice) == attempt.choice.as_ref())?;
+        let index = attempt.evidence.candidates.iter().position(|one| one.locator.as_ref() == Some(&entry.locator))?;
+        Some((index, answers.clone()))
+    });
+    if let Some((index, answers)) = answered {
+        attempt.evidence.models = answers;
+        attempt.choose(index);
+    }
+}
+
+/// Keeps a new heal, or lends the run the screenshot of a known one.
+pub(super) fn keep(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     let (cache, run_dir) = (&lookup.process.cache, &lookup.process.log.dir);
-    match (&attempt.standing, &attempt.cached) {
-        (Standing::Heal(_), Some(entry)) => cache.lend(lookup.id(), entry, run_dir),
-        (Standing::Heal(finding), None) if !lookup.id().list => {
-            let grounds = grounds(lookup, attempt.basis.as_ref().map(|(source, _)| source));
-            let entry = Entry::new(grounds, finding.locator.clone(), finding.identity, attempt.evidence.clone());
-            cache.insert(lookup.id(), &entry, run_dir);
+    let Some(locator) = attempt.healed_to().filter(|_| !lookup.id().list) else { return };
+    match &attempt.cached {
+        Some(entry) if attempt.png.is_none() => {
+            cache.lend(lookup.id(), entry, run_dir);
+            attempt.evidence.screenshot =
+                entry.picture.clone().filter(|_| attempt.owes_screenshot).map(|(file, _)| file);
         }
-        _ => {}
+        // Neither may end a later run's wait as an ordinary heal does.
+        _ if attempt.cut_short || attempt.evidence.accepted => {}
+        _ => {
+            cache.insert(lookup.id(), &Entry::new(locator.clone(), &attempt.evidence, attempt.choice.clone()), run_dir)
+        }
     }
 }
 
@@ -61,46 +95,4 @@ pub(super) fn forget(lookup: &Lookup<'_>) {
         let recorded = lookup.turn.stored.as_ref().and_then(|stored| stored.found.as_ref());
         lookup.process.cache.evict_for_screen(lookup.id(), recorded.map(|recorded| recorded.screen.as_str()));
     }
-}
-
-/// What a cached heal is valid for. `source` is `None` for a heal without a baseline.
-fn grounds(lookup: &Lookup<'_>, source: Option<&Source>) -> String {
-    let (site, config) = (lookup.site, &lookup.process.config);
-    let baseline = source.map(|source| (source.recorded.digest(), source.unfamiliar));
-    let terms = (lookup.profile(), site.intent(), &config.synonyms, &config.llm);
-    digest(&format!("{} {baseline:?} {terms:?}", env!("CARGO_PKG_VERSION")))
-}
-
-pub(super) fn entries(lookup: &Lookup<'_>) -> Vec<Entry> {
-    if may_heal(lookup) && !lookup.id().list { lookup.process.cache.entries(lookup.id()) } else { Vec::new() }
-}
-
-pub(super) async fn take_stock(lookup: &Lookup<'_>, entries: Vec<Entry>, sources: &[Source]) -> Option<Stock> {
-    let mut locators: Vec<_> = entries.iter().map(|entry| entry.locator.clone()).collect();
-    locators.sort();
-    locators.dedup();
-    if locators.is_empty() {
-        return None;
-    }
-    let claims: Vec<_> = locators.into_iter().map(Claim::to_one).collect();
-    let Inspection { real, findings, pulse } = check::claims(lookup, &claims, lookup.site.action).await.ok()?;
-    let findings: Vec<_> = findings.into_iter().flatten().collect();
-
-    // Where this place in the test has its own baseline, no other's heal stands in for it.
-    let exact = sources.first().filter(|source| source.exact);
-    let grounds: Vec<_> = match exact {
-        None if !sources.is_empty() => sources.iter().map(|source| grounds(lookup, Some(source))).collect(),
-        only => vec![grounds(lookup, only)],
-    };
-    let holds = |entry: Entry| {
-        let same = |found: &&Finding| (&found.locator, found.identity) == (&entry.locator, entry.identity);
-        let finding = findings.iter().find(same).filter(|found| found.obstacle.is_none())?;
-        let element = &entry.evidence.candidates.first()?.element;
-        (grounds.contains(&entry.grounds) && review::rejection(lookup, &entry.locator, element).is_none())
-            .then(|| (entry, finding.clone()))
-    };
-    let mut valid: Vec<_> = entries.into_iter().filter_map(holds).collect();
-    valid.dedup_by(|a, b| a.0.locator == b.0.locator);
-    let valid = valid.pop().filter(|_| valid.is_empty());
-    Some(Stock { valid, present: findings.into_iter().map(|finding| finding.locator).collect(), real, pulse })
 }

@@ -41,7 +41,9 @@ pub(super) async fn take(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: b
         return Err(Interruption::Moving);
     }
     let repeated = lookup.test.state().ledger.tallies[lookup.turn.key].last_decline.is_some();
-    if lookup.process.config.screenshots && !repeated {
+    let wants_screenshot = lookup.process.config.screenshots && !repeated;
+    attempt.owes_screenshot = wants_screenshot && !attempt.remembered.is_empty();
+    if wants_screenshot && !attempt.owes_screenshot {
         let (session, in_front) = (lookup.session.clone(), capture.in_front);
         attempt.drawing = Some(tokio::spawn(async move { screenshot_in(&session, in_front).await }));
         // The request passes through several tasks, which may all share this thread.

@@ -1,16 +1,21 @@
 //! Says whether a miss may heal at all, and whether a heal may be used or only suggested.
 
+use std::path::Path;
+
 use healing_locator_engine::decision::Profile;
 
 use super::{Attempt, Lookup, Standing, baselines, record};
 use crate::{
     config::{Blanker, Mode},
     store::Occurrence,
+    tracker::Source,
 };
 
 const MISSED_WHEN_RECORDED: &str = "declined: no baseline: this lookup missed at this point when its test was \
     recorded, so it counts as a check for absence. If it should find something, correct the locator and run \
     `cargo heal test --refresh` while it works";
+
+const ONLY_FOREIGN: &str = "only another test has a baseline for it, and this one may expect the miss";
 
 /// Whether a heal would be used, and not merely reported.
 pub(super) fn may_heal(lookup: &Lookup<'_>) -> bool {
@@ -71,12 +76,25 @@ pub(super) fn after(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     }
 }
 
+/// The macro sees how a lookup's own function treats a miss, but not what its callers do with the error.
+fn caller_may_expect_miss(lookup: &Lookup<'_>) -> bool {
+    let (test, function) = (&lookup.test.id.name, lookup.site.function.rsplit("::").next().unwrap_or_default());
+    // The helper may lie in another package than the test.
+    let packages = lookup.process.store.dir().parent().into_iter().chain([Path::new(lookup.site.package.dir)]);
+    let may_go_on = || packages.into_iter().find_map(|dir| Source::of(dir).may_go_on(test, function));
+    !test.split("::").any(|name| name == function) && may_go_on().unwrap_or(true)
+}
+
 /// Turns a heal that may not be used into a suggestion.
 pub(super) fn limit(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     let Some(locator) = attempt.healed_to().cloned() else { return };
-    let unfounded = attempt.evidence.old.is_none() && attempt.evidence.models.is_empty() && attempt.cached.is_none();
+    let unfounded = attempt.evidence.old.is_none() && attempt.evidence.models.is_empty();
+    let is_foreign = attempt.basis.as_ref().is_some_and(|(source, _)| !source.own);
     let why = if unfounded && !attempt.evidence.accepted && lookup.profile() != Profile::Aggressive {
         Some(format!("there is no baseline: {}", baselines::why_none(lookup)))
+    } else if is_foreign && !attempt.evidence.accepted && caller_may_expect_miss(lookup) {
+        record::note_miss(lookup);
+        Some(ONLY_FOREIGN.into())
     } else {
         why_not_even_if(lookup, attempt.evidence.accepted).map(Into::into)
     };

@@ -1,21 +1,24 @@
 //! The way of a lookup: return what works, record it once, and heal only a miss.
 //!
 //! ```text
-//! find ── found ──▶ record ─▶ return it
-//!   └─ miss ─▶ may_heal ─▶ baselines ─▶ cache ─▶ capture ─▶ prove ─▶ repair ─▶ check ─▶ review ─▶ model
-//!                 ─▶ report ─▶ use_heal ─▶ confirm
+//! find ── found ──▶ audit ─▶ record ─▶ return it
+//!   └─ miss ─▶ may_heal ─▶ baselines ─▶ absence ─▶ capture ─▶ prove ─▶ repair ─▶ check ─▶ review ─▶ cache
+//!                 ─▶ model ─▶ report ─▶ use_heal ─▶ confirm
 //! ```
 //!
 //! Each step is a file of functions over two values: the [`Lookup`], which never changes, and the
 //! [`Attempt`], which each step takes further. Only this file knows their order.
 
+mod absence;
 mod attempt;
+mod audit;
 mod baselines;
 mod cache;
 mod capture;
 mod check;
 mod confirm;
 mod context;
+mod drift;
 mod may_heal;
 #[cfg(feature = "llm")]
 mod model;
@@ -47,13 +50,17 @@ use waiting::Patience;
 pub(crate) async fn run(asked: Asked<'_>, call: &dyn Call, mut original: Original<'_>) {
     let Some(lookup) = &Lookup::begin(asked, call).await else { return drop(original.await) };
     if !lookup.site.heals || lookup.process.config.mode == Mode::Off {
-        return passed_through(lookup, original.await);
+        let reply = original.await;
+        if reply == Reply::Miss && lookup.site.absence {
+            Box::pin(absence::follow(lookup)).await;
+        }
+        return passed_through(lookup, reply);
     }
     let prospect = record::prospect(lookup);
     // Submitting or selecting may leave the screen, so it is looked at first.
     let acts = lookup.site.method.acts();
-    let seen_before =
-        if acts && prospect.needs_screen() { Box::pin(capture::before_acting(lookup)).await } else { None };
+    let needs_screen = prospect.needs_screen() || audit::applies(lookup);
+    let seen_before = if acts && needs_screen { Box::pin(capture::before_acting(lookup)).await } else { None };
     // The long ways are boxed, so that a lookup that passes has only a small future to move about.
     let reply = if lookup.site.waits {
         tokio::select! {
@@ -82,6 +89,10 @@ fn passed_through(lookup: &Lookup<'_>, reply: Reply) {
 /// The real locator worked. Once it has its baseline, that costs no command.
 async fn found(lookup: &Lookup<'_>, elements: Vec<ElementId>, prospect: Prospect, seen_before: SeenBefore) {
     cache::forget(lookup);
+    absence::forget(lookup);
+    if audit::applies(lookup) {
+        Box::pin(audit::compare(lookup, &elements, &seen_before)).await;
+    }
     let Some(prospect) = record::count(lookup, &elements, prospect) else { return };
     Box::pin(async {
         let capture = capture::of_found(lookup, &elements, seen_before).await;
@@ -99,8 +110,8 @@ async fn missed(lookup: &Lookup<'_>, seen_before: SeenBefore) {
     if attempt.is_open() {
         baselines::gather(lookup, &mut attempt);
     }
-    if attempt.is_open() {
-        cache::recall(lookup, &mut attempt).await;
+    if absence::is_expected(lookup, &attempt) && absence::follow(lookup).await {
+        return;
     }
     if attempt.is_open() && attempt.too_early {
         waiting::end_polling_early(lookup, &mut attempt).await;
@@ -140,6 +151,7 @@ async fn afresh(lookup: &Lookup<'_>, sources: &[Source]) -> Attempt {
 /// changed meanwhile, it gets time to settle and the work starts again.
 async fn examine(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     let mut patience = Patience::default();
+    attempt.remembered = cache::entries(lookup);
     loop {
         attempt.start_again(lookup);
         let may_wait = patience.remains(lookup);
@@ -161,6 +173,7 @@ async fn examine_once(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: bool
     repair::propose(lookup, attempt);
     check::live(lookup, attempt, may_wait).await?;
     review::apply(lookup, attempt).await;
+    cache::recall(lookup, attempt).await;
     Ok(())
 }
 
@@ -169,10 +182,8 @@ async fn conclude(lookup: &Lookup<'_>, mut attempt: Attempt) {
     confirm::by_decline(lookup, &attempt);
     record::miss(lookup, &attempt);
     report::attach_files(lookup, &mut attempt);
-    // Neither may pass for an ordinary heal in a later run.
-    if !attempt.cut_short && !attempt.evidence.accepted {
-        cache::keep(lookup, &attempt);
-    }
+    cache::keep(lookup, &mut attempt);
+    absence::note_heal(lookup, &attempt);
     waiting::note_heal(lookup, &attempt);
     if let (Some(given), Standing::Heal(finding)) = (report::tell(lookup, &attempt), &attempt.standing) {
         use_heal::give(lookup, finding, given).await;

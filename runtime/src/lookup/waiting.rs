@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use healing_locator_engine::digest;
+use healing_locator_engine::{digest, locator::Locator};
 
 use super::{
     Attempt, Lookup,
@@ -68,9 +68,14 @@ pub(super) async fn end_early(lookup: &Lookup<'_>) -> Attempt {
     Box::pin(watch_cache(lookup)).await
 }
 
-/// Under `fix`, a function that polls need not use up its time either.
+/// A function that polls need not use up its time either, once its heal is cached or under `fix`.
 pub(super) async fn end_polling_early(lookup: &Lookup<'_>, attempt: &mut Attempt) {
-    if lookup.process.config.fixing
+    if let Some((present, pulse)) = cache::showing(lookup, &cache::entries(lookup)).await
+        && !pulse.busy
+        && let Some(heal) = heal_to_one_of(lookup, &attempt.sources, &present).await
+    {
+        *attempt = heal;
+    } else if lookup.process.config.fixing
         && may_heal(lookup)
         && let Some(still) = stillness(lookup).await
         && let Some(heal) = heal_at_rest(lookup, &attempt.sources, still).await
@@ -157,34 +162,28 @@ async fn watch_cache(lookup: &Lookup<'_>) -> Attempt {
     let calm_by = Instant::now() + lookup.process.config.settle;
     loop {
         let mut entries = cache::entries(lookup);
-        let own = !entries.is_empty();
-        if !own && may_heal(lookup) {
+        if entries.is_empty() && may_heal(lookup) {
             entries.extend(lookup.process.cache.entries_of_namesakes(lookup.id()).find(|entry| {
-                let screen = entry.evidence.baseline_screen.as_ref();
                 let sources = sources.get_or_insert_with(|| baselines::sources(lookup));
-                sources.iter().any(|source| Some(&source.recorded.screen) == screen)
+                sources.iter().any(|source| Some(&source.recorded.screen) == entry.baseline_screen.as_ref())
             }));
         }
-        if !entries.is_empty() {
-            let sources = sources.get_or_insert_with(|| baselines::sources(lookup));
-            let stock = cache::take_stock(lookup, entries, sources).await;
-            if let Some(stock) = stock.filter(|stock| !stock.real && (!stock.pulse.busy || Instant::now() > calm_by)) {
-                if let Some((entry, finding)) = stock.valid.filter(|_| own) {
-                    let mut attempt = Attempt::new(lookup, sources.clone());
-                    cache::take(&mut attempt, entry, finding);
-                    return attempt;
-                }
-                // The heal is another function's, or saw other data. Matching must bear it out.
-                if !stock.present.is_empty() && tried.replace(stock.pulse) != Some(stock.pulse) {
-                    let attempt = super::afresh(lookup, sources).await;
-                    if attempt.healed_to().is_some_and(|locator| stock.present.contains(locator)) {
-                        return attempt;
-                    }
-                }
-            }
+        if let Some((present, pulse)) = cache::showing(lookup, &entries).await
+            && (!pulse.busy || Instant::now() > calm_by)
+            && tried.replace(pulse) != Some(pulse)
+            && let Some(heal) =
+                heal_to_one_of(lookup, sources.get_or_insert_with(|| baselines::sources(lookup)), &present).await
+        {
+            return heal;
         }
         tokio::time::sleep(WAIT_POLL).await;
     }
+}
+
+/// A fresh match, if it bears out one of these cached locators.
+async fn heal_to_one_of(lookup: &Lookup<'_>, sources: &[Source], cached: &[Locator]) -> Option<Attempt> {
+    Some(super::afresh(lookup, sources).await)
+        .filter(|attempt| attempt.healed_to().is_some_and(|new| cached.contains(new)))
 }
 
 /// When waiting for the page must end. A wait or a polling function has had its time.

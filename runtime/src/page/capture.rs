@@ -33,6 +33,7 @@ pub(crate) enum Mark<'a> {
 }
 
 /// A blanked screen, and where the lookup stands on it.
+#[derive(Clone)]
 pub(crate) struct Capture {
     pub screen: Screen,
     /// The node of each marked element. Some have none: hidden inputs, and what is never rendered.

@@ -41,7 +41,7 @@ const GLYPH = /\p{Co}/u;
  * @param {Generation} generation
  * @returns {string} empty for an element with no role of its own
  */
-function roleOf(element, tag, generation = { first: false, differs: false }) {
+function roleOf(element, tag, generation) {
   const explicit = dom.attr(element, "role")?.trim().split(/\s/)[0].toLowerCase();
   if (explicit) return /^(none|presentation|generic)$/.test(explicit) ? "" : collapse(explicit);
   switch (tag) {
@@ -115,7 +115,7 @@ function headsRow(header) {
  * @param {Generation} generation
  * @returns {string}
  */
-function nameOf(element, role, hidden, blank, generation = { first: false, differs: false }) {
+function nameOf(element, role, hidden, blank, generation) {
   const naming = { subject: element, hidden, blank, budget: 300, referred: false, generation };
   /** @type {(text: string) => string} */
   const words = (text) => withoutGlyphs(text, generation).trim();

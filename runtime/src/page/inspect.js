@@ -1,4 +1,4 @@
-/* global dom, collapse, parentOf, locate, roleOf, nameOf, isEditable, isDisabled, hash, outlineOf, pulse, LAYERS */
+/* global dom, parentOf, locate, isEditable, isDisabled, pulse */
 /* exported inspect */
 
 /**
@@ -23,7 +23,6 @@
  */
 function inspect({ scope, real, claims, action }) {
   const searched = scope || document;
-  const outline = outlineOf();
   const findings = claims.map(({ locators, paths, first }) => {
     const expected = paths?.map((path) => follow(path, scope));
     for (let index = 0; index < locators.length; index++) {
@@ -33,7 +32,7 @@ function inspect({ scope, real, claims, action }) {
         : elements.length === 1;
       if (!exact) continue;
       const obstacle = elements.length === 1 ? obstacleTo(action, elements[0]) : "";
-      return { index, elements, obstacle, identity: hash(outline + identityOf(elements[0])) };
+      return { index, elements, obstacle };
     }
     return null;
   });
@@ -68,24 +67,6 @@ function closedRoot(host, scope) {
     if (root.host === host) return root;
   }
   return null;
-}
-
-/**
- * What makes it this control and no other: a cached heal holds only while this stays the same.
- * @param {Element} element
- * @returns {string}
- */
-function identityOf(element) {
-  const tag = dom.tag(element);
-  const role = roleOf(element, tag);
-  const layer = dom.closest(element, LAYERS);
-  // The nearest ancestor that says more than the element does: its row, card or toolbar.
-  const own = collapse(dom.text(element));
-  let around = dom.closest(element, "tr, li, [role=row], [role=listitem]") || parentOf(element);
-  while (around && collapse(dom.text(around)) === own) around = parentOf(around);
-  const target = (dom.attr(element, "href") || "").replace(/\?.*/, "").replace(location.origin, "");
-  const name = nameOf(element, role, false, "");
-  return [tag, role, name, own, target, dom.attr(element, "type"), layer !== null, around && collapse(dom.text(around))].join("\n");
 }
 
 /**

@@ -78,8 +78,6 @@ pub(crate) struct Finding {
     pub elements: Vec<ElementId>,
     /// Why the element does not suit the action.
     pub obstacle: Option<String>,
-    /// Stays the same while the locator finds the same control on the same screen.
-    pub identity: u32,
 }
 
 pub(crate) struct Inspection {
@@ -102,7 +100,6 @@ struct FindingReply {
     index: usize,
     elements: Vec<HashMap<String, String>>,
     obstacle: String,
-    identity: u32,
 }
 
 pub(crate) async fn inspect(
@@ -124,7 +121,6 @@ pub(crate) async fn inspect(
             locator: claim.locators.get(reply.index)?.clone(),
             elements,
             obstacle: (!reply.obstacle.is_empty()).then(|| reply.obstacle.escape_debug().to_string()),
-            identity: reply.identity,
         })
     };
     let mut replies = reply.findings.into_iter();

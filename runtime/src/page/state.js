@@ -1,5 +1,5 @@
 /* global dom, collapse */
-/* exported hash, routeOf, pulse, outlineOf */
+/* exported hash, routeOf, pulse */
 
 /**
  * FNV-1a, for comparing page text without sending or storing it.
@@ -20,19 +20,6 @@ function routeOf() {
   if (!/^https?:$/.test(location.protocol)) return "";
   const fragment = /^#!?\/[^?&=]*/.exec(location.hash);
   return collapse(location.pathname.replace(/;[^/]*/g, "") + (fragment ? fragment[0] : ""));
-}
-
-/**
- * The title, the route and the main headings, without their numbers.
- * @returns {string}
- */
-function outlineOf() {
-  let outline = `${dom.title(document)}\n${routeOf()}`;
-  for (const heading of dom.all(document, "h1, h2, legend, [role=heading]")) {
-    if (outline.length > 2000) break;
-    if (heading.checkVisibility()) outline += `\n${collapse(dom.text(heading))}`;
-  }
-  return outline.replace(/\d+/g, "0");
 }
 
 /**

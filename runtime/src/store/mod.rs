@@ -33,6 +33,8 @@ pub use identity::LookupId;
 pub use occurrence::{Baseline, Datum, Occurrence, Recorded, TestBaselines, TestId};
 pub use record::TestFile;
 pub use review::Review;
+pub(crate) use shape::Shape;
+pub(crate) use unchanged::differ_only_in_data;
 pub use upkeep::Pruned;
 
 /// The store's folder within a package.

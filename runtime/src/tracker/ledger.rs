@@ -34,7 +34,7 @@ pub(crate) struct Ledger {
     previous: Option<Key>,
     /// Why the test's file cannot be read, and whether recording anew may replace it.
     pub fault: Option<(String, bool)>,
-    pub source: Source,
+    source: Source,
 }
 
 impl Ledger {
@@ -86,13 +86,18 @@ impl Ledger {
         if let Some(recorded) = self.made_up_like(turn) {
             (self.tallies[turn.key].stands_for, self.tallies[recorded].is_stood_for) = (Some(recorded), true);
         }
-        let previous = self.previous.replace(turn.key);
-        let repeat = element.is_some()
-            && self.tallies[turn.key].last_element == element
-            && previous.is_some_and(|previous| self.tallies[previous].id.locator.value == turn.id.locator.value);
+        let repeat = self.is_repeat(turn, element.as_ref());
+        self.previous = Some(turn.key);
         let tally = &mut self.tallies[turn.key];
         (tally.hits, tally.last_element, tally.missing) = (tally.hits + u32::from(!repeat), element, None);
         !repeat
+    }
+
+    /// Whether finding this element would only be finding it again.
+    pub fn is_repeat(&self, turn: &Turn, element: Option<&String>) -> bool {
+        element.is_some()
+            && self.tallies[turn.key].last_element.as_ref() == element
+            && self.previous.is_some_and(|previous| self.tallies[previous].id.locator.value == turn.id.locator.value)
     }
 
     /// Counts the miss of a call made at `called`, and says for how long the lookup has kept missing.

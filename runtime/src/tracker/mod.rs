@@ -15,10 +15,12 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
+use healing_locator_engine::locator::Locator;
+
 use crate::{
     config::{Mode, Recording},
     driver::Session,
-    log::Record,
+    log::{Evidence, Record},
     process::Process,
     site::{Package, Site},
     store::{Baseline, LookupId, Occurrence, TestFile, TestId},
@@ -28,6 +30,7 @@ pub use naming::{claim_runtime, in_this_test};
 use origins::Origins;
 pub use scenario::{Scenario, ScenarioEnd};
 pub use scope::{TestInfo, TestResult, TestScope, UnknownResult, run_in_browser, with_output};
+pub(crate) use source::Source;
 use tally::Key;
 pub(crate) use turn::Turn;
 
@@ -75,6 +78,17 @@ pub(crate) struct Given {
     pub lookup: LookupId,
 }
 
+/// What a locator has healed to in this test.
+pub(crate) struct Successor {
+    /// As the test gave it.
+    pub old: Locator,
+    pub within: Option<Locator>,
+    pub new: Locator,
+    pub evidence: Evidence,
+    /// The checks for absence that have followed it.
+    pub checks: Vec<&'static Site>,
+}
+
 #[derive(Default)]
 pub(crate) struct State {
     pub ledger: Ledger,
@@ -86,6 +100,7 @@ pub(crate) struct State {
     pub shadow_roots: BTreeSet<String>,
     /// The healed elements and their shadow roots, by their WebDriver id.
     pub healed: BTreeMap<String, Given>,
+    pub successors: Vec<Successor>,
     /// The heal whose next lookup has not been seen yet.
     pub unchecked_heal: Option<Given>,
     /// A miss that is recorded once the test shows that it goes on without the element.

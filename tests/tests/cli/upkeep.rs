@@ -67,3 +67,37 @@ fn doctor_names_each_fault_and_its_cure() {
     shop.write("heal.toml", "profile = 'bold'");
     shop.heal(&["doctor"]).says("balanced").exits_with(5);
 }
+
+#[test]
+fn a_check_for_absence_fails_while_the_successor_stays_and_is_patched_with_it() {
+    let test = r##"#[healing_locator::test] async fn removes(c: Client) -> Done { open(&c, "/order").await?;
+        c.find(Locator::Css("#rm")).await?.click().await?;
+        assert!(c.find(Locator::Css("#rm")).await.is_err()); Ok(()) }"##;
+    let shop = Shop::new("cli-absence", test);
+    shop.show("/order", "<button id=rm onclick='this.remove()'>Remove</button>").record();
+    shop.show("/order", "<button id=remove>Remove</button>").heal(&["test"]).fails();
+    shop.show("/order", "<button id=remove onclick='this.remove()'>Remove</button>").heal(&["test"]).succeeds();
+    shop.heal(&["apply", "--auto"]).succeeds();
+    assert_eq!(shop.tests(), test.replace("#rm", "#remove"));
+}
+
+#[test]
+fn an_audit_reports_the_drift_that_fails_a_test_and_a_refresh_keeps_its_baselines() {
+    // Without our attribute on it, only the runner knows how the test ends.
+    let test = r##"#[healing_locator] async fn steps(c: &Client) -> Done { open(c, "/order").await?;
+        c.find(Locator::Css("[name=note]")).await?;
+        assert_eq!(c.find(Locator::Css("form a:nth-of-type(2)")).await?.text().await?, "Debug"); Ok(()) }
+        #[tokio::test] async fn debugs() { use healing_locator::__tool::{config::Config, harness::Browser};
+            let browser = Browser::open(&Config::load(".".as_ref()).unwrap()).await.unwrap();
+            steps(browser.client()).await.unwrap() }"##;
+    let shop = Shop::new("cli-audit", test);
+    let links = |names: &[&str]| String::from_iter(names.iter().map(|name| format!("<a href=/{name}>{name}</a> ")));
+    shop.show("/order", &links(&["Start", "Debug"])).record();
+    let stored = shop.stored();
+    shop.show("/order", &links(&["Start", "Manual", "Debug"])).heal(&["test", "--audit"]).fails();
+    let drifts = shop.json(&["report"])["drifts"].clone();
+    assert!(drifts.as_array().unwrap().len() == 1 && drifts.to_string().contains("nth-of-type(2)"), "{drifts}");
+    assert_eq!(shop.stored(), stored);
+    shop.heal(&["test", "--refresh"]).fails();
+    assert_eq!(shop.stored(), stored);
+}

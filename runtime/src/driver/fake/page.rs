@@ -74,11 +74,7 @@ impl Page {
             })?;
             let (first, elements) = (*nodes.first()?, nodes.iter().map(|&id| json!({ ELEMENT_KEY: self.id(id) })));
             let obstacle = self.obstacle(first, &request["action"]);
-            let around = self.screen.parent(first).map(|up| self.screen.text_within(up, usize::MAX));
-            let identity = hash(&format!("{:?}", (&self.screen.info.title, &self.screen.node(first).name, around)));
-            Some(
-                json!({ "index": index, "elements": Vec::from_iter(elements), "obstacle": obstacle, "identity": identity }),
-            )
+            Some(json!({ "index": index, "elements": Vec::from_iter(elements), "obstacle": obstacle }))
         };
         let findings: Vec<_> = request["claims"].as_array()?.iter().map(finding).collect();
         Some(json!({ "real": !locate(&request["real"]).is_empty(), "findings": findings, "pulse": self.pulse() }))

@@ -1,7 +1,11 @@
 //! The way of a lookup, on the fake driver. What depends on a browser is in `tests/tests/lookups`.
 
+mod absence;
 mod answers;
+mod audit;
+mod cache;
 mod line;
+mod recording;
 mod repairs;
 mod shapes;
 

@@ -6,13 +6,11 @@ use healing_locator_engine::{
     screen::{Flags, NodeId, Screen},
 };
 
-use super::{Search, hash, nodes_of, pulse};
+use super::{Search, nodes_of, pulse};
 use crate::{
     driver::{Searched, Session},
     page::{Claim, Finding, Inspection, PageError},
 };
-
-const TEXT_LIMIT: usize = 2_000;
 
 pub(in crate::page) async fn inspect(
     session: &Session,
@@ -39,12 +37,7 @@ async fn check(search: &Search<'_>, claim: &Claim, action: Action) -> Result<Opt
         let Some(&Some(first)) = nodes.first() else { continue };
         if expected.as_ref().is_none_or(|expected| *expected == nodes) {
             let obstacle = obstacle_to(action, screen, first).filter(|_| nodes.len() == 1).map(String::from);
-            return Ok(Some(Finding {
-                locator: locator.clone(),
-                elements,
-                obstacle,
-                identity: identity(screen, first),
-            }));
+            return Ok(Some(Finding { locator: locator.clone(), elements, obstacle }));
         }
     }
     Ok(None)
@@ -66,14 +59,4 @@ fn obstacle_to(action: Action, screen: &Screen, id: NodeId) -> Option<&'static s
         }
         _ => front_layer(screen).filter(|&layer| !screen.subtree(layer).contains(&id)).map(|_| "it is behind an alert"),
     }
-}
-
-/// What makes it this control and no other: a cached heal holds only while this stays the same.
-fn identity(screen: &Screen, id: NodeId) -> u32 {
-    let node = screen.node(id);
-    let own = screen.text_within(id, TEXT_LIMIT);
-    // The nearest ancestor that says more than the control does: its row, card or alert.
-    let around = screen.ancestors(id).map(|up| screen.text_within(up, TEXT_LIMIT)).find(|text| *text != own);
-    let in_layer = screen.ancestors(id).any(|up| screen.node(up).flags.has(Flags::LAYER));
-    hash(&format!("{:?}", (&screen.info.title, &node.tag, &node.name, own, around, in_layer)))
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use healing_locator::__tool::log::Position;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{Entry, Report};
@@ -119,6 +120,11 @@ fn message(text: &str) -> Value {
 }
 
 fn uri(path: &str) -> String {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte);
-    path.bytes().map(|byte| if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") }).collect()
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+    utf8_percent_encode(path, ESCAPED).to_string()
+}
+
+#[test]
+fn a_path_is_escaped_but_for_its_slashes() {
+    assert_eq!(uri("tests/my shop/größe_#1.rs"), "tests/my%20shop/gr%C3%B6%C3%9Fe_%231.rs");
 }

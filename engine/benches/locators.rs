@@ -4,11 +4,11 @@
 
 use divan::Bencher;
 use healing_locator_engine::{
-    decision::{Profile, Scope, Terms},
+    decision::{Profile, Question, Scope},
     intent::{Intent, rank},
     locator::{Kind, Locator, propose},
-    meaning::Vocabulary,
     screen::Screen,
+    words::Vocabulary,
 };
 
 const SIZES: [usize; 3] = [1_000, 10_000, 90_000];
@@ -48,7 +48,7 @@ fn write_a_locator(bencher: Bencher, nodes: usize) {
 fn rank_without_a_baseline(bencher: Bencher, nodes: usize) {
     let screen = Screen::from_text(&table(nodes)).unwrap();
     let (broken, intent) = (Locator::new(Kind::Css, "tr[data-order='A-7'] .edit"), Intent::default());
-    let terms = Terms { scope: Scope::Document, intent: &intent, profile: Profile::Balanced };
+    let terms = Question::new(&intent, Profile::Balanced);
     let vocabulary = Vocabulary::default();
     bencher.bench(|| rank(&screen, &broken, &terms, &vocabulary));
 }

@@ -6,11 +6,11 @@ mod screens;
 use divan::{AllocProfiler, Bencher};
 use healing_locator_engine::{
     calibration::{Change, likely_targets},
-    decision::{Profile, Scope, Terms},
+    decide::Matching,
+    decision::{Profile, Question},
     intent::Intent,
-    matching::Matching,
-    meaning::Vocabulary,
     screen::{NodeId, Screen},
+    words::Vocabulary,
 };
 use screens::{application, button_of_row, table};
 
@@ -34,7 +34,7 @@ fn release(nodes: usize) -> (Screen, Screen, NodeId) {
 
 fn bench_decision(bencher: Bencher, old: &Screen, new: &Screen, target: NodeId, successor: NodeId) {
     let (vocabulary, intent) = (Vocabulary::default(), Intent::default());
-    let terms = Terms { scope: Scope::Document, intent: &intent, profile: Profile::Balanced };
+    let terms = Question::new(&intent, Profile::Balanced);
     let decide = || Matching::new(old, new, &vocabulary).decide(target, &terms);
     assert_eq!(decide().outcome, Ok(successor));
     bencher.bench(decide);

@@ -4,33 +4,28 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{intent::Intent, screen::NodeId};
+use crate::{
+    intent::Intent,
+    locator::Locator,
+    screen::{Flags, NodeId, Screen},
+};
 
 /// How sure the engine must be before it heals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Profile {
-    /// Heals at a confidence of 0.50.
+    /// Heals likely candidates too.
     Aggressive,
-    /// Heals at 0.75.
+    /// Heals sure ones.
     #[default]
     Balanced,
-    /// Heals at 0.90.
+    /// Heals sure ones that were matched with a confidence of 0.90.
     Conservative,
 }
 
 impl Profile {
     /// Every profile, the boldest first.
     pub const ALL: [Self; 3] = [Self::Aggressive, Self::Balanced, Self::Conservative];
-
-    /// The least confidence at which it heals.
-    pub fn floor(self) -> f32 {
-        match self {
-            Self::Aggressive => 0.50,
-            Self::Balanced => 0.75,
-            Self::Conservative => 0.90,
-        }
-    }
 
     /// Its name in settings and reports.
     pub fn name(self) -> &'static str {
@@ -54,15 +49,57 @@ pub enum Scope {
     Shadow(NodeId),
 }
 
+impl Scope {
+    /// The element or shadow host that is searched.
+    pub fn root(self) -> Option<NodeId> {
+        match self {
+            Self::Document => None,
+            Self::Element(root) | Self::Shadow(root) => Some(root),
+        }
+    }
+
+    /// The same kind of search in another node.
+    pub(crate) fn at(self, root: NodeId) -> Self {
+        if matches!(self, Self::Shadow(_)) { Self::Shadow(root) } else { Self::Element(root) }
+    }
+
+    /// Whether a lookup in this scope can find the node.
+    pub(crate) fn holds(self, screen: &Screen, id: NodeId) -> bool {
+        let shadow =
+            std::iter::once(id).chain(screen.ancestors(id)).find(|&n| screen.node(n).flags.has(Flags::SHADOW_CHILD));
+        match self {
+            Self::Document => shadow.is_none(),
+            Self::Shadow(host) => shadow.is_some_and(|top| screen.parent(top) == Some(host)),
+            Self::Element(root) => {
+                id != root && screen.subtree(root).contains(&id) && shadow.is_none_or(|top| top <= root)
+            }
+        }
+    }
+}
+
 /// What, besides the screens, bears on a decision.
 #[derive(Clone, Copy, Debug)]
-pub struct Terms<'a> {
+pub struct Question<'a> {
     /// Where on the new screen the successor must be.
     pub scope: Scope,
     /// What the test wants with the element.
     pub intent: &'a Intent,
     /// How sure the engine must be.
     pub profile: Profile,
+    /// The locator that no longer finds it. Without one, the claim has no terms.
+    pub locator: Option<&'a Locator>,
+    /// What the lookup searched on the old screen.
+    pub recorded_scope: Scope,
+    /// Whether the test chose to search another record than it did then, such as the next row.
+    pub is_other_record: bool,
+}
+
+impl<'a> Question<'a> {
+    /// A question about the whole document, with no locator.
+    pub fn new(intent: &'a Intent, profile: Profile) -> Self {
+        let scope = Scope::Document;
+        Self { scope, intent, profile, locator: None, recorded_scope: scope, is_other_record: false }
+    }
 }
 
 /// The answer about one element.
@@ -72,6 +109,8 @@ pub struct Decision {
     pub outcome: Result<NodeId, Decline>,
     /// Up to five candidates in scope, best first. A successor, or the neighbour that a decline names, is the first.
     pub candidates: Vec<Candidate>,
+    /// What is unproven, where the first candidate is only likely. The `aggressive` profile heals it all the same.
+    pub unproven: Option<String>,
 }
 
 /// A node of the new screen that was weighed as the successor.
@@ -85,8 +124,7 @@ pub struct Candidate {
     pub signals: Vec<Signal>,
     /// The other node of the old screen whose successor it is.
     pub owner: Option<NodeId>,
-    /// Whether a rule forbids it whatever its confidence (its meaning changed, say), so that
-    /// neither a model nor a reviewer may pick it.
+    /// Whether it is refuted, or another is sure, so that neither a model nor a reviewer may pick it.
     pub barred: bool,
 }
 
@@ -133,7 +171,7 @@ pub enum Reason {
     Ambiguous,
     /// The first candidate is the likely successor, but something that the test asked for is not proven.
     Unproven,
-    /// The best candidate is below the profile's floor.
+    /// The best candidate is proven, but was matched with less confidence than the profile asks for.
     LowConfidence,
     /// The screen, layer or context is not the recorded one.
     OtherScreen,

@@ -5,16 +5,20 @@
 //! interface may change in any release.
 
 pub mod calibration;
+pub mod decide;
 pub mod decision;
 pub mod generated;
+mod index;
 pub mod intent;
 pub mod locator;
-pub mod matching;
-pub mod meaning;
+mod pair;
 pub mod portrait;
+mod proof;
 pub mod readers;
+mod score;
 pub mod screen;
 mod table;
+pub mod words;
 
 /// A short digest of `text` that is the same on every platform and in every release.
 pub fn digest(text: &str) -> String {

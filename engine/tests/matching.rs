@@ -4,21 +4,21 @@ mod screens;
 
 use healing_locator_engine::{
     calibration::{Calibration, Change, likely_targets, rename, without},
-    decision::{Decision, Profile, Reason, Scope, Terms},
+    decide::Matching,
+    decision::{Decision, Profile, Question, Reason, Scope},
     intent::{Action, Intent},
-    matching::Matching,
-    meaning::Vocabulary,
     screen::{Flags, MAX_DEPTH, NodeId, Rect, Screen},
+    words::Vocabulary,
 };
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 use screens::{Page, application, button_of_row, table};
 
-fn decide_with(old: &Screen, new: &Screen, target: NodeId, terms: &Terms<'_>) -> Decision {
+fn decide_with(old: &Screen, new: &Screen, target: NodeId, terms: &Question<'_>) -> Decision {
     Matching::new(old, new, &Vocabulary::default()).decide(target, terms)
 }
 
-fn terms(intent: &Intent) -> Terms<'_> {
-    Terms { scope: Scope::Document, intent, profile: Profile::Balanced }
+fn terms(intent: &Intent) -> Question<'_> {
+    Question::new(intent, Profile::Balanced)
 }
 
 fn outcome(old: &Screen, new: &Screen, target: NodeId) -> Result<NodeId, Reason> {
@@ -77,7 +77,7 @@ proptest! {
         let (mut new, intent) = (without(&old, target).unwrap(), Intent::default());
         rename(&mut new, 1);
         for profile in Profile::ALL {
-            let decision = decide_with(&old, &new, target, &Terms { profile, ..terms(&intent) });
+            let decision = decide_with(&old, &new, target, &Question { profile, ..terms(&intent) });
             prop_assert!(decision.outcome.is_err());
         }
     }
@@ -141,7 +141,9 @@ fn the_action_the_context_and_the_scope_must_suit() {
     screen.nodes_mut()[pay].flags = Flags::SHADOW_CHILD.with(Flags::DISABLED);
     let ask = |scope, action, context: &str| {
         let intent = Intent { action, context: Some(context.into()), ..Intent::default() };
-        decide_with(&screen, &screen, pay, &Terms { scope, ..terms(&intent) }).outcome.map_err(|decline| decline.reason)
+        decide_with(&screen, &screen, pay, &Question { scope, ..terms(&intent) })
+            .outcome
+            .map_err(|decline| decline.reason)
     };
     assert_eq!(ask(Scope::Shadow(host), Action::Read, "checkout"), Ok(pay));
     assert_eq!(ask(Scope::Shadow(host), Action::Click, "checkout"), Err(Reason::NotActionable));
@@ -169,7 +171,7 @@ fn a_list_heals_whole_or_not_at_all() {
     let check = |new_tiles: &[(&str, &str)], heals: bool| {
         let ((new, members), vocabulary) = (tiles(new_tiles, "card"), Vocabulary::default());
         let list = Matching::new(&old, &new, &vocabulary).decide_list(&targets, &terms(&Intent::default()));
-        let nodes = list.ok().map(|list| list.iter().map(|candidate| candidate.node).collect::<Vec<_>>());
+        let nodes = list.ok().map(|list| list.members.iter().map(|candidate| candidate.node).collect::<Vec<_>>());
         assert_eq!(nodes, heals.then_some(members), "{new_tiles:?}");
     };
     check(&[("card", "Fern"), ("card", "Ivy"), ("card", "Palm"), ("advert", "Sale")], true);
@@ -184,9 +186,13 @@ fn calibration_counts_every_change() {
     let (screen, mut calibration) = (application(60, 2), Calibration::default());
     let targets = likely_targets(&screen);
     targets.iter().for_each(|&target| calibration.try_target(&screen, target, &Vocabulary::default(), 1));
-    let ([_, balanced, _], count) = (calibration.outcomes, targets.len() as u32);
+    let ([aggressive, balanced, _], count) = (calibration.outcomes, targets.len() as u32);
     assert_eq!((balanced.present, balanced.gone), (4 * count, 2 * count));
-    assert_eq!((balanced.right, balanced.mistakes()), (4 * count, 0));
+    // A rewording that adds a word is only likely, and so is a replacement.
+    assert!((2 * count..4 * count).contains(&balanced.right) && balanced.mistakes() == 0, "{balanced:?}");
+    assert_eq!((aggressive.right, aggressive.wrong), (4 * count, 0));
+    assert_eq!(balanced.for_review, aggressive.right - balanced.right + aggressive.false_heals);
+    assert_eq!(calibration.recommendation().0, Profile::Balanced);
 }
 
 /// A step of a wizard whose title and route are the same in every flow, and its button.
@@ -212,12 +218,15 @@ fn names_in_the_source_tell_a_flow_from_its_look_alike() {
         decide_with(&old, &new, button, &terms(&intent)).outcome.map_err(|decline| decline.reason)
     };
     let returns = || wizard("h2", "Returns");
-    // The screens alone allow for a reworded heading.
-    assert_eq!(ask(returns(), &["next", "buys_a_fern"], Some("goes on")), Ok(button));
+    // The screens alone cannot tell another flow from a reworded heading.
+    assert_eq!(ask(returns(), &["next", "buys_a_fern"], Some("goes on")), Err(Reason::Unproven));
     assert_eq!(ask(returns(), &["checkout_continue_button", "buys"], None), Err(Reason::OtherScreen));
     assert_eq!(ask(returns(), &["CHECKOUT_NEXT", "buys"], None), Err(Reason::OtherScreen));
     assert_eq!(ask(returns(), &["next", "finish_checkout"], None), Err(Reason::OtherScreen));
     assert_eq!(ask(returns(), &["next", "buys"], Some("leaves the checkout")), Err(Reason::OtherScreen));
-    assert_eq!(ask(wizard("h2", "Secure checkout"), &["checkout_continue_button", "buys"], None), Ok(button));
+    assert_eq!(
+        ask(wizard("h2", "Secure checkout"), &["checkout_continue_button", "buys"], None),
+        Err(Reason::Unproven)
+    );
     assert_eq!(ask(wizard("div", "Checkout"), &["checkout_continue_button", "buys"], None), Ok(button));
 }

@@ -1,12 +1,11 @@
 //! Finds the weights under which the known answers are most likely, staying near the priors.
 
 use healing_locator_engine::{
-    decision::Reason,
-    matching::{Contender, Matching, SIGNAL_COUNT, SIGNALS, Weights, log_one_plus, weigh},
-    meaning::Vocabulary,
+    decide::{Matching, SIGNAL_COUNT, SIGNALS, Scored, Weights, log_one_plus, weigh},
+    words::Vocabulary,
 };
 
-use crate::questions::{OWN, Question};
+use crate::questions::Pages;
 
 const STEPS: i32 = 120;
 const STEP_SIZE: f32 = 0.06;
@@ -14,8 +13,6 @@ const STEP_SIZE: f32 = 0.06;
 const STIFFNESS: f32 = 2.5;
 /// Signals that go together in the examples need not elsewhere, so each keeps this share of its prior.
 const LEAST_SHARE: f32 = 0.25;
-/// How many of the benchmark's targets one of the project's own cases counts for.
-const OWN_WEIGHT: f32 = 30.0;
 /// A wrong heal is worse than a missed one, so a target that is gone counts for more.
 const GONE_WEIGHT: f32 = 2.0;
 /// The share of labels that are taken to be wrong, so that none of them can bend the fit far.
@@ -25,7 +22,7 @@ const SETTLED: f32 = 0.9998;
 
 pub struct Example {
     application: String,
-    contenders: Vec<Contender>,
+    contenders: Vec<Scored>,
     is_right: Vec<bool>,
     weight: f32,
 }
@@ -36,32 +33,22 @@ fn priors() -> Weights {
 
 /// The contest for each target. The screens are paired under the priors, so that no application
 /// shapes the examples of another.
-pub fn examples(questions: &[Question]) -> Vec<Example> {
+pub fn examples(questions: &[Pages]) -> Vec<Example> {
     let (vocabulary, weights, mut examples) = (Vocabulary::default(), priors(), Vec::new());
     for question in questions {
         let seeds = questions.iter().filter(|other| other.suite == "release" && other.source == question.source);
         let seeds = seeds.count().max(1) as f32;
         let matching = Matching::with_weights(&question.old, &question.new, &vocabulary, weights);
         for target in &question.targets {
-            // Rules, not weights, decline for the other reasons.
-            let Some(node) = target.node.filter(|_| target.reason.is_none_or(|reason| reason == Reason::Removed))
-            else {
-                continue;
-            };
-            let contenders = matching.contenders(node);
+            let Some(node) = target.node else { continue };
+            let contenders = matching.scored(node);
             let is_right: Vec<_> = contenders.iter().map(|contender| target.right.contains(&contender.node)).collect();
             if target.has_successor != is_right.contains(&true) {
                 continue;
             }
-            let weight = if question.suite == OWN {
-                OWN_WEIGHT
-            } else if target.has_successor {
-                1.0 / seeds
-            } else {
-                GONE_WEIGHT / seeds
-            };
+            let weight = if target.has_successor { 1.0 } else { GONE_WEIGHT } / seeds;
             let example = Example { application: question.application().into(), contenders, is_right, weight };
-            if question.suite == OWN || example.add_gradient(&weights, &mut [0.0; SIGNAL_COUNT]) < SETTLED {
+            if example.add_gradient(&weights, &mut [0.0; SIGNAL_COUNT]) < SETTLED {
                 examples.push(example);
             }
         }
@@ -77,7 +64,7 @@ impl Example {
     /// Adds the gradient of the log-likelihood of the answer, and returns that answer's probability.
     fn add_gradient(&self, weights: &Weights, gradient: &mut Weights) -> f32 {
         let strengths: Vec<Vec<f32>> =
-            self.contenders.iter().map(|c| c.claims.iter().map(|claim| claim.strength(weights)).collect()).collect();
+            self.contenders.iter().map(|c| c.rivals.iter().map(|rival| rival.strength(weights)).collect()).collect();
         let burdens: Vec<_> = strengths.iter().map(|strengths| log_one_plus(strengths.iter().copied())).collect();
         let standings: Vec<_> =
             self.contenders.iter().zip(&burdens).map(|(c, b)| weigh(&c.scores, weights) - b).collect();
@@ -92,11 +79,11 @@ impl Example {
                 continue;
             }
             add(gradient, &contender.scores, pull);
-            for (claim, strength) in contender.claims.iter().zip(&strengths[at]) {
+            for (rival, strength) in contender.rivals.iter().zip(&strengths[at]) {
                 let push = pull * (strength - burdens[at]).exp();
-                add(gradient, &claim.scores, -push);
-                let options = weigh(&claim.scores, weights) - strength;
-                for scores in &claim.elsewhere {
+                add(gradient, &rival.scores, -push);
+                let options = weigh(&rival.scores, weights) - strength;
+                for scores in &rival.elsewhere {
                     add(gradient, scores, push * (weigh(scores, weights) - options).exp());
                 }
             }

@@ -4,24 +4,27 @@ use std::collections::BTreeMap;
 
 use healing_locator_engine::{
     calibration::Outcomes,
-    decision::{Decision, Profile, Scope, Terms},
+    decide::{Matching, Weights},
+    decision::{Decision, Profile, Question},
     intent::Intent,
-    matching::{Matching, Weights},
-    meaning::Vocabulary,
     portrait::Portrait,
     screen::NodeId,
+    words::Vocabulary,
 };
 
-use crate::questions::{OWN, Question, Target};
+use crate::questions::{Pages, Target};
 
-const BANDS: [f32; 5] = [0.99, 0.95, 0.90, 0.75, 0.50];
+#[derive(Clone, Copy, Default)]
+struct Suite {
+    sure: Outcomes,
+    likely_right: u32,
+    likely_wrong: u32,
+}
 
 #[derive(Default)]
 pub struct Figures {
     lists_mistakes: bool,
-    suites: BTreeMap<String, Outcomes>,
-    /// For each band of confidence, its heals and how many were right, on real releases and overall.
-    bands: [[(u32, u32); 2]; BANDS.len()],
+    suites: BTreeMap<String, Suite>,
 }
 
 impl Figures {
@@ -29,70 +32,66 @@ impl Figures {
         Self { lists_mistakes: true, ..Self::default() }
     }
 
-    pub fn add(&mut self, question: &Question, weights: Weights) {
+    pub fn add(&mut self, pages: &Pages, weights: Weights) {
         let (vocabulary, intent) = (Vocabulary::default(), Intent::default());
-        let matching = Matching::with_weights(&question.old, &question.new, &vocabulary, weights);
-        let outcomes = self.suites.entry(question.suite.clone()).or_default();
-        for target in &question.targets {
+        let matching = Matching::with_weights(&pages.old, &pages.new, &vocabulary, weights);
+        let suite = self.suites.entry(pages.suite.clone()).or_default();
+        for target in &pages.targets {
             let Some(node) = target.node else {
-                outcomes.count(target.has_successor, None);
+                suite.sure.count(target.has_successor, None);
                 continue;
             };
-            let decide = |profile| matching.decide(node, &Terms { scope: Scope::Document, intent: &intent, profile });
-            let decision = decide(Profile::Balanced);
+            let decision = matching.decide(node, &Question::new(&intent, Profile::Balanced));
             let healed_rightly = decision.outcome.as_ref().ok().map(|healed| target.right.contains(healed));
-            outcomes.count(target.has_successor, healed_rightly);
-            let reason = decision.outcome.as_ref().err().map(|decline| decline.reason);
-            let is_mistake =
-                !healed_rightly.unwrap_or(!target.has_successor) || (question.suite == OWN && reason != target.reason);
-            if is_mistake && self.lists_mistakes {
-                print_mistake(question, target, node, &decision);
-            }
-            let bold = if reason.is_some() { decide(Profile::Aggressive) } else { decision };
-            if let Ok(healed) = bold.outcome
-                && let Some(band) = BANDS.iter().position(|&floor| bold.candidates[0].confidence >= floor)
-                && question.suite != OWN
-            {
-                for (heals, right) in &mut self.bands[band][usize::from(!question.suite.starts_with("release"))..] {
-                    *heals += 1;
-                    *right += u32::from(target.right.contains(&healed));
-                }
+            suite.sure.count(target.has_successor, healed_rightly);
+            let likely_rightly =
+                decision.unproven.as_ref().map(|_| target.right.contains(&decision.candidates[0].node));
+            suite.likely_right += u32::from(likely_rightly == Some(true));
+            suite.likely_wrong += u32::from(likely_rightly == Some(false));
+            let mistake = match (healed_rightly, likely_rightly) {
+                (Some(true), _) => continue,
+                (Some(false), _) => "wrong_heal",
+                (_, Some(true)) => "only_likely",
+                (_, Some(false)) => "wrong_likely",
+                _ if target.has_successor => "missed",
+                _ => continue,
+            };
+            if self.lists_mistakes {
+                print_mistake(mistake, pages, target, node, &decision);
             }
         }
+    }
+
+    /// The right heals, the right likely answers, the wrong heals and the wrong likely answers of all suites.
+    pub fn totals(&self) -> [u32; 4] {
+        let counts = |suite: &Suite| [suite.sure.right, suite.likely_right, suite.sure.mistakes(), suite.likely_wrong];
+        std::array::from_fn(|at| self.suites.values().map(|suite| counts(suite)[at]).sum())
     }
 
     pub fn print(&self) {
         let percent = |share: Option<f64>| share.map_or("-".into(), |share| format!("{:.1}%", share * 100.0));
-        println!("| suite | recall | precision | wrong | false heals |\n|---|---|---|---|---|");
-        for (suite, outcomes) in &self.suites {
-            let (recall, precision) = (percent(outcomes.recall()), percent(outcomes.precision()));
+        println!(
+            "| suite | healed | offered | precision | wrong | false heals | likely answers right |\n|---|---|---|---|---|---|---|"
+        );
+        for (name, &Suite { sure, likely_right, likely_wrong }) in &self.suites {
+            let offered = percent(Outcomes { right: sure.right + likely_right, ..sure }.recall());
+            let (recall, precision, likely) =
+                (percent(sure.recall()), percent(sure.precision()), likely_right + likely_wrong);
+            let (wrong, false_heals, gone) = (sure.wrong, sure.false_heals, sure.gone);
             println!(
-                "| {suite} | {recall} | {precision} | {} | {} of {} |",
-                outcomes.wrong, outcomes.false_heals, outcomes.gone
+                "| {name} | {recall} | {offered} | {precision} | {wrong} | {false_heals} of {gone} | {likely_right} of {likely} |"
             );
-        }
-        println!("\n| confidence from | heals on real releases | right | all heals | right |\n|---|---|---|---|---|");
-        for (floor, band) in BANDS.iter().zip(self.bands) {
-            let [real, all] = band.map(|(heals, right)| {
-                format!("{heals} | {}", percent((heals > 0).then(|| f64::from(right) / f64::from(heals))))
-            });
-            println!("| {floor:.2} | {real} | {all} |");
         }
     }
 }
 
-fn print_mistake(question: &Question, target: &Target, node: NodeId, decision: &Decision) {
-    let verdict = match (&decision.outcome, target.has_successor) {
-        (Ok(_), true) => "wrong".into(),
-        (Ok(_), false) => "false_heal".into(),
-        (Err(decline), _) => format!("missed({:?})", decline.reason),
-    };
-    let new = |id: NodeId| format!("{id} {}", Portrait::of(&question.new, id));
+fn print_mistake(mistake: &str, pages: &Pages, target: &Target, node: NodeId, decision: &Decision) {
+    let new = |id: NodeId| format!("{id} {}", Portrait::of(&pages.new, id));
     let right = target.right.first().map_or("nothing".into(), |&id| new(id));
-    let (suite, source, file) = (&question.suite, &question.source, &question.file);
-    println!("{verdict} {suite} {source} {file}: {node} {} -> {right}", Portrait::of(&question.old, node));
+    let (suite, source, file) = (&pages.suite, &pages.source, &pages.file);
+    println!("{mistake} {suite} {source} {file}: {node} {} -> {right}", Portrait::of(&pages.old, node));
     if let Err(decline) = &decision.outcome {
-        println!("  ! {}", decline.detail);
+        println!("  ! {}", decision.unproven.clone().unwrap_or_else(|| decline.to_string()));
     }
     for (place, candidate) in decision.candidates.iter().enumerate() {
         let is_right = target.right.contains(&candidate.node);

@@ -1,20 +1,13 @@
-//! Pairs of screens with known answers: the benchmark's, and the project's own small cases.
+//! Pairs of screens with known answers, from the benchmark.
 
 use std::{collections::HashMap, fs, path::Path, rc::Rc};
 
-use healing_locator_engine::{
-    decision::Reason,
-    digest,
-    screen::{NodeId, Screen},
-};
+use healing_locator_engine::screen::{NodeId, Screen};
 use serde::Deserialize;
 
-use crate::{Result, cases, pages};
+use crate::{Result, pages};
 
-/// The suite and application of the project's own cases, which are in every fit.
-pub const OWN: &str = "own";
-
-pub struct Question {
+pub struct Pages {
     pub suite: String,
     pub source: String,
     /// The file of the new screen.
@@ -30,8 +23,6 @@ pub struct Target {
     /// The nodes that count as its successor.
     pub right: Vec<NodeId>,
     pub has_successor: bool,
-    /// The reason that a decline must give, where that is known.
-    pub reason: Option<Reason>,
 }
 
 #[derive(Deserialize)]
@@ -43,30 +34,17 @@ struct Record {
     targets: Vec<(String, Vec<String>)>,
 }
 
-impl Question {
+impl Pages {
     pub fn application(&self) -> &str {
-        if self.suite == OWN { OWN } else { self.source.split("--").next().unwrap_or_default() }
+        self.source.split("--").next().unwrap_or_default()
     }
 }
 
-pub fn load(folder: &Path) -> Result<Vec<Question>> {
-    let file_of = |scrap: &str| folder.join(digest(scrap)).with_extension("html");
-    for scrap in cases::all().iter().flat_map(|case| [&case.old, &case.new]) {
-        fs::write(file_of(scrap), cases::page(scrap))?;
-    }
+pub fn load(folder: &Path) -> Result<Vec<Pages>> {
     #[cfg(feature = "browser")]
     pages::capture_all(folder)?;
 
     let mut questions = Vec::new();
-    for case in cases::all() {
-        let (mut old, mut new) = (pages::load(&file_of(&case.old))?, pages::load(&file_of(&case.new))?);
-        (old.info.route, new.info.route) = (case.routes.0.into(), case.routes.1.into());
-        let (node, mut right) = (cases::take_marks(&mut old).pop(), cases::take_marks(&mut new));
-        right.retain(|_| case.reason.is_none());
-        let targets = vec![Target { node, right, has_successor: case.reason.is_none(), reason: case.reason }];
-        let (suite, source, file) = (OWN.into(), case.name.into(), digest(&case.new));
-        questions.push(Question { suite, source, file, old: Rc::new(old), new, targets });
-    }
     let mut olds = HashMap::new();
     for line in fs::read_to_string(folder.join("questions.jsonl"))?.lines() {
         let Record { suite, source, before, after, targets } = serde_json::from_str(line)?;
@@ -78,10 +56,9 @@ pub fn load(folder: &Path) -> Result<Vec<Question>> {
             node: old.at_address(address),
             right: right.iter().filter_map(|address| new.at_address(address)).collect(),
             has_successor: !right.is_empty(),
-            reason: None,
         };
         let targets = targets.iter().map(target).collect();
-        questions.push(Question { suite, source, file: after, old, new, targets });
+        questions.push(Pages { suite, source, file: after, old, new, targets });
     }
     Ok(questions)
 }

@@ -9,7 +9,7 @@ use std::{
     },
 };
 
-use healing_locator_engine::meaning::Vocabulary;
+use healing_locator_engine::words::Vocabulary;
 
 use crate::{
     cache::Cache,

@@ -11,8 +11,8 @@ use healing_locator::__tool::store::Store;
 use healing_locator_engine::{
     calibration::{Calibration, likely_targets},
     decision::Profile,
-    meaning::Vocabulary,
     screen::{NodeId, Screen},
+    words::Vocabulary,
 };
 use indicatif::{ProgressBar, ProgressStyle};
 

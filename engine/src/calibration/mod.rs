@@ -5,11 +5,11 @@ mod change;
 pub use change::{Change, rename, without};
 
 use crate::{
-    decision::{Profile, Scope, Terms},
+    decide::Matching,
+    decision::{Profile, Question, Scope},
     intent::Intent,
-    matching::Matching,
-    meaning::Vocabulary,
     screen::{Flags, NodeId, Screen},
+    words::Vocabulary,
 };
 
 /// A bolder profile than the default must heal this much more to be worth its risk.
@@ -112,7 +112,7 @@ impl Calibration {
         for (new, successor) in Change::ALL.iter().filter_map(|change| change.apply(screen, target, seed)) {
             let matching = Matching::new(screen, &new, vocabulary);
             for (profile, outcomes) in Profile::ALL.into_iter().zip(&mut self.outcomes) {
-                let outcome = matching.decide(target, &Terms { scope, intent: &intent, profile }).outcome;
+                let outcome = matching.decide(target, &Question { scope, ..Question::new(&intent, profile) }).outcome;
                 outcomes.for_review += u32::from(outcome.as_ref().is_err_and(|decline| decline.reason.is_doubt()));
                 outcomes.count(successor.is_some(), outcome.ok().map(|healed| Some(healed) == successor));
             }

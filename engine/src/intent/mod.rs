@@ -8,7 +8,6 @@ mod surroundings;
 pub use rank::rank;
 use serde::{Deserialize, Serialize};
 pub use sought::ElementKind;
-pub(crate) use sought::is_untelling;
 
 /// How the test uses the element.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,14 +6,15 @@ use super::{
     surroundings::{MOST_CLUES, borne_out},
 };
 use crate::{
-    decision::{Candidate, Decision, Decline, Reason, Signal, Terms},
+    decision::{Candidate, Decision, Decline, Question, Reason, Signal},
     locator::{Locator, nodes_in},
-    meaning::{Phrase, Source, Vocabulary},
+    proof::{Verdict, without_baseline},
     screen::{Flags, Node, NodeId, Screen},
+    words::{Phrase, Source, Vocabulary},
 };
 
 const MOST_CANDIDATES: usize = 5;
-// Log-odds. They are set and not fitted, and together stay under the default profile's floor.
+// Log-odds. They are set and not fitted, and together stay under the confidence of a match.
 const PRIOR: f32 = -3.0;
 const WORDS: f32 = 2.0;
 const FIT: f32 = 1.2;
@@ -24,18 +25,27 @@ const CONTEXT: f32 = 0.4;
 ///
 /// The outcome is a node only where exactly one fits: it is of the right kind, the test's words
 /// account for all of its label or of its id, and each of those words is found on it or around it.
-pub fn rank(screen: &Screen, broken: &Locator, terms: &Terms<'_>, vocabulary: &Vocabulary) -> Decision {
-    let ranker = Ranker::new(screen, Sought::new(broken, terms.intent, vocabulary), terms.intent.action, vocabulary);
-    let mut weighed: Vec<_> = elements(screen, terms).into_iter().filter_map(|id| ranker.weigh(id)).collect();
+pub fn rank(screen: &Screen, broken: &Locator, question: &Question<'_>, vocabulary: &Vocabulary) -> Decision {
+    let ranker =
+        Ranker::new(screen, Sought::new(broken, question.intent, vocabulary), question.intent.action, vocabulary);
+    let mut weighed: Vec<_> = elements(screen, question).into_iter().filter_map(|id| ranker.weigh(id)).collect();
+    let verdict = |node| without_baseline(screen, question.scope, broken, node);
     // The variable's name speaks only where the locator's own words find nothing.
     let closest = weighed.iter().map(|one| one.fit).max().filter(|&fit| fit != Fit::None);
     let fitting: Vec<_> = weighed.iter().filter(|one| Some(one.fit) == closest).map(|one| one.node).collect();
     weighed.iter_mut().filter(|one| Some(one.fit) != closest).for_each(|one| one.fit = Fit::None);
     weighed.sort_by(|a, b| (b.fit, !b.barred).cmp(&(a.fit, !a.barred)).then(b.odds().total_cmp(&a.odds())));
 
+    weighed.truncate(MOST_CANDIDATES);
+    let verdicts: Vec<_> = weighed.iter().map(|one| verdict(one.node)).collect();
+    weighed.iter_mut().zip(&verdicts).for_each(|(one, verdict)| one.barred |= matches!(verdict, Verdict::Refuted(_)));
+
     let outcome = match fitting[..] {
         [] => Err("no element fits the locator's words".into()),
         [_, _, ..] => Err(format!("{} elements fit the locator's words", fitting.len())),
+        [_] if let Verdict::Refuted(decline) = &verdicts[0] => {
+            Err(format!("one element fits the locator's words, but {}", decline.detail))
+        }
         [_] if weighed[0].barred => Err("the element that fits is disabled".into()),
         [_] if !ranker.sought.understood => {
             Err("one element fits the locator's words, but the locator also asks for a position or state".into())
@@ -43,21 +53,25 @@ pub fn rank(screen: &Screen, broken: &Locator, terms: &Terms<'_>, vocabulary: &V
         [only] => Ok(only),
     };
     Decision {
+        unproven: verdicts
+            .into_iter()
+            .next()
+            .and_then(|verdict| if let Verdict::Likely(doubt) = verdict { Some(doubt) } else { None }),
         outcome: outcome.map_err(|detail: String| Decline::new(Reason::NoBaseline, detail)),
-        candidates: weighed.iter().take(MOST_CANDIDATES).map(|one| one.candidate(fitting.len())).collect(),
+        candidates: weighed.iter().map(|one| one.candidate(fitting.len())).collect(),
     }
 }
 
 /// The shown nodes in scope, without those that are only part of a control or a heading.
-fn elements(screen: &Screen, terms: &Terms<'_>) -> Vec<NodeId> {
-    let mut ids = nodes_in(screen, terms.scope);
+fn elements(screen: &Screen, question: &Question<'_>) -> Vec<NodeId> {
+    let mut ids = nodes_in(screen, question.scope);
     let mut whole_until = 0;
     ids.retain(|&id| {
         let node = screen.node(id);
         if id < whole_until || !node.is_shown() {
             return false;
         }
-        if node.role == "heading" && terms.intent.action == Action::Read
+        if node.role == "heading" && question.intent.action == Action::Read
             || ElementKind::of(&node.role, &node.tag) != ElementKind::Text
         {
             whole_until = screen.subtree(id).end;
@@ -104,7 +118,7 @@ impl Weighed {
 struct Ranker<'a> {
     screen: &'a Screen,
     vocabulary: &'a Vocabulary,
-    sought: Sought,
+    sought: Sought<'a>,
     action: Action,
     /// The telling senses of the locator, and of the variable.
     located: Vec<u64>,
@@ -116,7 +130,7 @@ struct Ranker<'a> {
 }
 
 impl<'a> Ranker<'a> {
-    fn new(screen: &'a Screen, mut sought: Sought, action: Action, vocabulary: &'a Vocabulary) -> Self {
+    fn new(screen: &'a Screen, mut sought: Sought<'a>, action: Action, vocabulary: &'a Vocabulary) -> Self {
         let located: Vec<_> = sought.telling(&sought.located).collect();
         let named: Vec<_> = sought.telling(&sought.named).collect();
         let mut clues = std::mem::take(&mut sought.clues);

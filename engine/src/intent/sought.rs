@@ -7,8 +7,8 @@ use super::{
 use crate::{
     generated::{is_generated, is_generated_class},
     locator::Locator,
-    meaning::{Phrase, Source, Vocabulary},
     screen::TEST_ID_ATTRS,
+    words::{Phrase, Source, Vocabulary},
 };
 
 /// Words in names that say what kind of element it is, and not which one.
@@ -18,9 +18,6 @@ const KIND_WORDS: [(ElementKind, &str); 4] = [
     (ElementKind::Field, "field input textbox textarea checkbox radio dropdown select"),
     (ElementKind::Text, "heading label lbl"),
 ];
-/// Words in names that say nothing about the element.
-const EMPTY_WORDS: &str = "app box container content css div el elem element form id js locator main page qa root sel \
-    selector test testid text txt wrap wrapper xpath";
 /// Attributes whose values people read.
 const LABEL_ATTRS: [&str; 9] =
     ["aria-label", "title", "placeholder", "alt", "value", "text", "content-desc", "label", "hint"];
@@ -72,7 +69,7 @@ pub(super) struct Clue {
     pub binding: bool,
 }
 
-pub(super) struct Sought {
+pub(super) struct Sought<'a> {
     pub kind: Option<ElementKind>,
     pub tag: Option<String>,
     /// What the locator calls the element.
@@ -85,12 +82,12 @@ pub(super) struct Sought {
     pub clues: Vec<Clue>,
     /// Whether the locator has no condition besides these.
     pub understood: bool,
-    untelling: Vec<u64>,
+    vocabulary: &'a Vocabulary,
     directions: Vec<u64>,
 }
 
-impl Sought {
-    pub fn new(locator: &Locator, intent: &Intent, vocabulary: &Vocabulary) -> Self {
+impl<'a> Sought<'a> {
+    pub fn new(locator: &Locator, intent: &Intent, vocabulary: &'a Vocabulary) -> Self {
         let code = |text: &str| vocabulary.phrase(text, Source::Code);
         let senses = |phrase: Phrase| phrase.words.iter().map(|word| word.sense).collect::<Vec<_>>();
         let (mut outer, understood) = parts(locator);
@@ -120,7 +117,7 @@ impl Sought {
             hints: [senses(code(function)), senses(purpose)].concat(),
             clues: Vec::new(),
             understood,
-            untelling: kind_words.into_iter().flat_map(|(_, all)| all).chain(senses(code(EMPTY_WORDS))).collect(),
+            vocabulary,
             directions: senses(code("from to")),
         };
         let quoted = outer.iter().flat_map(|part| self::labels(part).chain(data(part))).chain(data(&own));
@@ -136,17 +133,11 @@ impl Sought {
 
     /// The senses of a phrase that say which element is meant. Of the fillers, only a direction
     /// at the end does, as in `date-from`.
-    pub fn telling<'a>(&'a self, phrase: &'a Phrase) -> impl Iterator<Item = u64> + 'a {
-        let words = phrase.words.iter().filter(|word| !self.untelling.contains(&word.sense));
+    pub fn telling(&self, phrase: &Phrase) -> impl Iterator<Item = u64> {
+        let words = phrase.words.iter().filter(|word| self.vocabulary.is_telling(word));
         let last = words.clone().next_back().map(|word| word.sense).filter(|last| self.directions.contains(last));
         words.filter(move |word| !word.is_filler || Some(word.sense) == last).map(|word| word.sense)
     }
-}
-
-/// Whether a word of a name in the source says only what kind of element it is, or nothing at all.
-pub(crate) fn is_untelling(word: &str) -> bool {
-    let lists = KIND_WORDS.iter().map(|(_, words)| *words).chain([EMPTY_WORDS]);
-    lists.flat_map(str::split_whitespace).any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// Whether programmers name an element with this attribute.

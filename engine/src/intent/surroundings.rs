@@ -2,8 +2,8 @@
 
 use super::sought::Clue;
 use crate::{
-    meaning::{Source, Vocabulary},
     screen::{Flags, NodeId, Screen},
+    words::{Source, Vocabulary},
 };
 
 /// The most clues that are followed: one for each bit.

@@ -8,7 +8,7 @@ use super::{Platform, Screen};
 use crate::readers::appium;
 
 /// The attributes that the first generation did not keep of a web page.
-const NEW_ON_THE_WEB: [&str; 17] = [
+const NEW_ON_THE_WEB: [&str; 18] = [
     "aria-valuenow",
     "aria-valuetext",
     "aria-checked",
@@ -24,6 +24,7 @@ const NEW_ON_THE_WEB: [&str; 17] = [
     "~checked",
     "~selected",
     "~scrolls",
+    "~shapes",
     "~before",
     "~after",
 ];

@@ -1,5 +1,5 @@
 use healing_locator_engine::{
-    decision::{Decision, Profile, Reason, Scope, Terms},
+    decision::{Decision, Profile, Question, Reason, Scope},
     intent::{
         Action::{self, Click, Read, Type},
         Intent, rank,
@@ -8,8 +8,8 @@ use healing_locator_engine::{
         Kind::{self, Css, Id, LinkText, XPath},
         Locator,
     },
-    meaning::Vocabulary,
     screen::{NodeId, Screen},
+    words::Vocabulary,
 };
 
 use crate::scrap::scrap;
@@ -18,7 +18,7 @@ fn decide(screen: &Screen, scope: Scope, (kind, value): (Kind, &str), intent: &I
     rank(
         screen,
         &Locator::new(kind, value),
-        &Terms { scope, intent, profile: Profile::Aggressive },
+        &Question { scope, ..Question::new(intent, Profile::Aggressive) },
         &Vocabulary::default(),
     )
 }
@@ -53,7 +53,7 @@ fn each_kind_of_locator_gives_its_words() {
         (XPath, "//*[@resource-id='org.example:id/btn_login']"),
     ] {
         let confidence = assert_fit(html, locator, &using(Click, "it")).candidates[0].confidence;
-        assert!((Profile::Aggressive.floor()..Profile::Balanced.floor()).contains(&confidence), "{confidence}");
+        assert!((0.5..0.75).contains(&confidence), "{confidence}");
     }
 }
 

@@ -165,6 +165,8 @@ pub struct Evidence {
     pub baseline_screen: Option<String>,
     /// That screen as the test recorded it, for the report to draw.
     pub baseline: Option<CaptureFile>,
+    /// What is unproven of the first candidate, where it is only likely.
+    pub unproven: Option<String>,
     /// Whether a reviewer accepted the successor.
     pub accepted: bool,
     /// The screen that showed, kept so that the baseline can follow a patch.

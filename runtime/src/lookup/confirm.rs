@@ -1,6 +1,6 @@
 //! Follows what comes of a heal: how the action on its element goes, and where that leads.
 
-use healing_locator_engine::{decision::Reason, matching::Matching};
+use healing_locator_engine::{decide::Matching, decision::Reason};
 
 use super::{Attempt, Lookup, baselines::stored_baseline, capture, waiting};
 use crate::{

@@ -7,7 +7,7 @@ use healing_locator_engine::{
     portrait::Portrait,
 };
 
-use super::{Attempt, Lookup, Standing, prove::without_digits};
+use super::{Attempt, Lookup, Standing};
 use crate::{
     log::{Contender, ModelAnswer},
     model::{
@@ -111,15 +111,20 @@ fn shortlist(attempt: &Attempt) -> Vec<usize> {
         return Vec::new();
     }
     let is_text = |element: &Portrait| ElementKind::of(&element.role, &element.tag) == ElementKind::Text;
-    let open = |(_, contender): &(usize, &Contender)| {
+    let open = |&(index, contender): &(usize, &Contender)| {
         let least = match &attempt.evidence.old {
             None => 0.0,
             Some(old) if !is_text(old) && is_text(&contender.element) => FAINTEST_TEXT_FOR_CONTROL,
+            Some(_) if index == 0 && attempt.evidence.unproven.is_some() => 0.0,
             Some(_) => FAINTEST,
         };
         contender.locator.is_some() && contender.confidence >= least
     };
     attempt.evidence.candidates.iter().enumerate().filter(open).map(|(index, _)| index).take(MOST_CANDIDATES).collect()
+}
+
+fn without_digits(text: &str) -> String {
+    text.replace(|c: char| c.is_ascii_digit(), "")
 }
 
 fn known_by(contender: &Contender) -> String {

@@ -1,9 +1,9 @@
 //! Counts a lookup that worked, and records its baseline. Counting is all that a recorded one costs.
 
 use healing_locator_engine::{
-    decision::{Reason, Scope, Terms},
+    decide::Matching,
+    decision::{Question, Reason},
     intent::Intent,
-    matching::Matching,
     portrait::Portrait,
 };
 
@@ -126,7 +126,8 @@ pub(super) fn wants_miss(lookup: &Lookup<'_>) -> bool {
 fn warn_of_another_control(lookup: &Lookup<'_>, new: &Baseline) {
     let Some(old) = stored_baseline(lookup).filter(|_| !lookup.id().list) else { return };
     let (was, is) = (old.nodes[0], new.nodes[0]);
-    let terms = Terms { scope: Scope::Document, intent: &Intent::default(), profile: lookup.profile() };
+    let intent = Intent::default();
+    let terms = Question::new(&intent, lookup.profile());
     let matching = Matching::new(&old.screen, &new.screen, lookup.process.vocabulary());
     let refused = matching
         .decide(was, &terms)

@@ -1,5 +1,5 @@
 /* global dom, collapse, parentOf, locate, roleOf, nameOf, generatedOf, withoutGlyphs, iconOf, firstIconOf,
-   isEditable, isDisabled, routeOf, pulse, LAYERS, BUTTON_INPUTS, ICON_SIZE */
+   symbolShapesOf, isEditable, isDisabled, routeOf, pulse, LAYERS, BUTTON_INPUTS, ICON_SIZE */
 /* exported capture */
 
 const UNRENDERED = /^(head|script|style|template|noscript|link|meta|br|wbr|source|track|title|desc|defs|symbol)$/;
@@ -94,7 +94,8 @@ function capture(request) {
     const icon = own.secret ? "" : iconOf(element, tag, box, text);
     const firstIcon = own.secret || text ? "" : firstIconOf(element, tag, box);
     const derived = own.secret ? "" : statesOf(element) + (box && !own.typed ? generatedWords(element) : "");
-    lines += `${line(generation, icon)}${derived}${scrolls ? "\t~scrolls=true" : ""}\n`;
+    const shapes = icon && tag === "svg" ? symbolShapesOf(element) : "";
+    lines += `${line(generation, icon)}${derived}${shapes && `\t~shapes=${shapes}`}${scrolls ? "\t~scrolls=true" : ""}\n`;
     if (generation.differs || icon !== firstIcon) lines += `was\t${line({ first: true, differs: false }, firstIcon)}\n`;
     if (own.secret) keepSecret(secrets, text, 4);
     if (own.secret && !above.secret) keepSecret(secrets, collapse(dom.text(element)), 4);

@@ -1,5 +1,5 @@
 /* global dom, collapse, hash, generatedOf, BUTTON_INPUTS, GLYPH */
-/* exported iconOf, firstIconOf, ICON_SIZE */
+/* exported iconOf, symbolShapesOf, firstIconOf, ICON_SIZE */
 
 const ICON_SIZE = 64;
 const GEOMETRY = ["d", "points", "cx", "cy", "r", "rx", "ry", "x", "y", "x1", "y1", "x2", "y2", "width", "height", "transform"];
@@ -52,6 +52,18 @@ function glyphName(glyph) {
 function symbolOf(svg) {
   const use = dom.all(svg, "use")[0];
   return collapse(use && (dom.attr(use, "href") || dom.attr(use, "xlink:href"))?.replace(/^.*#/, ""));
+}
+
+/**
+ * A symbol's id may be renamed like any other, so its shapes are kept beside it.
+ * @param {Element} svg
+ * @returns {string} empty where the symbol is in another file
+ */
+function symbolShapesOf(svg) {
+  const id = symbolOf(svg);
+  const root = dom.root(svg);
+  const symbol = id && (root instanceof Document ? Document : DocumentFragment).prototype.getElementById.call(root, id);
+  return symbol ? shapesOf(symbol) : "";
 }
 
 /**

@@ -5,10 +5,10 @@ mod commands;
 
 use healing_locator::__tool::{config::Config, harness::Browser, page};
 use healing_locator_engine::{
-    decision::{Profile, Scope, Terms},
+    decide::Matching,
+    decision::{Profile, Question, Reason},
     intent::Intent,
-    matching::Matching,
-    meaning::Vocabulary,
+    words::Vocabulary,
 };
 use healing_locator_tests::{Server, repository};
 
@@ -25,15 +25,22 @@ async fn every_case_gets_its_decision() {
         screen.info.route = route.into();
         (cases::take_marks(&mut screen), screen)
     };
-    let (vocabulary, intent, mut faults) = (Vocabulary::default(), Intent::default(), Vec::new());
+    let (vocabulary, mut faults) = (Vocabulary::default(), Vec::new());
     for case in cases::all() {
         let ((targets, old), (marks, new)) =
             (capture(&case.old, case.routes.0).await, capture(&case.new, case.routes.1).await);
-        let terms = Terms { scope: Scope::Document, intent: &intent, profile: Profile::Balanced };
-        let outcome = Matching::new(&old, &new, &vocabulary).decide(targets[0], &terms).outcome;
-        let expected = case.reason.map_or_else(|| Ok(marks[0]), Err);
-        if outcome.clone().map_err(|decline| decline.reason) != expected {
-            faults.push(format!("{}: expected {expected:?}, got {outcome:?}", case.name));
+        let (intent, matching) =
+            (Intent { action: case.action, ..Intent::default() }, Matching::new(&old, &new, &vocabulary));
+        for profile in [Profile::Balanced, Profile::Aggressive] {
+            let question = Question { locator: case.locator.as_ref(), ..Question::new(&intent, profile) };
+            let outcome = matching.decide(targets[0], &question).outcome;
+            // A likely successor is marked too, and is all that the bolder profile adds.
+            let reason = case.reason.filter(|&reason| reason != Reason::Unproven || profile == Profile::Balanced);
+            let expected = reason.map_or_else(|| Ok(marks.first().copied()), Err);
+            if outcome.clone().map(Some).map_err(|decline| decline.reason) != expected {
+                faults.push(format!("{} ({}): expected {expected:?}, got {outcome:?}", case.name, profile.name()));
+                break;
+            }
         }
     }
     browser.close().await;

@@ -9,11 +9,11 @@ use std::{
 
 use anyhow::{Context, Result};
 use healing_locator_engine::{
-    decision::{Profile, Scope, Terms},
+    decide::Matching,
+    decision::{Profile, Question},
     intent::Intent,
-    matching::Matching,
-    meaning::Vocabulary,
     screen::Screen,
+    words::Vocabulary,
 };
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,7 @@ struct Reply {
 #[derive(Default, Serialize)]
 struct Answer {
     healed: Option<String>,
+    likely: Option<String>,
     best: Option<String>,
 }
 
@@ -46,7 +47,7 @@ fn stamp(path: &Path) -> Stamp {
 
 pub fn run(loader: &mut Loader, profile: Profile) -> Result<()> {
     let (vocabulary, intent) = (Vocabulary::new(&loader.config.synonyms), Intent::default());
-    let terms = Terms { scope: Scope::Document, intent: &intent, profile };
+    let question = Question::new(&intent, profile);
     // Requests mostly come in runs that share their old screen.
     let mut kept: Option<(Stamp, Screen)> = None;
     for (line, number) in io::stdin().lock().lines().zip(1..) {
@@ -64,6 +65,7 @@ pub fn run(loader: &mut Loader, profile: Profile) -> Result<()> {
             None => kept.insert((stamp, loader.load(&request.before)?)),
         };
         let new = loader.load(&request.after)?;
+        let new = new.as_known_to(old);
         let matching = Matching::new(old, &new, &vocabulary);
         let answer = |address: &String| {
             let Some(target) = old.at_address(address) else {
@@ -73,11 +75,10 @@ pub fn run(loader: &mut Loader, profile: Profile) -> Result<()> {
                 );
                 return Answer::default();
             };
-            let decision = matching.decide(target, &terms);
-            Answer {
-                healed: decision.outcome.ok().map(|node| new.address(node)),
-                best: decision.candidates.first().map(|candidate| new.address(candidate.node)),
-            }
+            let decision = matching.decide(target, &question);
+            let best = decision.candidates.first().map(|candidate| new.address(candidate.node));
+            let likely = best.clone().filter(|_| decision.unproven.is_some());
+            Answer { healed: decision.outcome.ok().map(|node| new.address(node)), likely, best }
         };
         let reply = Reply { answers: request.targets.iter().map(answer).collect() };
         writeln!(io::stdout(), "{}", serde_json::to_string(&reply)?)?;

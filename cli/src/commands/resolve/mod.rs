@@ -11,12 +11,13 @@ use anyhow::{Result, bail};
 use clap::{ArgGroup, builder::TypedValueParser};
 use fantoccini::Locator;
 use healing_locator_engine::{
-    decision::{Decision, Profile, Scope, Terms},
+    decide::Matching,
+    decision::{Decision, Profile, Question},
     intent::Intent,
-    matching::Matching,
-    meaning::Vocabulary,
+    locator::{self, Kind},
     portrait::Portrait,
     screen::{NodeId, Screen},
+    words::Vocabulary,
 };
 
 use crate::{exit::Exit, saved_screen::Loader};
@@ -76,8 +77,10 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let new = loader.load(after)?;
     let (vocabulary, intent) = (Vocabulary::new(&loader.config.synonyms), Intent::default());
-    let terms = Terms { scope: Scope::Document, intent: &intent, profile };
-    let decision = Matching::new(&old, &new, &vocabulary).decide(target, &terms);
+    let given = [(Kind::Css, &args.css), (Kind::XPath, &args.xpath), (Kind::Id, &args.id)];
+    let locator = given.into_iter().find_map(|(kind, value)| Some(locator::Locator::new(kind, value.as_ref()?)));
+    let question = Question { locator: locator.as_ref(), ..Question::new(&intent, profile) };
+    let decision = Matching::new(&old, &new.as_known_to(&old), &vocabulary).decide(target, &question);
     explain(&mut io::stdout().lock(), (&old, &new), target, &decision, profile)?;
     Ok(Exit::Success)
 }
@@ -111,7 +114,10 @@ fn explain(
         Ok(node) => writeln!(out, "healed: {was} is now {}", Portrait::of(new, *node))?,
         Err(decline) => writeln!(out, "declined: {decline}")?,
     }
-    writeln!(out, "profile: {} (floor {:.2})", profile.name(), profile.floor())?;
+    if let (Ok(_), Some(doubt)) = (&decision.outcome, &decision.unproven) {
+        writeln!(out, "only likely: {doubt}")?;
+    }
+    writeln!(out, "profile: {}", profile.name())?;
     for (place, candidate) in decision.candidates.iter().enumerate() {
         let title = ["best candidate", "runner-up"].get(place).unwrap_or(&"also weighed");
         let (is, address) = (Portrait::of(new, candidate.node), new.address(candidate.node));

@@ -1,6 +1,6 @@
 //! Single controls, and the markup around them.
 
-use healing_locator_engine::decision::Reason::{Ambiguous, LowConfidence, NotActionable, Removed};
+use healing_locator_engine::decision::Reason::{Ambiguous, NotActionable, Removed, Unproven};
 
 use super::{Case, declines, heals};
 
@@ -15,14 +15,14 @@ pub fn controls() -> Vec<Case> {
         heals("1: an id that resembles the old one", "<button id=export @>Export</button><button id=exportAll>Export all</button>", "<button id=dl @>Export</button><button id=exportAll>Export all</button>"),
         declines("1: the shorter name is removed", Removed, "<button id=export @>Export</button><button id=exportAll>Export all</button>", "<button id=exportAll>Export all</button>"),
         heals("1: an id handed to another control", "<button id=a @>Print</button><button id=b>Share</button>", "<button id=a>Share</button><button id=c @>Print</button>"),
-        declines("1: an id that outlives its control", LowConfidence, "<p>Order</p><button id=a @>Print</button>", "<p>Order</p><button id=a>Subscribe</button>"),
+        declines("1: an id that outlives its control", Unproven, "<p>Order</p><button id=a @>Print</button>", "<p>Order</p><button id=a @>Subscribe</button>"),
         heals("2: a field by its label", address, "<label>City <input id=f1 @></label><label>County <input id=county></label>"),
         heals("2: fields change places", address, "<label>County <input id=f1></label><label>City <input id=f2 @></label>"),
         heals("2: a field by the text beside it", "<p>City <input id=a @><p>Street <input id=b>", "<p>Street <input id=c><p>City <input id=d @>"),
         heals("2: a label becomes a placeholder", address, "<input id=f1 placeholder=City @><input id=f2 placeholder=County>"),
         declines("2: the label outlives its field", Removed, address, "<label>City</label><label>County <input id=county></label>"),
-        declines("2: another field in its place", LowConfidence, address, "<label>Phone <input id=f1></label><label>County <input id=county></label>"),
-        declines("2: half of a label is swapped", LowConfidence, "<h1>Order</h1><label>Billing address <input id=a @></label>", "<h1>Order</h1><label>Shipping address <input id=b></label>"),
+        declines("2: another field in its place", Unproven, address, "<label>Phone <input id=f1 @></label><label>County <input id=county></label>"),
+        declines("2: half of a label is swapped", Unproven, "<h1>Order</h1><label>Billing address <input id=a @></label>", "<h1>Order</h1><label>Shipping address <input id=b @></label>"),
         declines("3a: deleted", Removed, pair, "<button id=apply>Apply</button>"),
         declines("3a: a tab whose neighbour moves up", Removed, tabs("<button role=tab @>Details</button>"), tabs("")),
         declines("3b: renamed and hidden", NotActionable, pair, "<button id=apply>Apply</button><button id=drop style=display:none>Discard</button>"),
@@ -43,7 +43,7 @@ pub fn controls() -> Vec<Case> {
         heals("a picture", "<h1>Fern</h1><img id=a alt='A fern' width=40 height=40 @><img alt=Pot width=40 height=40>", "<h1>Fern</h1><img alt=Pot width=40 height=40><img id=b alt='A fern' width=40 height=40 @>"),
         heals("a count inside a link", "<a href=/cart>Cart <span id=a @>2</span></a><h1>Shop</h1>", "<a href=/cart>Cart <span id=b @>5</span></a><h1>Shop</h1>"),
         heals("an icon button among others", "<button class=a><svg width=16 height=16><path d='M1 1h9'/></svg></button><button class=b @><svg width=16 height=16><path d='M2 2v9'/></svg></button>", "<button class=c @><svg width=16 height=16><path d='M2 2v9'/></svg></button><button class=d><svg width=16 height=16><path d='M1 1h9'/></svg></button>"),
-        declines("another icon in its place", LowConfidence, "<h1>Mail</h1><button @><i class='fa fa-reply'></i></button>", "<h1>Mail</h1><button><i class='fa fa-trash'></i></button>"),
+        declines("another icon in its place", Unproven, "<h1>Mail</h1><button @><i class='fa fa-reply'></i></button>", "<h1>Mail</h1><button @><i class='fa fa-trash'></i></button>"),
         heals("a button leaves its toolbar", "<div><button>Print</button><button id=a @>Export</button><button>Share</button></div><h1>Report</h1><p>Sales</p>", "<div><button>Print</button><button>Share</button></div><h1>Report</h1><p>Sales</p><footer style=margin:300px><span><button id=b style=padding:12px @>Export</button></span></footer>"),
         declines("a group that was named after it", Removed, "<p>Tools</p><div role=group aria-label=Zoom><button @>Zoom</button></div>", "<p>Tools</p><div role=group aria-label=Zoom></div>"),
         heals("a lone unnamed field", "<input id=a @>", "<input id=b @>"),

@@ -1,6 +1,6 @@
 //! Rows, cards and values.
 
-use healing_locator_engine::decision::Reason::{Ambiguous, LowConfidence, MeaningChanged, Removed};
+use healing_locator_engine::decision::Reason::{Ambiguous, MeaningChanged, Removed, Unproven};
 
 use super::{Case, declines, heals};
 
@@ -70,7 +70,7 @@ pub fn rows() -> Vec<Case> {
         heals("5: a text in a card that is a link", linked(more, "Kale* Leek Pea"), linked(more, "Leek Pea Kale*")),
         declines("5: that card loses the text", Removed, linked(more, "Kale* Leek Pea"), linked(more, "Kale* Leek Pea").replace("<span @>Organic</span>", "")),
         declines("5: a short link loses a text", Removed, linked("", "Kale* Leek Pea"), linked("", "Kale* Leek Pea").replace("<span @>Organic</span>", "")),
-        heals("5: a key is shortened", "<h1>Box</h1><ul><li>Margin top <input @><li>Margin left <input></ul>", "<h1>Box</h1><ul><li>Left <input><li>Top <input @></ul>"),
+        declines("5: a key is shortened", Unproven, "<h1>Box</h1><ul><li>Margin top <input @><li>Margin left <input></ul>", "<h1>Box</h1><ul><li>Left <input><li>Top <input @></ul>"),
         heals("5: a row loses its icon button", "<h1>Filters</h1><div><input name=f1 @><a href=# title='Drop this filter'>✖</a></div><div><input name=f2></div>", "<h1>Filters</h1><div><input name=f1 @></div><div><input name=f2></div>"),
         heals("5: a log line with another time", "<h1>Log</h1><table><tr><td>09:15:02<td class=a @>Pump started</table>", "<h1>Log</h1><table><tr><td>11:40:57<td class=b @>Pump started</table>"),
     ]
@@ -87,13 +87,13 @@ pub fn values() -> Vec<Case> {
         heals("a total in a table shows another amount", bill("a", "$10.00", "$12.00"), bill("b", "$12.00", "$14.40")),
         heals("a total in a line shows another amount", inline("a", "$12.00"), inline("b", "$99.50")),
         heals("a total with its label shows another amount", "<h1>Cart</h1><p id=a @>Total: 12</p>", "<h1>Cart</h1><p id=b @>Total: 40</p>"),
-        heals("another user's name", user("a", "Ada"), user("b", "Grace")),
+        declines("another user's name", Unproven, user("a", "Ada"), user("b", "Grace")),
         declines("a total is removed", Removed, bill("a", "$10.00", "$12.00"), "<h1>Bill</h1><table><tr><th>Net<td>$10.00</table>"),
         declines("a value under another label", Removed, inline("a", "$12.00"), inline("b", "$3.00").replace("Total", "Discount")),
-        declines("a caption gives way to an empty one", LowConfidence, "<h1>Paint</h1><label class=a @>Depth</label><button>Apply</button>", "<h1>Paint</h1><label style=display:inline-block;width:40px;height:18px></label><button>Apply</button>"),
+        declines("a caption gives way to an empty one", Removed, "<h1>Paint</h1><label class=a @>Depth</label><button>Apply</button>", "<h1>Paint</h1><label style=display:inline-block;width:40px;height:18px></label><button>Apply</button>"),
         declines("the same amount under another label", Removed, "<h1>Bill</h1><dl><dt>Tax<dd @>$2<dt>Total<dd>$12</dl>", "<h1>Bill</h1><dl><dt>Shipping<dd>$2<dt>Total<dd>$12</dl>"),
         declines("a message turns round", MeaningChanged, "<h1>Note</h1><div role=alert @>Saved</div><button>Save</button>", "<h1>Note</h1><div role=alert>Not saved</div><button>Save</button>"),
-        declines("a message gives way to another", LowConfidence, "<h1>Cart</h1><p class=success @>Your order was placed</p>", "<h1>Cart</h1><p class=error>Card declined by the bank</p>"),
+        declines("a message gives way to another", Unproven, "<h1>Cart</h1><p class=success @>Your order was placed</p>", "<h1>Cart</h1><p class=error @>Card declined by the bank</p>"),
         heals("a cell follows its column", &counts, stock("Left Lost Sold", "<td @>7<td>0<td>4", "<td>9<td>2<td>1")),
         heals("a cell among equal values, with a column more", &counts, stock("Sold Ordered Left Lost", "<td>4<td>4<td @>4<td>0", "<td>1<td>3<td>9<td>2")),
         declines("a cell whose column is gone", Removed, &counts, stock("Sold Lost", "<td>4<td>0", "<td>1<td>2")),

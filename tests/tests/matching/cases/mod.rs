@@ -1,15 +1,18 @@
 //! Small pages before and after a change, with the right decision for each.
 //!
-//! `@` in a tag marks the target on the old page, and its successor on the new one. The fitting
-//! program learns from these too.
+//! `@` in a tag marks the target on the old page, and its successor on the new one. They are tests, and in no fit.
 
 mod controls;
 mod data;
 mod screens;
+mod settings;
+mod terms;
 mod words;
 
 use healing_locator_engine::{
     decision::Reason,
+    intent::Action,
+    locator::{Kind, Locator},
     screen::{NodeId, Screen},
 };
 
@@ -18,6 +21,8 @@ pub struct Case {
     pub old: String,
     pub new: String,
     pub routes: (&'static str, &'static str),
+    pub locator: Option<Locator>,
+    pub action: Action,
     /// Why it is declined; `None` where it heals.
     pub reason: Option<Reason>,
 }
@@ -35,11 +40,29 @@ pub fn take_marks(screen: &mut Screen) -> Vec<NodeId> {
 }
 
 fn heals(name: &'static str, old: impl Into<String>, new: impl Into<String>) -> Case {
-    Case { name, old: old.into(), new: new.into(), routes: ("", ""), reason: None }
+    Case { name, old: old.into(), new: new.into(), routes: ("", ""), locator: None, action: Action::Read, reason: None }
 }
 
 fn declines(name: &'static str, reason: Reason, old: impl Into<String>, new: impl Into<String>) -> Case {
     Case { reason: Some(reason), ..heals(name, old, new) }
+}
+
+impl Case {
+    /// With the CSS selector or XPath that found the target.
+    fn by(self, locator: &str) -> Self {
+        Self {
+            locator: Some(Locator::new(if locator.starts_with('/') { Kind::XPath } else { Kind::Css }, locator)),
+            ..self
+        }
+    }
+
+    fn clicked(self) -> Self {
+        Self { action: Action::Click, ..self }
+    }
+
+    fn at(self, old: &'static str, new: &'static str) -> Self {
+        Self { routes: (old, new), ..self }
+    }
 }
 
 pub fn all() -> Vec<Case> {
@@ -51,6 +74,11 @@ pub fn all() -> Vec<Case> {
         data::values(),
         screens::layers(),
         screens::screens(),
+        settings::names(),
+        terms::texts(),
+        terms::names(),
+        terms::states(),
+        words::evidence(),
     ]
     .into_iter()
     .flatten()

@@ -1,6 +1,6 @@
 //! Dialogs and whole screens.
 
-use healing_locator_engine::decision::Reason::OtherScreen;
+use healing_locator_engine::decision::Reason::{OtherScreen, Unproven};
 
 use super::{Case, declines, heals};
 
@@ -25,7 +25,6 @@ pub fn screens() -> Vec<Case> {
     let wizard = |title: &str, heading: &str, id: &str| {
         format!("<title>{title}</title>{nav}<h1>{heading}</h1><form><label>Name <input name=name></label><button id={id} @>Continue</button></form>")
     };
-    let at = |routes, case| Case { routes, ..case };
     let checkout = wizard("Checkout - Shop", "Checkout", "a");
     vec![
         declines("18: a blank page", OtherScreen, &shop, ""),
@@ -34,17 +33,17 @@ pub fn screens() -> Vec<Case> {
         declines("18: a login page", OtherScreen, &shop, format!("<title>Shop</title>{nav}<form><input name=user><input type=password><button>Sign in</button></form>")),
         declines("18: a bare page and a bare error", OtherScreen, "<button id=basket @>Basket</button>", "<pre>Not found</pre>"),
         declines("18: a bare page and a bare login", OtherScreen, "<button id=basket @>Basket</button>", "<input type=password><button>Log in</button>"),
-        at(("/checkout", "/returns"), declines("27: another wizard", OtherScreen, &checkout, wizard("Returns - Shop", "Returns", "b"))),
+        declines("27: another wizard", OtherScreen, &checkout, wizard("Returns - Shop", "Returns", "b")).at("/checkout", "/returns"),
         declines("27: another wizard, as saved files", OtherScreen, &checkout, wizard("Returns - Shop", "Returns", "b")),
-        at(("/", "/"), declines("27: only the heading tells", OtherScreen, wizard("Shop", "Checkout", "a"), wizard("Shop", "Returns", "b"))),
-        at(("/", "/"), declines("27: only half of the heading tells", OtherScreen, wizard("Shop", "Checkout: step 2", "a"), wizard("Shop", "Returns: step 2", "b"))),
-        at(("/checkout/2", "/returns/2"), declines("27: the title and route tell", OtherScreen, wizard("Checkout", "Your details", "a"), wizard("Returns", "Your details", "b"))),
-        at(("/app", "/app"), declines("27: the title and heading tell", OtherScreen, &checkout, wizard("Returns - Shop", "Return an item", "b"))),
-        at(("/order/17", "/order/93"), heals("16: another record", wizard("Order 17", "Order 17", "a"), wizard("Order 93", "Order 93", "b"))),
-        at(("/user/17", "/user/93"), heals("16: a record that names the page", wizard("Ada", "Ada", "a"), wizard("Grace", "Grace", "b"))),
-        at(("/", "/"), heals("a greeting for another user", wizard("Shop", "Welcome back, Ada", "a"), wizard("Shop", "Welcome back, Grace", "b"))),
-        at(("/v1/checkout", "/shop/pay"), heals("a page moves to another route", &checkout, wizard("Checkout - Shop", "Checkout", "b"))),
-        at(("/checkout", "/checkout"), heals("a heading is reworded", &checkout, wizard("Checkout - Shop", "Almost there", "b"))),
-        at(("/checkout", "/checkout"), heals("a redesign", &checkout, "<title>Checkout | Fernery</title><aside><a href=/>Start page</a></aside><main style=margin:200px><h2>Secure checkout</h2><div><input name=name placeholder='Full name'></div><div><button class=primary @><span>Next</span></button></div></main>")),
+        declines("27: only the heading tells", OtherScreen, wizard("Shop", "Checkout", "a"), wizard("Shop", "Returns", "b")).at("/", "/"),
+        declines("27: only half of the heading tells", OtherScreen, wizard("Shop", "Checkout: step 2", "a"), wizard("Shop", "Returns: step 2", "b")).at("/", "/"),
+        declines("27: the title and route tell", OtherScreen, wizard("Checkout", "Your details", "a"), wizard("Returns", "Your details", "b")).at("/checkout/2", "/returns/2"),
+        declines("27: the title and heading tell", OtherScreen, &checkout, wizard("Returns - Shop", "Return an item", "b")).at("/app", "/app"),
+        heals("16: another record", wizard("Order 17", "Order 17", "a"), wizard("Order 93", "Order 93", "b")).at("/order/17", "/order/93"),
+        declines("16: another record names the page", Unproven, wizard("Ada", "Ada", "a"), wizard("Grace", "Grace", "b")).at("/user/17", "/user/93"),
+        heals("a greeting for another user", wizard("Shop", "Welcome back, Ada", "a"), wizard("Shop", "Welcome back, Grace", "b")).at("/", "/"),
+        heals("a page moves to another route", &checkout, wizard("Checkout - Shop", "Checkout", "b")).at("/v1/checkout", "/shop/pay"),
+        declines("a heading is reworded", Unproven, &checkout, wizard("Checkout - Shop", "Almost there", "b")).at("/checkout", "/checkout"),
+        heals("a redesign", &checkout, "<title>Checkout | Fernery</title><aside><a href=/>Start page</a></aside><main style=margin:200px><h2>Secure checkout</h2><div><input name=name placeholder='Full name'></div><div><button class=primary @><span>Next</span></button></div></main>").at("/checkout", "/checkout"),
     ]
 }

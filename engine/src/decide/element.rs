@@ -1,0 +1,168 @@
+//! The decision about one element.
+
+use super::{absence::why_gone, hidden};
+use crate::{
+    decision::{Candidate, Decision, Decline, Profile, Question, Reason, Signal as Shown},
+    index::{NONE, are_one},
+    pair::{Contender, contest, counterpart, is_redesign, twins_changed},
+    proof::{Claim, Verdict},
+    score::{SIGNALS, Screens, Signal},
+    screen::NodeId,
+};
+
+const SHORTLIST: usize = 5;
+/// No evidence makes a heal certain.
+const SUREST: f32 = 0.999;
+/// From this confidence an element is matched, and from the next it is so for the `conservative` profile.
+const MATCHED: f32 = 0.75;
+const WELL_MATCHED: f32 = 0.90;
+/// Below this, a candidate is not worth a model's or a reviewer's time, unless it stands in the element's place.
+const FAINT: f32 = 0.02;
+/// Below this, a candidate that another old element wants is that element's.
+const TAKEN: f32 = 0.15;
+/// These are in every breakdown, present or not.
+const ALWAYS_SHOWN: [Signal; 5] = [Signal::Name, Signal::Type, Signal::Parent, Signal::Neighbours, Signal::Geometry];
+
+pub fn decide(screens: &Screens<'_>, other_screen: Option<&str>, sought: NodeId, question: &Question<'_>) -> Decision {
+    let in_scope = |new| question.scope.holds(screens.new.tree.screen, new);
+    let target = screens.old.tree.core(sought);
+    let mut contenders = contest(screens, target, &in_scope);
+    let confidence = |contender: &Contender, all: &[Contender]| {
+        let same = all.iter().filter(|other| are_one(&screens.new.tree, contender.node, other.node));
+        same.map(|other| other.probability).sum::<f32>().min(SUREST)
+    };
+    let has_merit = |contender: &Contender, all: &[Contender]| {
+        let is_free = contender.evidence.mismatch.is_none() && owner(screens, target, contender).is_none();
+        is_free && (confidence(contender, all) >= FAINT || stands_in_place(contender))
+    };
+    if let Some(best) = contenders.iter().position(|contender| has_merit(contender, &contenders)) {
+        contenders[..=best].rotate_right(1);
+    }
+    let standing_for = |node| Some(counterpart(screens, sought, node)).filter(|&node| in_scope(node)).unwrap_or(node);
+    let shortlist = contenders.iter().take(SHORTLIST);
+    let mut candidates: Vec<_> = shortlist
+        .map(|it| candidate(screens, target, it, standing_for(it.node), confidence(it, &contenders)))
+        .collect();
+    if let Some(evidence) = other_screen {
+        return Decision { outcome: Err(Decline::new(Reason::OtherScreen, evidence)), candidates, unproven: None };
+    }
+
+    let claim = Claim::new(screens, sought, question);
+    let best = contenders.first().filter(|best| has_merit(best, &contenders));
+    let is_matched = best.is_some() && candidates[0].confidence >= MATCHED;
+
+    if !is_matched && let Some((contender, decline)) = hidden::successor(screens, target, best, question) {
+        candidates.insert(0, candidate(screens, target, &contender, contender.node, 0.0));
+        candidates.truncate(SHORTLIST);
+        return Decision { outcome: Err(decline), candidates, unproven: None };
+    }
+    let Some(best) = best else {
+        let decline = why_gone(screens, target, &contenders, &mut candidates);
+        return Decision { outcome: Err(decline), candidates, unproven: None };
+    };
+    let verdict = claim.check(candidates[0].node);
+    // A redesign changes how many there are of everything, so there a twin's place still makes it likely.
+    let (twins, verdict) = match twins_changed(screens, target, best) {
+        Some(twins) if is_matched && is_redesign(screens) => (None, verdict.and(|| Verdict::Likely(twins.detail))),
+        twins => (twins, verdict),
+    };
+    candidates[0].barred = matches!(verdict, Verdict::Refuted(_));
+    if !is_matched || verdict != Verdict::Sure || twins.is_some() {
+        for (candidate, contender) in candidates.iter_mut().zip(&contenders).skip(1) {
+            candidate.barred = contender.evidence.mismatch.is_some()
+                || candidate.owner.is_some()
+                || matches!(claim.check(candidate.node), Verdict::Refuted(_));
+        }
+    }
+    let ambiguity = || twins.or_else(|| ambiguity(screens, target, best, &candidates).filter(|_| !is_matched));
+    let (outcome, unproven) = match (verdict, candidates[0].node) {
+        (Verdict::Refuted(decline), _) => (Err(decline), None),
+        (verdict, node) => match ambiguity() {
+            Some(decline) => (Err(decline), None),
+            None => conclude(screens, verdict, &candidates[0], node, question.profile),
+        },
+    };
+    Decision { outcome, candidates, unproven }
+}
+
+/// What a profile makes of a candidate that is neither refuted nor one of several, and what is unproven of it.
+fn conclude(
+    screens: &Screens<'_>,
+    verdict: Verdict,
+    best: &Candidate,
+    node: NodeId,
+    profile: Profile,
+) -> (Result<NodeId, Decline>, Option<String>) {
+    let (is, confidence) = (|| screens.new.portrait(node), best.confidence);
+    let doubt = match verdict {
+        Verdict::Likely(doubt) => doubt,
+        _ if confidence < MATCHED => format!("little around it is as it was (confidence {confidence:.2})"),
+        _ if confidence < WELL_MATCHED && profile == Profile::Conservative => {
+            let detail = format!("{} has {confidence:.2}, and the conservative profile needs {WELL_MATCHED:.2}", is());
+            return (Err(Decline::new(Reason::LowConfidence, detail)), None);
+        }
+        _ => return (Ok(node), None),
+    };
+    let unproven = || Decline::new(Reason::Unproven, format!("{} is likely its successor, but {doubt}", is()));
+    (if profile == Profile::Aggressive { Ok(node) } else { Err(unproven()) }, Some(doubt))
+}
+
+/// Whether a new element of the old one's kind stands between the same neighbours.
+fn stands_in_place(contender: &Contender) -> bool {
+    contender.evidence.get(Signal::Neighbours) >= 0.85 && contender.evidence.get(Signal::OtherType) == 0.0
+}
+
+/// The other old element that a candidate is clearly the successor of.
+pub fn owner(screens: &Screens<'_>, target: NodeId, contender: &Contender) -> Option<NodeId> {
+    let partner = Some(screens.new.partners[contender.node]).filter(|&old| old != NONE && old != target);
+    let rival = contender.rivals.first().filter(|rival| rival.strength(&screens.weights) > 0.0).map(|rival| rival.by);
+    partner.or(rival).filter(|_| contender.probability < TAKEN)
+}
+
+/// A contender as reports show it. It is barred until proof has seen it.
+fn candidate(screens: &Screens<'_>, target: NodeId, contender: &Contender, node: NodeId, confidence: f32) -> Candidate {
+    let scores = &contender.evidence.scores;
+    let is_shown = |&at: &usize| scores[at] > 0.0 || ALWAYS_SHOWN.iter().any(|&signal| signal as usize == at);
+    let shown = |at: usize| Shown {
+        name: SIGNALS[at].name.into(),
+        score: scores[at],
+        effect: scores[at] * screens.weights[at],
+    };
+    let mut signals: Vec<_> = (0..SIGNALS.len()).filter(is_shown).map(shown).collect();
+    if contender.probability > 0.0 {
+        let effect = (contender.probability.ln() - (1.0 - confidence).ln() - contender.score).min(0.0);
+        if confidence < SUREST && effect < -0.005 {
+            signals.push(Shown { name: "rivals".into(), score: 1.0 - effect.exp(), effect });
+        }
+    }
+    Candidate { node, confidence, signals, owner: owner(screens, target, contender), barred: true }
+}
+
+/// Another candidate that fits nearly as well, or another old element that the best one fits.
+fn ambiguity(screens: &Screens<'_>, target: NodeId, best: &Contender, candidates: &[Candidate]) -> Option<Decline> {
+    let (first, tree) = (&candidates[0], &screens.new.tree);
+    let (was, is) = (|| screens.old.portrait(target), || screens.new.portrait(first.node));
+    let is_close = |other: &&Candidate| {
+        !other.barred
+            && !are_one(tree, first.node, other.node)
+            && other.confidence > (first.confidence / 2.0).max(TAKEN)
+    };
+    let detail = match candidates.iter().find(is_close) {
+        Some(second) => format!(
+            "{} ({:.2}) and {} ({:.2}) both fit {}",
+            is(),
+            first.confidence,
+            screens.new.portrait(second.node),
+            second.confidence,
+            was()
+        ),
+        None => {
+            let rival = best
+                .rivals
+                .first()
+                .filter(|rival| rival.strength(&screens.weights) > best.score - 0.7 && best.score > 0.0)?;
+            format!("{} could be the successor of {} or of {}", is(), was(), screens.old.portrait(rival.by))
+        }
+    };
+    Some(Decline::new(Reason::Ambiguous, detail))
+}

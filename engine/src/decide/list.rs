@@ -1,0 +1,129 @@
+//! The decision about a list of elements: all of the new list, or nothing.
+
+use crate::{
+    decision::{Candidate, Decision, Decline, Question, Reason},
+    index::NONE,
+    score::{Paired, Screens},
+    screen::NodeId,
+};
+
+/// How many members are decided one by one. The others need only be built like their successors.
+const SAMPLE: usize = 12;
+
+/// What the members of a list have in common.
+struct Pattern {
+    root: NodeId,
+    path: u64,
+    classes: Vec<u64>,
+    /// Their place in their parents, where each has another parent, as the cells of a column do.
+    index: Option<u32>,
+}
+
+impl Pattern {
+    fn of(screen: &Paired<'_>, members: &[NodeId]) -> Option<Self> {
+        let (infos, &first) = (&screen.tree.infos, members.first()?);
+        let mut classes = screen.facts(first).classes.clone();
+        classes.retain(|class| members.iter().all(|&member| screen.facts(member).classes.contains(class)));
+        let is_column = members.len() > 1 && members.iter().all(|&member| infos[member].index == infos[first].index);
+        let root = members.iter().fold(first, |root, &member| screen.tree.meeting(root, member));
+        let pattern = Self { root, path: infos[first].path, classes, index: is_column.then_some(infos[first].index) };
+        members.iter().all(|&member| infos[member].path == pattern.path).then_some(pattern)
+    }
+
+    fn members(&self, screen: &Paired<'_>) -> Vec<NodeId> {
+        let fits = |&id: &NodeId| {
+            let info = &screen.tree.infos[id];
+            let placed = info.shown && info.path == self.path && self.index.is_none_or(|index| index == info.index);
+            placed && self.classes.iter().all(|class| screen.facts(id).classes.contains(class))
+        };
+        screen.tree.screen.subtree(self.root).filter(fits).collect()
+    }
+}
+
+/// The list that succeeds another.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Members {
+    /// In document order.
+    pub members: Vec<Candidate>,
+    /// What is unproven, where a member is only likely.
+    pub unproven: Option<String>,
+}
+
+pub fn decide(
+    screens: &Screens<'_>,
+    targets: &[NodeId],
+    question: &Question<'_>,
+    decide_one: &dyn Fn(NodeId) -> Decision,
+) -> Result<Members, Decline> {
+    let count = targets.len().min(SAMPLE);
+    let sample = (0..count).map(|step| targets[step * (targets.len() - 1) / (count - 1).max(1)]);
+    let (mut sure, mut refuted, mut gone, mut unproven) = (Vec::new(), Vec::new(), None, None);
+    for decision in sample.map(decide_one) {
+        match decision.outcome {
+            Ok(_) => {
+                sure.extend(decision.candidates.into_iter().next());
+                unproven = unproven.or(decision.unproven);
+            }
+            Err(decline) if decline.reason == Reason::OtherScreen => return Err(decline),
+            Err(decline) => {
+                if decline.reason == Reason::MeaningChanged {
+                    refuted.extend(decision.candidates.first().map(|candidate| (candidate.node, decline.clone())));
+                }
+                gone = gone.or(Some(decline));
+            }
+        }
+    }
+    let Some(weakest) = sure.iter().min_by(|a, b| a.confidence.total_cmp(&b.confidence)).cloned() else {
+        return Err(gone.unwrap_or_else(|| Decline::new(Reason::NoBaseline, "the recorded list was empty")));
+    };
+    let successors: Vec<_> = sure.iter().map(|candidate| candidate.node).collect();
+    let unclear = |why: &str| {
+        Decline::new(Reason::Ambiguous, format!("the new list cannot be told from what is around it: {why}"))
+    };
+    let Some(mut pattern) = Pattern::of(&screens.new, &successors) else {
+        // Members that never were built alike form a list only if each has its successor.
+        let each = targets.iter().map(|&target| decide_one(target));
+        let mut all =
+            each.map(|mut d| d.outcome.map(|_| d.candidates.swap_remove(0))).collect::<Result<Vec<_>, _>>()?;
+        all.sort_by_key(|candidate| candidate.node);
+        return Ok(Members { members: all, unproven });
+    };
+    // The list reaches as far above its members as it did, and at least to their parent.
+    let (old, new) = (screens.old.tree.screen, screens.new.tree.screen);
+    let old_root = targets.iter().fold(targets[0], |root, &member| screens.old.tree.meeting(root, member));
+    let height = (old.depth(targets[0]) - old.depth(old_root)).max(1);
+    pattern.root = pattern.root.min(new.ancestors(successors[0]).take(height).last().unwrap_or(0));
+    let mut members = pattern.members(&screens.new);
+    members.retain(|&member| question.scope.holds(new, member));
+
+    if let Some((_, decline)) = refuted.into_iter().find(|(node, _)| members.contains(node)) {
+        return Err(decline);
+    }
+    let mut sorted = targets.to_vec();
+    sorted.sort_unstable();
+    let is_outsider = |&member: &NodeId| {
+        let unchanged = |&unit: &NodeId| {
+            Some(screens.new.partners[unit])
+                .filter(|&old| old != NONE && screens.old.tree.infos[old].look == screens.new.tree.infos[unit].look)
+        };
+        let former = screens
+            .new
+            .tree
+            .units_in(member)
+            .iter()
+            .filter(|&&unit| !screens.new.tree.has_twin(unit))
+            .find_map(unchanged);
+        let listed =
+            |unit| std::iter::once(unit).chain(old.ancestors(unit)).any(|id| sorted.binary_search(&id).is_ok());
+        !successors.contains(&member) && former.is_some_and(|unit| !listed(unit))
+    };
+    if let Some(outsider) = members.iter().copied().find(is_outsider) {
+        return Err(unclear(&format!("{} is built the same way and was not in it", screens.new.portrait(outsider))));
+    }
+    if sure.len() * 2 < count.min(members.len()) {
+        return Err(unclear(&format!("only {} of {count} recorded members are in it", sure.len())));
+    }
+    let candidate =
+        |node| sure.iter().find(|known| known.node == node).cloned().unwrap_or(Candidate { node, ..weakest.clone() });
+    Ok(Members { members: members.into_iter().map(candidate).collect(), unproven })
+}

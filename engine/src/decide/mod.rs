@@ -1,0 +1,109 @@
+//! The stages in order: index both screens, pair them, prove the best candidate, and say why where there is none.
+
+mod absence;
+mod element;
+mod hidden;
+mod list;
+mod recorded;
+
+use std::sync::OnceLock;
+
+pub use list::Members;
+pub use recorded::{Judgement, Recorded, judge};
+
+use crate::{
+    decision::{Decision, Decline, Question, Reason},
+    index::Index,
+    pair::{self, contest},
+    proof::Claim,
+    score::Screens,
+    screen::{NodeId, Screen},
+    words::Vocabulary,
+};
+pub use crate::{
+    pair::{Rival, log_one_plus, weigh},
+    proof::Verdict,
+    score::{SIGNAL_COUNT, SIGNALS, SignalKind, WEIGHTS, Weights},
+};
+
+/// The correspondence between two screens.
+pub struct Matching<'a> {
+    screens: Screens<'a>,
+    other_screen: OnceLock<Option<String>>,
+}
+
+/// A candidate as the fitting program needs it.
+#[derive(Clone, Debug)]
+pub struct Scored {
+    /// The node of the new screen.
+    pub node: NodeId,
+    /// The strength of each of the [`SIGNALS`].
+    pub scores: [f32; SIGNAL_COUNT],
+    /// The other old elements that it might be the successor of.
+    pub rivals: Vec<Rival>,
+}
+
+impl<'a> Matching<'a> {
+    /// Pairs the elements of two screens. The new one must be [as known to](Screen::as_known_to) the old.
+    pub fn new(old: &'a Screen, new: &'a Screen, vocabulary: &'a Vocabulary) -> Self {
+        Self::with_weights(old, new, vocabulary, WEIGHTS)
+    }
+
+    /// The same with other weights, for the fitting program.
+    pub fn with_weights(old: &'a Screen, new: &'a Screen, vocabulary: &'a Vocabulary, weights: Weights) -> Self {
+        let screens = pair::pair(Index::new(old, vocabulary), Index::new(new, vocabulary), weights);
+        Self { screens, other_screen: OnceLock::new() }
+    }
+
+    /// Whether an element of the old screen has a successor, and which.
+    pub fn decide(&self, target: NodeId, question: &Question<'_>) -> Decision {
+        if target >= self.screens.old.tree.nodes.len() {
+            let decline = Decline::new(Reason::NoBaseline, "the baseline points outside its screen");
+            return Decision { outcome: Err(decline), candidates: Vec::new(), unproven: None };
+        }
+        element::decide(&self.screens, self.other_screen(question), target, question)
+    }
+
+    /// The whole list that succeeds `targets`, in order. It may have grown or shrunk.
+    pub fn decide_list(&self, targets: &[NodeId], question: &Question<'_>) -> Result<Members, Decline> {
+        list::decide(&self.screens, targets, question, &|target| self.decide(target, question))
+    }
+
+    /// The verdict on a candidate that was found some other way. Both nodes must be on their screens.
+    pub fn prove(&self, target: NodeId, candidate: NodeId, question: &Question<'_>) -> Verdict {
+        match self.other_screen(question) {
+            Some(evidence) => Verdict::refuted(Reason::OtherScreen, evidence.into()),
+            None => Claim::new(&self.screens, target, question).check(candidate),
+        }
+    }
+
+    /// The node that an old one is paired with, before anything is proven.
+    pub fn successor(&self, old: NodeId) -> Option<NodeId> {
+        pair::successor(&self.screens, old)
+    }
+
+    /// How much of the two screens corresponds, from 0 to 1.
+    pub fn likeness(&self) -> f32 {
+        pair::likeness(&self.screens)
+    }
+
+    /// Whether the new screen is the old one, however it was redesigned.
+    pub fn same_screen(&self) -> bool {
+        self.other_screen.get_or_init(|| pair::other_screen(&self.screens)).is_none()
+    }
+
+    fn other_screen(&self, question: &Question<'_>) -> Option<&str> {
+        (!question.is_other_record && !self.same_screen()).then(|| self.other_screen.get()?.as_deref())?
+    }
+
+    /// The candidates for an old node, for the fitting program.
+    pub fn scored(&self, old: NodeId) -> Vec<Scored> {
+        let contenders = contest(&self.screens, self.screens.old.tree.core(old), &|_| true).into_iter();
+        let scored = |contender: pair::Contender| Scored {
+            node: pair::counterpart(&self.screens, old, contender.node),
+            scores: contender.evidence.scores,
+            rivals: contender.rivals,
+        };
+        contenders.filter(|contender| contender.evidence.mismatch.is_none()).map(scored).collect()
+    }
+}

@@ -72,37 +72,47 @@ pub mod __private {
 /// What `cargo-heal` shares with the runtime. It may change in any release.
 #[doc(hidden)]
 pub mod __tool {
-    pub use crate::files::{read_text, write_atomically};
-
-    pub use crate::driver::{RELEASES, Release};
+    pub use crate::{
+        driver::{RELEASES, Release},
+        files::{read_text, write_atomically},
+    };
 
     /// The name and number of arguments of each method that takes a locator or builds one.
     pub const LOOKUPS: &[(&str, usize)] = healing_locator_macros::__lookups!();
 
     pub mod cache {
-        pub use crate::cache::*;
+        pub use crate::cache::Cache;
     }
     pub mod config {
-        pub use crate::config::*;
+        pub use crate::config::{AUDIT_VAR, Blanker, BrowserKind, Config, ConfigError, FIX_VAR, Mode, Recording};
     }
     pub mod harness {
         #[cfg(feature = "fantoccini-0-22")]
         pub use crate::driver::Browser;
-        pub use crate::harness::*;
+        pub use crate::harness::{DriverProgram, HarnessError, Opened, find_driver};
     }
     pub mod log {
-        pub use crate::log::*;
+        pub use crate::log::{
+            Attempt, CaptureFile, Contender, Drift, Evidence, LOG_VERSION, ModelAnswer, Outcome, Position, Process,
+            RUN_DIR_VAR, RUNS, Record, Screenshot, SiteInfo, UNNAMED, heal_dir, is_steering, printable,
+            without_commands,
+        };
     }
     pub mod model {
-        pub use crate::model::*;
+        #[cfg(feature = "llm")]
+        pub use crate::model::{Case, Consultation, MOST_CANDIDATES, PROMPT_VERSION, consult, consult_through};
+        pub use crate::model::{ModelConfig, Provider};
     }
     pub mod page {
-        pub use crate::page::*;
+        pub use crate::page::{PageError, capture, capture_marking, is_app_session, screenshot};
     }
     pub mod spelling {
         pub use crate::spelling::{locator, text};
     }
     pub mod store {
-        pub use crate::store::*;
+        pub use crate::store::{
+            Baseline, Datum, FOLDER, FORMAT_VERSION, Fault, LookupId, Occurrence, Pruned, Recorded, Review, Store,
+            StoreError, TestBaselines, TestFile, TestId,
+        };
     }
 }

@@ -87,25 +87,6 @@ fn a_removed_element_and_another_screen_are_declined() {
     assert_eq!(stage.stored(), stored);
 }
 
-#[test]
-fn a_locator_without_a_baseline_says_why_and_what_to_do() {
-    let stage = Stage::new("chrome");
-    let run = stage.show("<h1>Ferns</h1><a href=/x>More</a>").run("pays");
-    run.declines(Reason::NoBaseline).says("has never passed").says("run the test once on a version where it works");
-    assert!(stage.stored().is_empty());
-
-    stage.show(&pay_page("pay")).run_with("finds_what_it_is_told", &[("ID", "pay")]).passes_untouched();
-    let edited = stage.run_with("finds_what_it_is_told", &[("ID", "zzz")]);
-    edited.declines(Reason::NoBaseline).says(r#"seems to be an edit of Id("pay")"#);
-}
-
-#[healing_locator::test]
-#[ignore = "a subject"]
-async fn finds_what_it_is_told(c: Client) -> Outcome {
-    open(&c).await?;
-    c.find(Locator::Id(&std::env::var("ID").unwrap())).await.map(drop)
-}
-
 fn a_successor_must_suit_the_action(stage: Stage) {
     let pay = |extra: &str| pay_page(&format!("checkout {extra}"));
     stage.record(&pay_page("pay"), "pays");
@@ -180,27 +161,6 @@ async fn returns_a_fern(c: Client) -> Outcome {
     go_on(&c).await
 }
 
-#[test]
-fn a_context_must_be_borne_out() {
-    let stage = Stage::new("chrome");
-    stage.record(&pay_page("pay"), "pays_in_two_contexts").show(&pay_page("checkout"));
-    let run = stage.run("pays_in_two_contexts");
-    run.declines(Reason::OtherScreen).says("healed");
-    assert_eq!(run.attempts()[0].intent.names, ["pay_button", "pays_in_two_contexts"]);
-    assert_eq!(run.attempts()[0].intent.purpose.as_deref(), Some("takes the money"));
-}
-
-#[healing_locator::test(context = "basket", intent = "takes the money")]
-#[ignore = "a subject"]
-async fn pays_in_two_contexts(c: Client) -> Outcome {
-    open(&c).await?;
-    let pay_button = c.find(Locator::Id("pay")).await?;
-    pay_button.click().await?;
-    #[healing_locator(context = "returns")]
-    c.find(Locator::Css("#pay")).await?.click().await?;
-    Ok(())
-}
-
 fn port_and_ids_in_the_url_do_not_matter(mut stage: Stage) {
     stage.server.page("/order/17", &html("Order 17", &pay_page("pay")));
     stage.run_with("pays_an_order", &[("ORDER", "17?sid=x")]).passes_untouched();
@@ -250,14 +210,6 @@ fn a_state_that_the_locator_asks_for_is_never_healed_away() {
     run("id=terms").declines(Reason::MeaningChanged).says(":checked");
     run("id=consent checked").heals_to(&["#consent:checked"]);
     run("id=consent").declines(Reason::MeaningChanged);
-}
-
-#[test]
-fn a_locator_with_a_blanked_value_only_gets_a_suggestion() {
-    let stage = Stage::new("chrome");
-    stage.show("<h1>Orders</h1><a href='/order?id=17'>Open</a>");
-    stage.run_with("finds_by_css", &[("CSS", "a[href='/order?id=17']")]).passes_untouched();
-    stage.run_with("finds_by_css", &[("CSS", "a[href='/order?id=99']")]).fails().says("blanked as a secret");
 }
 
 #[healing_locator::test]

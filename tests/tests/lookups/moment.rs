@@ -1,20 +1,19 @@
 //! When a miss is a broken locator, and when it is a wait or a check for absence.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fantoccini::{Client, Locator, elements::Element, error::CmdError};
 use healing_locator::healing_locator;
 use healing_locator_engine::decision::Reason;
 use healing_locator_tests::{Stage, in_both_browsers};
 
-use crate::{Outcome, did, open, pay_page};
+use crate::{Outcome, open, pay_page};
 
 in_both_browsers!(
     a_page_that_is_loading_or_changing_settles_first,
     the_real_element_gets_its_time,
     absence_is_not_healed,
-    a_wait_for_a_removed_element_times_out,
-    a_polling_helper_heals_after_its_time
+    a_wait_for_a_removed_element_times_out
 );
 
 /// A look-alike shows at once, and the real total takes its place after 800 ms.
@@ -86,76 +85,21 @@ async fn sees_the_spinner_leave(c: Client) -> Outcome {
 }
 
 fn a_wait_for_a_removed_element_times_out(stage: Stage) {
-    stage.record(&pay_page("pay"), "waits_two_seconds");
+    stage.record(&pay_page("pay"), "waits_briefly");
     stage.show("<h1>Your basket</h1><p>Two ferns</p><button id=cancel>Cancel</button>");
-    stage.run("waits_two_seconds").declines(Reason::Removed).says("Error: WaitTimeout").says("declined: removed");
+    stage.run("waits_briefly").declines(Reason::Removed).says("Error: WaitTimeout").says("declined: removed");
 }
 
 #[healing_locator::test]
 #[ignore = "a subject"]
-async fn waits_two_seconds(c: Client) -> Outcome {
+async fn waits_briefly(c: Client) -> Outcome {
     open(&c).await?;
     c.wait()
-        .at_most(Duration::from_secs(2))
+        .at_most(Duration::from_millis(500))
         .every(Duration::from_millis(100))
         .for_element(Locator::Id("pay"))
         .await
         .map(drop)
-}
-
-#[test]
-fn a_wait_for_ever_and_an_opted_out_lookup_never_heal() {
-    let stage = Stage::new("chrome");
-    stage.show(&pay_page("pay")).run("declines_to_be_healed").fails();
-    stage.show(&pay_page("checkout")).run("declines_to_be_healed").heals_to(&["checkout"]);
-}
-
-#[healing_locator]
-async fn opted_out(c: &Client) -> Outcome {
-    #[healing_locator(off)]
-    let button = c.find(Locator::Id("pay")).await?;
-    button.click().await
-}
-
-#[healing_locator::test]
-#[ignore = "a subject"]
-async fn declines_to_be_healed(c: Client) -> Outcome {
-    open(&c).await?;
-    c.find(Locator::Id("pay")).await?;
-    let for_ever = async { c.wait().forever().for_element(Locator::Id("pay")).await.map(drop).unwrap() };
-    assert!(tokio::time::timeout(Duration::from_secs(1), for_ever).await.is_err());
-    assert!(opted_out(&c).await.unwrap_err().is_no_such_element());
-    Ok(())
-}
-
-fn a_polling_helper_heals_after_its_time(stage: Stage) {
-    stage.record(&pay_page("pay"), "pays_with_retries").configure("retry_ms = 1000");
-    stage
-        .show(&pay_page("checkout"))
-        .run_with("pays_with_retries", &[("NOT_BEFORE_MS", "1000")])
-        .heals_to(&["#checkout"]);
-}
-
-#[healing_locator(retry)]
-async fn retry_find(c: &Client, selector: &str) -> Element {
-    for _ in 0..600 {
-        if let Ok(element) = c.find(Locator::Css(selector)).await {
-            return element;
-        }
-        tokio::time::sleep(Duration::from_millis(50)).await;
-    }
-    panic!("{selector} never came");
-}
-
-#[healing_locator::test]
-#[ignore = "a subject"]
-async fn pays_with_retries(c: Client) -> Outcome {
-    open(&c).await?;
-    let start = Instant::now();
-    retry_find(&c, "#pay").await.click().await?;
-    assert!(start.elapsed().as_millis() >= std::env::var("NOT_BEFORE_MS").map_or(0, |time| time.parse().unwrap()));
-    assert_eq!(did(&c).await, "pay");
-    Ok(())
 }
 
 #[test]
@@ -199,13 +143,4 @@ fn a_last_miss_without_a_verdict_never_heals_until_the_lookup_has_worked_there()
 async fn looks_once() {
     let browser = crate::browser().await;
     assert_eq!(spinner(browser.client()).await.is_ok(), std::env::var("EXPECTED").unwrap() == "present");
-}
-
-#[test]
-fn a_polling_helper_heals_once_the_successor_can_be_used() {
-    let stage = Stage::new("chrome");
-    stage.record(&pay_page("pay"), "pays_with_retries").configure("retry_ms = 0");
-    let shown_later = "<script>setTimeout(() => checkout.hidden = false, 2000)</script>";
-    let run = stage.show(&(pay_page("checkout hidden") + shown_later)).run("pays_with_retries");
-    assert!(run.succeeds().says("healed").attempts().len() <= 3, "a repeated decline is logged once");
 }

@@ -102,6 +102,10 @@ impl Wait<'_> {
         Self(self.0, time)
     }
 
+    pub fn forever(self) -> Self {
+        Self(self.0, Duration::from_secs(u32::MAX.into()))
+    }
+
     pub async fn for_element(self, locator: Locator<'_>) -> Outcome<Element> {
         let deadline = Instant::now() + self.1;
         loop {

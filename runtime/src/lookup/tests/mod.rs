@@ -5,6 +5,7 @@ mod answers;
 mod audit;
 mod cache;
 mod line;
+mod options;
 mod recording;
 mod repairs;
 mod shapes;

@@ -31,6 +31,8 @@ pub(super) mod cost {
 }
 
 const MOST_CLASSES: usize = 3;
+/// In nodes.
+const LARGEST_ICON_BUTTON: usize = 4;
 const MOST_DATA_ATTRS: usize = 3;
 const TELLING_TAGS: [&str; 13] =
     ["h1", "main", "nav", "header", "footer", "aside", "dialog", "form", "table", "thead", "tbody", "tfoot", "body"];
@@ -49,6 +51,7 @@ pub(super) fn features(screen: &Screen, id: NodeId) -> Vec<Feature<'_>> {
         list.add_names();
         list.add_label();
         list.add_classes();
+        list.add_icon();
         list.add_role();
     } else {
         list.add_native();
@@ -178,6 +181,19 @@ impl<'a> Features<'a> {
         }
         if tests.len() > 1 {
             self.add(cost::CLASS + 5, tests);
+        }
+    }
+
+    /// A control without words is known by the class of the picture in it.
+    fn add_icon(&mut self) {
+        let (screen, inside) = (self.screen, self.screen.subtree(self.id));
+        let is_control = matches!(screen.node(self.id).role.as_str(), "button" | "link");
+        if !is_control || inside.len() > LARGEST_ICON_BUTTON || worded(screen, self.id).next().is_some() {
+            return;
+        }
+        let classes = inside.skip(1).filter_map(|id| screen.node(id).attr("class")).flat_map(|all| all.split(' '));
+        if let Some(class) = classes.filter(|class| stable::is_stable_class(class)).max_by_key(|class| class.len()) {
+            self.add(cost::CLASS + 8, vec![Test::Holds(Box::new(Step::new(None, Test::Class(class))), None)]);
         }
     }
 

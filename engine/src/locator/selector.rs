@@ -165,6 +165,7 @@ impl<'a> Test<'a> {
             Self::Role(role) => format!("[role={}]", css_string(role)),
             Self::Class(class) if is_identifier(class) => format!(".{class}"),
             Self::Class(class) => format!("[class~={}]", css_string(class)),
+            Self::Holds(ref step, None) => format!(":has({})", step.css()?),
             _ => return None,
         })
     }

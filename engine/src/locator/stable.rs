@@ -30,6 +30,13 @@ const WIRING: &str = "action ajax bind bs component confirm controller dismiss e
 /// More words of classes that may tell a state or an outcome.
 const OUTCOMES: &str = "complete completed danger done empty error failed inactive locked read ready saved success \
     unread warning";
+/// Words that frameworks use for one state.
+const SAME_STATES: [&str; 4] = [
+    "active checked current selected",
+    "danger error errors failed invalid",
+    "done success valid",
+    "expanded open opened show shown visible",
+];
 /// Attributes whose value or presence is a state.
 const STATE_ATTRS: &str = "aria-busy aria-checked aria-current aria-disabled aria-expanded aria-hidden aria-invalid \
     aria-pressed aria-readonly aria-required aria-selected aria-sort aria-valuenow aria-valuetext checked disabled \
@@ -71,6 +78,14 @@ pub(super) fn may_be_state(class: &str) -> bool {
         || class.starts_with("has-")
         || is_among(OUTCOMES, last)
         || (is_among(STATES, last) && !matches!(last, "state" | "status"))
+}
+
+/// Whether `new` may be what the state class `old` is called now.
+pub(super) fn is_same_state(old: &str, new: &str) -> bool {
+    let state = old.rsplit(['-', '_']).next().unwrap_or(old);
+    let alike = SAME_STATES.into_iter().find(|words| is_among(words, state)).unwrap_or(state);
+    let mut words = new.split(['-', '_']);
+    may_be_state(old) && words.clone().any(|word| is_among(alike, word)) && !words.any(|word| is_among("no not", word))
 }
 
 pub(super) fn is_state_attr(name: &str, value: &str) -> bool {

@@ -85,7 +85,7 @@ fn what_the_rest_makes_needless_is_dropped() {
     let old = r#"<input x="" type="submit" class="button serious"/><input type="submit" class="button"/>"#;
     check(Css, "input.button.serious", old, &[("<input", "<button"), ("\"button", "\"btn")], ".serious");
     let both = "//input[@type='submit' and @class='button serious' and not(@disabled)]";
-    let expected = "//button[contains(concat(' ', normalize-space(@class), ' '), ' serious ') and not(@disabled)]";
+    let expected = "//button[contains(@class, 'serious') and not(@disabled)]";
     check(XPath, both, old, &[("<input", "<button"), ("\"button", "\"btn"), ("type=\"submit\"", "")], expected);
 }
 
@@ -209,4 +209,46 @@ fn sturdier_advice_keeps_the_scope_and_reads_no_asserted_text() {
             Use { locator: &locator, wanted, baseline: Some(wanted), list: false, action: Action::Read }.sturdier();
         assert!(all[0].value.contains(expected) && all.iter().all(|one| !one.value.contains("Nine")), "{all:#?}");
     }
+}
+
+#[test]
+fn a_state_class_is_followed_to_the_next_element_or_its_new_name() {
+    let tabs = "<ul class='tabs'><li><a>Edit</a></li><li class='active'><a x=''>List</a></li></ul>";
+    check(
+        Css,
+        ".tabs li.active a",
+        tabs,
+        &[("<li class='active'><a", "<li><a class='link active'")],
+        ".tabs li a.active",
+    );
+    let field = "<div class='control-group error'><label>Name</label><ul><li x=''>Taken</li></ul></div>";
+    let restyled = [("control-group error", "form-group"), ("<ul>", "<ul class='invalid-feedback'>")];
+    check(Css, ".control-group.error li", field, &restyled, ".invalid-feedback li");
+}
+
+#[test]
+fn a_list_of_classes_that_grew_still_marks_the_scope() {
+    let menu = "<ul><li><ul class='menu'><li><a x=''>Delete</a></li></ul></li></ul>";
+    let flat = [("<ul class='menu'><li>", "<div class='menu show'>"), ("</a></li></ul>", "</a></div>")];
+    check(XPath, "//ul[@class='menu']/li/a[.='Delete']", menu, &flat, "//div[contains(@class, 'menu')]//a[.='Delete']");
+}
+
+#[test]
+fn the_name_that_is_most_like_the_old_one_is_taken() {
+    let old = "<div id='side-search'><div class='box'><b x='' class='debug-note'/></div></div>";
+    let new =
+        [("'side-", "'ui-side-"), ("'box'", "'search-box'"), ("debug-note", "ui-debug-note ui-debug-note-of-mail")];
+    check(Css, "#side-search .debug-note", old, &new, "#ui-side-search .ui-debug-note");
+    let cell = "<table><tr scope=''><td>Ann</td><td x='' data-title='Email'>a@b.c</td></tr></table>";
+    check(Css, "td[data-title='Email']", cell, &[("data-title='Email'", "class='col-email'")], "td.col-email");
+}
+
+#[test]
+fn an_icon_or_a_text_serves_where_nothing_else_does() {
+    let bar =
+        "<p id='bar'><button><i class='fa fa-up'/></button><button x='' id='more'><i class='fa fa-down'/></button></p>";
+    check(Css, "#more", bar, &[(" id='more'", "")], "button:has(.fa-down)");
+    let tabs = "<p id='tabs'><a>Garage</a><a x='' title='Garden'>Garden</a></p>";
+    let expected = "XPath(\"//*[@id='tabs']//a[normalize-space()='Garden']\")";
+    check(Css, "#tabs a[title='Garden']", tabs, &[(" title='Garden'", "")], expected);
 }

@@ -1,26 +1,24 @@
 //! What has taken the place of a broken condition on the element that its step now means.
 
-use super::{
-    Use,
-    edits::cost,
-    survey::{Link, Part},
-};
+use std::cmp::Reverse;
+
+use super::{Use, edits::cost, likeness::likeness};
 use crate::{
+    generated::{is_generated, is_generated_class},
     locator::{
         Operator, Test,
-        avoid::{Avoid, words},
+        avoid::Avoid,
         features::{self, features},
-        selector::{self, is_identifier},
+        selector::{self, is_identifier, xpath_string},
         stable,
-        syntax::Rule,
     },
-    screen::{Node, NodeId, Screen, TEST_ID_ATTRS},
+    screen::{Node, NodeId},
 };
 
 const MOST_CLASSES: usize = 3;
 const MOST_FEATURES: usize = 4;
-/// How many of an element's texts are compared.
-const MOST_TEXTS: usize = 200;
+/// The likeness above which a name has all the words of another.
+const ALL_WORDS: usize = 90;
 
 /// One step's element, before and now.
 pub(super) struct Pair<'a> {
@@ -30,57 +28,6 @@ pub(super) struct Pair<'a> {
     pub id: NodeId,
     /// Whether it is the wanted element, and not a guess at one around it.
     pub is_target: bool,
-}
-
-/// The element among a step's fillers that is most like the one it meant, if any is like it at all.
-pub(super) fn likeliest(usage: &Use<'_>, link: &Link<'_>, parts: &[&Part<'_>]) -> Option<NodeId> {
-    if link.is_last {
-        return link.fillers.first().copied();
-    }
-    let (screen, old) = (usage.wanted.screen, usage.baseline.map(|old| old.screen).zip(link.was));
-    let asked =
-        parts.iter().filter_map(|part| if let Rule::Test(test) = &part.condition.rule { test.value() } else { None });
-    let mut wanted: Vec<_> = asked.flat_map(words).filter(|word| !matches!(word.as_str(), "div" | "span")).collect();
-    wanted.extend(old.iter().flat_map(|(screen, id)| names(screen.node(*id))));
-    let old_texts = old.map(|(screen, id)| texts(screen, id)).unwrap_or_default();
-    let score = |&id: &NodeId| {
-        let (node, texts) = (screen.node(id), texts(screen, id));
-        let named =
-            names(node).into_iter().chain(words(&node.text)).any(|word| wanted.iter().any(|one| akin(one, &word)));
-        let shared = texts.iter().filter(|text| old_texts.binary_search(text).is_ok()).count();
-        let same_content = 200 * shared / (texts.len() + old_texts.len()).max(1);
-        let same_kind = old.map(|(screen, id)| screen.node(id)).is_some_and(|old| old.tag == node.tag);
-        let nameable = node.attr("class").or(node.attr("id")).is_some() || !node.role.is_empty();
-        60 * usize::from(named) + same_content + 20 * usize::from(same_kind) + 10 * usize::from(nameable)
-    };
-    let scored = link.fillers.iter().rev().map(|id| (score(id), *id));
-    scored
-        .max_by_key(|(score, _)| *score)
-        .filter(|(score, _)| *score >= 60 || link.fillers.len() == 1)
-        .map(|(_, id)| id)
-}
-
-fn names(node: &Node) -> Vec<String> {
-    let attrs = ["id", "class", "resource-id"].iter().chain(&TEST_ID_ATTRS).filter_map(|key| node.attr(key));
-    let tag = Some(node.tag.as_str()).filter(|tag| !matches!(*tag, "div" | "span"));
-    attrs.chain(tag).chain([node.role.as_str()]).flat_map(words).filter(|word| word.len() > 1).collect()
-}
-
-fn texts(screen: &Screen, id: NodeId) -> Vec<&str> {
-    let mut texts: Vec<_> =
-        features::worded(screen, id).take(MOST_TEXTS).map(|id| screen.node(id).text.as_str()).collect();
-    texts.sort_unstable();
-    texts.dedup();
-    texts
-}
-
-/// Whether two words are one, or start alike.
-fn akin(one: &str, other: &str) -> bool {
-    one == other || one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count() >= 4
-}
-
-fn shares_a_word(one: &str, other: &str) -> bool {
-    words(one).any(|word| words(other).any(|theirs| akin(&word, &theirs)))
 }
 
 impl<'a> Pair<'a> {
@@ -109,6 +56,7 @@ impl<'a> Pair<'a> {
     pub fn features(&self) -> Vec<(u32, String)> {
         let mut all = features(self.usage.wanted.screen, self.id);
         all.retain(|one| one.cost < features::cost::ROLE && self.avoid.allows(self.id, &one.step));
+        all.retain(|one| !matches!(one.step.tests[..], [selector::Test::Holds(..)]) || self.is_target);
         all.dedup_by(|later, earlier| later.step.tests == earlier.step.tests);
         let by_text = |test: &selector::Test<'_>| test.text().is_some();
         let spelled = all.iter().filter(|one| self.is_target || !one.step.tests.iter().any(by_text));
@@ -144,7 +92,18 @@ impl<'a> Pair<'a> {
                 [only] if operator != Operator::Equals || *only == own => Self::swap(source, asked.trim(), only),
                 _ => None,
             };
-            swapped.or_else(|| self.spell(&Vec::from_iter(classes.iter().copied().map(selector::Test::Class))))
+            // The whole-word form is long, so it is kept for an author who uses it.
+            let is_short = self.usage.is_xpath() && !source.contains("concat");
+            let short = || {
+                classes
+                    .iter()
+                    .map(|class| format!("contains(@class, {})", xpath_string(class)))
+                    .collect::<Vec<_>>()
+                    .join(" and ")
+            };
+            swapped
+                .or_else(|| is_short.then(short))
+                .or_else(|| self.spell(&Vec::from_iter(classes.iter().copied().map(selector::Test::Class))))
         };
         if !kept.is_empty() {
             found.extend(spell(&kept).map(|text| (if was_state { cost::LOST_STATE } else { cost::SAME_VALUE }, text)));
@@ -152,16 +111,23 @@ impl<'a> Pair<'a> {
         let mut classes: Vec<_> =
             own.split(' ').rev().filter(|class| !kept.contains(class) && !class.ends_with('…')).collect();
         classes.retain(|class| match was_state {
-            true => stable::may_be_state(class) && shares_a_word(class, &lost),
+            true => lost.split(' ').any(|old| stable::is_same_state(old, class)),
             false => stable::is_stable_class(class) && self.avoid.allows_name(class),
         });
-        let price = |class: &str| match (shares_a_word(class, &lost), self.old.is_some_and(|old| has(old, class))) {
+        let was_there = |class: &str| self.old.is_some_and(|old| has(old, class));
+        let price = |class: &str| match (was_state || likeness(&lost, class) > 0, was_there(class)) {
             (true, _) => cost::RENAMED,
             (false, false) => cost::NEW_CLASS,
             (false, true) => cost::OTHER_NAME + features::cost::CLASS / 4,
         };
         let nodes = self.usage.wanted.screen.nodes();
-        classes.sort_by_cached_key(|class| (price(class), nodes.iter().filter(|node| has(node, class)).count()));
+        classes.sort_by_cached_key(|class| {
+            (
+                price(class),
+                Reverse(if was_there(class) { 0 } else { likeness(&lost, class) }),
+                nodes.iter().filter(|node| has(node, class)).count(),
+            )
+        });
         for class in classes.into_iter().take(MOST_CLASSES) {
             found.extend(spell(&[&kept[..], &[class]].concat()).map(|text| (price(class), text)));
         }
@@ -183,21 +149,25 @@ impl<'a> Pair<'a> {
             .attrs
             .iter()
             .filter(|(key, value)| key != name && key != "class" && value == asked && is_identifier(key));
-        for (key, value) in moved.filter(|(_, value)| !value.is_empty() && !crate::generated::is_generated(value)) {
+        for (key, value) in moved.filter(|(_, value)| !value.is_empty() && !is_generated(value)) {
             found.extend(self.spell(&[selector::Test::Attr(key, value)]).map(|text| (cost::SAME_VALUE, text)));
+        }
+        let classes = node.attr("class").unwrap_or_default().split(' ').filter(|_| super::is_data_key(name));
+        for class in classes.filter(|class| likeness(asked, class) > ALL_WORDS && !is_generated_class(class)) {
+            found.extend(self.spell(&[selector::Test::Class(class)]).map(|text| (cost::NEW_VALUE, text)));
         }
         let is_target = matches!(name, "href" | "action");
         let stable = if is_target { stable::is_stable_target } else { stable::is_stable_name };
         let Some(value) = node.attr(name).filter(|_| operator != Operator::Exists) else { return found };
         // A key in place of another key would name another record.
-        if super::is_data_key(name) && !self.is_target && !shares_a_word(asked, value) {
+        if super::is_data_key(name) && !self.is_target && likeness(asked, value) == 0 {
             return found;
         }
         let is_worded = selector::Test::Attr(name, value).text().is_some();
         if (stable(value) || (is_worded && stable::is_exact(value))) && self.avoid.allows_name(value) {
             let test = features::attr_test(node, name, value);
             let swapped = Self::swap(source, asked, value).filter(|_| matches!(test, selector::Test::Attr(..)));
-            let price = if shares_a_word(asked, value) { cost::RENAMED } else { cost::NEW_VALUE };
+            let price = if likeness(asked, value) > 0 { cost::RENAMED } else { cost::NEW_VALUE };
             found.extend(swapped.or_else(|| self.spell(&[test])).map(|text| (price, text)));
         }
         found
@@ -209,7 +179,7 @@ impl<'a> Pair<'a> {
         let mut worded = features::worded(screen, self.id);
         let (first, alone) = (worded.next()?, worded.next().is_none());
         let text = screen.node(first).text.as_str();
-        let is_same = self.is_target || self.node().tag == "label" || shares_a_word(asked, text);
+        let is_same = self.is_target || self.node().tag == "label" || likeness(asked, text) > 0;
         if !is_same || !stable::is_exact(text) || !self.avoid.allows_name(text) {
             return None;
         }

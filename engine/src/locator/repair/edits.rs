@@ -4,7 +4,8 @@ use std::ptr;
 
 use super::{
     Use,
-    counterpart::{Pair, likeliest},
+    counterpart::Pair,
+    likeness::{is_generic, likeliest},
     survey::{Job, Link, Part, State, Survey, is_conjunction, is_guard},
 };
 use crate::locator::{
@@ -17,6 +18,8 @@ use crate::locator::{
 
 /// How far each change strays from what the author wrote. The cheapest sum is tried first.
 pub(super) mod cost {
+    /// For each element that is more like the one a step meant.
+    pub const LESS_ALIKE: u32 = 5;
     pub const LOOSER_JOINT: u32 = 4;
     pub const NEW_TAG: u32 = 7;
     /// Dropping a condition that the rest of its step makes needless.
@@ -65,7 +68,15 @@ struct Change {
 #[derive(Clone, PartialEq)]
 enum Fate {
     Dropped,
+    /// To the step that ends here.
+    Moved(usize),
     Replaced(String),
+}
+
+impl Fate {
+    fn is_gone(&self) -> bool {
+        !matches!(self, Self::Replaced(_))
+    }
 }
 
 /// The cheapest ways to mend the locator that reach the successor, though maybe others too.
@@ -189,28 +200,23 @@ impl<'a> Editor<'a> {
         if broken.is_empty() {
             return vec![Change::default()];
         }
-        let pair = likeliest(self.usage, link, &parts).map(|id| Pair {
-            usage: self.usage,
-            avoid: self.avoid,
-            old: self.usage.baseline.zip(link.was).map(|(old, id)| old.screen.node(id)),
-            id,
-            is_target: link.is_last,
-        });
-        let mut ways: Vec<(u32, Vec<Fate>)> = vec![(0, Vec::new())];
-        for part in &broken {
-            let fates = self.fates(link, part, &parts, pair.as_ref());
-            let mut longer = Vec::new();
-            for (sum, chosen) in &ways {
-                let fresh = fates.iter().filter(|(_, fate)| *fate == Fate::Dropped || !chosen.contains(fate));
-                longer
-                    .extend(fresh.map(|(cost, fate)| (sum + cost, [&chosen[..], std::slice::from_ref(fate)].concat())));
-            }
-            longer.sort_by_key(|(cost, _)| *cost);
-            longer.truncate(WAYS);
-            ways = longer;
+        let old = self.usage.baseline.zip(link.was).map(|(old, id)| old.screen.node(id));
+        let pair = |id| Some(Pair { usage: self.usage, avoid: self.avoid, old, id, is_target: link.is_last });
+        let mut changes = Vec::new();
+        for (rank, pair) in (0..).zip(likeliest(self.usage, link, &parts).into_iter().map(pair)).chain([(0, None)]) {
+            let ways = self.ways(link, &parts, &broken, pair.as_ref()).into_iter();
+            changes.extend(
+                ways.map(|(cost, fates)| self.change(link, &parts, &broken, &fates, cost + rank * cost::LESS_ALIKE)),
+            );
         }
-        let mut changes: Vec<_> =
-            ways.iter().map(|(cost, fates)| self.change(link, &parts, &broken, fates, *cost)).collect();
+        changes.sort_by_key(|change| change.cost);
+        let mut seen = Vec::new();
+        changes.retain(|change| {
+            !seen.contains(&change.edits) && {
+                seen.push(change.edits.clone());
+                true
+            }
+        });
         changes.extend(self.without(link, &parts));
         changes.sort_by_key(|change| change.cost);
         // The costliest asks for least, and is what a rewrite can start from.
@@ -218,6 +224,44 @@ impl<'a> Editor<'a> {
         changes.truncate(WAYS_OF_A_STEP);
         changes.extend(barest);
         changes
+    }
+
+    /// The cheapest fates of a step's broken conditions, taken together.
+    fn ways(
+        &self,
+        link: &Link<'a>,
+        parts: &[&Part<'a>],
+        broken: &[&Part<'a>],
+        pair: Option<&Pair<'_>>,
+    ) -> Vec<(u32, Vec<Fate>)> {
+        let mut ways: Vec<(u32, Vec<Fate>)> = vec![(0, Vec::new())];
+        for part in broken {
+            let (fates, mut longer) = (self.fates(link, part, parts, pair), Vec::new());
+            for (sum, chosen) in &ways {
+                let fresh = fates.iter().filter(|(_, fate)| fate.is_gone() || !chosen.contains(fate));
+                longer
+                    .extend(fresh.map(|(cost, fate)| (sum + cost, [&chosen[..], std::slice::from_ref(fate)].concat())));
+            }
+            longer.sort_by_key(|(cost, _)| *cost);
+            longer.truncate(WAYS);
+            ways = longer;
+        }
+        ways
+    }
+
+    /// The ends of the other steps on whose element a broken class now stands.
+    fn other_homes(&self, link: &Link<'a>, part: &Part<'a>) -> Vec<usize> {
+        let (Rule::Test(test), screen) = (&part.condition.rule, self.usage.wanted.screen) else { return Vec::new() };
+        let is_class =
+            matches!(test, Test::Class { .. }) || matches!(test, Test::Attribute { name, .. } if name == "class");
+        let is_next = |other: &&Link<'a>| {
+            link.next.is_some_and(|next| ptr::eq(next, other.step))
+                || other.next.is_some_and(|next| ptr::eq(next, link.step))
+        };
+        let has_it = |other: &&Link<'a>| {
+            is_class && other.fillers.first().is_some_and(|&id| test.holds(screen, id) == Some(true))
+        };
+        self.survey.links.iter().filter(is_next).filter(has_it).map(|other| other.step.span.end).collect()
     }
 
     fn fates(
@@ -249,6 +293,7 @@ impl<'a> Editor<'a> {
             fates.retain(|(_, fate)| matches!(fate, Fate::Replaced(text) if text.starts_with(path)));
         } else if part.state == State::Broken {
             fates.push((self.cost_of_dropping(part, parts), Fate::Dropped));
+            fates.extend(self.other_homes(link, part).into_iter().map(|end| (cost::SAME_VALUE, Fate::Moved(end))));
         }
         fates
     }
@@ -305,7 +350,7 @@ impl<'a> Editor<'a> {
         let step = link.step;
         let fate_of =
             |condition: &Condition| Some(&fates[broken.iter().position(|part| ptr::eq(part.condition, condition))?]);
-        let is_left = |part: &&&Part<'a>| fate_of(part.condition) != Some(&Fate::Dropped);
+        let is_left = |part: &&&Part<'a>| !fate_of(part.condition).is_some_and(Fate::is_gone);
         let named = parts
             .iter()
             .filter(is_left)
@@ -325,7 +370,11 @@ impl<'a> Editor<'a> {
         for condition in &step.conditions {
             self.edit(condition, &fate_of, &mut edits);
         }
-        let all_dropped = step.conditions.iter().all(|one| fate_of(one) == Some(&Fate::Dropped));
+        for (part, fate) in broken.iter().zip(fates) {
+            let (Fate::Moved(end), source) = (fate, &self.source[part.condition.span.clone()]) else { continue };
+            edits.push((*end..*end, if self.usage.is_xpath() { format!("[{source}]") } else { source.into() }));
+        }
+        let all_dropped = step.conditions.iter().all(|one| fate_of(one).is_some_and(Fate::is_gone));
         match (&step.axis, self.usage.is_xpath()) {
             (Axis::Group(paths), _) if all_dropped && paths.len() == 1 => {
                 let close = step.conditions[0].removal.start;
@@ -345,7 +394,7 @@ impl<'a> Editor<'a> {
         fate_of: &dyn Fn(&Condition) -> Option<&'f Fate>,
         edits: &mut Vec<(Span, String)>,
     ) {
-        let is_dropped = |one: &Condition| fate_of(one) == Some(&Fate::Dropped);
+        let is_dropped = |one: &Condition| fate_of(one).is_some_and(Fate::is_gone);
         match (&condition.rule, fate_of(condition)) {
             (_, Some(Fate::Replaced(text))) => edits.push((condition.span.clone(), text.clone())),
             (Rule::Test(Test::Tag(_)), Some(Fate::Dropped))
@@ -353,7 +402,7 @@ impl<'a> Editor<'a> {
             {
                 edits.push((condition.span.clone(), "*".into()));
             }
-            (_, Some(Fate::Dropped)) => edits.push((condition.removal.clone(), String::new())),
+            (_, Some(_)) => edits.push((condition.removal.clone(), String::new())),
             (Rule::All(parts), None) => match parts.iter().position(|part| !is_dropped(part)) {
                 None => edits.push((condition.removal.clone(), String::new())),
                 Some(first) => {
@@ -400,10 +449,6 @@ fn names_it(part: &Part<'_>) -> bool {
         Rule::Test(Test::Class { name, .. }) => !stable::may_be_state(name),
         _ => matches!(part.job, Job::Text | Job::Name),
     }
-}
-
-fn is_generic(tag: &str) -> bool {
-    matches!(tag, "div" | "span")
 }
 
 /// Ways to ask for a text that has gained a wrapper or company. `keeps_form` is for one that cannot be spelled anew.

@@ -5,6 +5,7 @@
 
 mod counterpart;
 mod edits;
+mod likeness;
 mod rewrite;
 mod survey;
 
@@ -140,6 +141,7 @@ impl Use<'_> {
         }
         let mut written = rewrite::candidates(self, base.as_ref().unwrap_or(self.locator), &avoid);
         written.retain(|locator| self.fit(locator, false) > Fit::Wide);
+        written.sort_by_key(|locator| locator.kind == Kind::XPath && self.locator.kind == Kind::Css);
         let (sturdy, fragile): (Vec<_>, Vec<_>) = written.into_iter().partition(|one| fragility(one).is_none());
 
         let mut all: Vec<Locator> = Vec::new();

@@ -69,14 +69,39 @@ impl Rewriter<'_> {
         let holder = *way(self.usage.wanted, path)?.iter().nth_back(1).filter(|&&node| is_container && node != ROOT)?;
         let scope = &self.base.value[..last.joint.start];
         let join = |inner: Locator| {
-            let rest = match kind {
-                Kind::XPath => inner.value.strip_prefix('.')?.to_owned(),
-                _ => inner.value.strip_prefix(":scope").map_or_else(|| format!(" {}", inner.value), String::from),
+            let value = match (kind, inner.kind) {
+                (Kind::XPath, Kind::XPath) => format!("{scope}{}", inner.value.strip_prefix('.')?),
+                (Kind::Css, Kind::Css) => format!(
+                    "{scope}{}",
+                    inner.value.strip_prefix(":scope").map_or_else(|| format!(" {}", inner.value), String::from)
+                ),
+                // Only XPath can ask for a text.
+                (Kind::Css, Kind::XPath) => self.as_xpath(&path[1..path.len() - 1])? + inner.value.strip_prefix('.')?,
+                _ => return None,
             };
-            self.carry_step(Locator::new(kind, format!("{scope}{rest}")), last, true)
+            self.carry_step(Locator::new(inner.kind, value), last, true)
         };
         let inner = self.write(Scope::Element(holder), &self.avoid.within(holder));
-        Some(inner.into_iter().filter(|inner| inner.kind == kind).filter_map(join).collect())
+        Some(inner.into_iter().filter_map(join).collect())
+    }
+
+    /// CSS steps in XPath, if they are plain enough.
+    fn as_xpath(&self, steps: &[Step]) -> Option<String> {
+        let mut xpath = String::from(if self.usage.wanted.scope == Scope::Document { "" } else { "." });
+        for step in steps {
+            xpath += if step.deep { "//" } else { (step.axis == Axis::Child).then_some("/")? };
+            let mut tests = step
+                .conditions
+                .iter()
+                .map(|one| if let Rule::Test(test) = &one.rule { Some(test) } else { None })
+                .peekable();
+            let tag = tests.next_if(|test| matches!(test, Some(Test::Tag(_)))).flatten().and_then(Test::value);
+            xpath += &tag.unwrap_or("*").to_ascii_lowercase();
+            for test in tests {
+                xpath += &format!("[{}]", translate(test?, Kind::XPath)?);
+            }
+        }
+        Some(xpath)
     }
 
     /// The locator with all that `path` asserts, or `None` if it cannot say that.
@@ -157,6 +182,7 @@ impl Rewriter<'_> {
 /// A test in the other language, if it has a spelling there.
 fn translate(test: &Test, kind: Kind) -> Option<String> {
     let test = match test {
+        Test::Id(id) => selector::Test::Attr("id", id),
         Test::Class { name, piece: false } => selector::Test::Class(name),
         Test::Attribute { name, operator: Operator::Equals, value, folded: false } if selector::is_identifier(name) => {
             selector::Test::Attr(name, value)

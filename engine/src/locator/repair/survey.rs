@@ -36,7 +36,7 @@ pub(super) enum Job {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum State {
     Holds,
-    /// A text that is still somewhere inside the element.
+    /// A text that is still somewhere inside the element, or a list of classes that has gained others.
     Moved,
     Broken,
 }
@@ -99,7 +99,8 @@ impl<'a> Survey<'a> {
                 if part.job != job || (sheds_fragile && (generated || job == Job::Position)) {
                     continue;
                 }
-                survey.parts[index].state = if job == Job::Text { State::Moved } else { State::Holds };
+                survey.parts[index].state =
+                    if loosened(&part.condition.rule).is_some() { State::Moved } else { State::Holds };
                 if !reaches(&survey) {
                     survey.parts[index].state = State::Broken;
                 }
@@ -191,12 +192,7 @@ impl<'a> Survey<'a> {
         let state = self.parts.iter().find(|part| ptr::eq(part.condition, condition)).map(|part| part.state);
         let rule = match (&condition.rule, state) {
             (_, Some(State::Broken)) => return None,
-            (Rule::Test(Test::Text { value, folded, .. }), Some(State::Moved)) => Rule::Test(Test::Text {
-                operator: Operator::Contains,
-                value: value.clone(),
-                of: TextOf::Whole,
-                folded: *folded,
-            }),
+            (rule, Some(State::Moved)) => loosened(rule)?,
             (Rule::Has(paths), _) => Rule::Has(paths.iter().map(|path| self.relaxed(path)).collect()),
             (Rule::Refers { own, path, other }, _) => {
                 Rule::Refers { own: own.clone(), path: self.relaxed(path), other: other.clone() }
@@ -207,6 +203,23 @@ impl<'a> Survey<'a> {
             (rule, _) => rule.clone(),
         };
         Some(Condition { rule, span: condition.span.clone(), removal: condition.removal.clone() })
+    }
+}
+
+/// What is left of a condition that has [`State::Moved`].
+fn loosened(rule: &Rule) -> Option<Rule> {
+    match rule {
+        Rule::Test(Test::Text { value, folded, .. }) => Some(Rule::Test(Test::Text {
+            operator: Operator::Contains,
+            value: value.clone(),
+            of: TextOf::Whole,
+            folded: *folded,
+        })),
+        Rule::Test(Test::Attribute { name, operator: Operator::Equals, value, .. }) if name == "class" => {
+            let class = |name: &str| Condition::new(Rule::Test(Test::Class { name: name.into(), piece: false }), 0..0);
+            Some(Rule::All(value.split_whitespace().map(class).collect()))
+        }
+        _ => None,
     }
 }
 

@@ -149,7 +149,7 @@ impl Step {
 }
 
 impl Condition {
-    fn new(rule: Rule, span: Span) -> Self {
+    pub fn new(rule: Rule, span: Span) -> Self {
         Self { rule, removal: span.clone(), span }
     }
 }

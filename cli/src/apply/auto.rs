@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use healing_locator_engine::locator::fragility;
 
 use super::Accepted;
 use crate::{
@@ -41,17 +42,19 @@ pub fn select(report: &Report) -> (Vec<Accepted<'_>>, String) {
 
 fn doubt(entry: &Entry) -> Option<&'static str> {
     let is_sure = entry.misses.iter().all(|miss| miss.confidence().is_some_and(|value| value >= LEAST_CONFIDENCE));
+    let is_fragile = |locator: Option<_>| locator.and_then(fragility).is_some();
     let doubts = [
         (!entry.is_healed(), "it is only a suggestion"),
         (entry.was_chosen_by_model(), "a model chose it"),
         (entry.lacks_baseline(), "it has no baseline"),
         (entry.confirmation() != Some(Confirmation::Confirmed), "it is unconfirmed"),
         (!is_sure, "its confidence is below 0.95"),
+        (is_fragile(entry.new_locator()) && !is_fragile(Some(entry.old_locator())), "its new locator is fragile"),
     ];
     doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt))
 }
 
-/// The tests that confirmed these entries and, once they are patched, need no heal.
+/// The tests that confirmed these entries or passed with a locator that they change and, once they are patched, need no heal.
 fn checks<'a>(report: &'a Report, entries: &[&'a Entry]) -> BTreeSet<&'a TestId> {
     let is_patched =
         |entry: &Entry| entry.patch == Patch::Applied || entries.iter().any(|one| std::ptr::eq(*one, entry));
@@ -59,7 +62,9 @@ fn checks<'a>(report: &'a Report, entries: &[&'a Entry]) -> BTreeSet<&'a TestId>
     let needy: BTreeSet<_> = unpatched.filter(|miss| miss.confirmation.is_some()).map(|miss| &miss.test).collect();
     let misses = entries.iter().flat_map(|entry| &entry.misses);
     let confirming = misses.filter(|miss| miss.confirmation == Some(Confirmation::Confirmed));
-    confirming.map(|miss| &miss.test).filter(|test| !needy.contains(test)).collect()
+    let following = entries.iter().flat_map(|entry| &entry.followers).map(|follower| &follower.test);
+    let passing = following.filter(|test| report.run.verdicts.get(test) == Some(&true));
+    confirming.map(|miss| &miss.test).chain(passing).filter(|test| !needy.contains(test)).collect()
 }
 
 /// Patches and reruns. False if the tests did not pass, and the files are as before.

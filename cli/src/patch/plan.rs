@@ -1,6 +1,6 @@
 //! Gathers a run's misses by the text that gave their locators, and plans a patch for each group.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use healing_locator::__tool::{
     log::{Outcome, Position},
@@ -104,6 +104,19 @@ fn urgency(miss: &Miss) -> (u8, bool, Option<i32>) {
     (standing, evidence.old.is_some() && evidence.models.is_empty(), thousandths)
 }
 
+/// What misses that are patched together have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key<'a> {
+    Text(NodeId),
+    Value(NodeId, &'a Locator),
+    /// A heal, and the check in the same test that its element is gone. Neither may be accepted alone.
+    Heal(&'a TestId, &'a Locator, &'a Locator),
+}
+
+fn in_test(miss: &Miss) -> Option<Key<'_>> {
+    Some(Key::Heal(&miss.test, &miss.attempt.lookup.locator, miss.new_locator()?))
+}
+
 /// Misses are of one locator if they have one site and value, or go back to one literal. A template
 /// joins those that it is to be repaired for, but each of its declines stays a question of its own.
 fn group(tracer: &Tracer, misses: &[Miss]) -> Vec<Vec<Miss>> {
@@ -111,12 +124,17 @@ fn group(tracer: &Tracer, misses: &[Miss]) -> Vec<Vec<Miss>> {
     for miss in misses {
         by_site.entry((&miss.attempt.lookup.locator, &miss.attempt.site.position)).or_default().push(miss);
     }
+    let may_find_none =
+        |miss: &&Miss| !miss.attempt.site.heals || miss.attempt.site.why_not.is_some() || miss.attempt.lookup.list;
+    let checked_for_absence: HashSet<_> = misses.iter().filter(may_find_none).filter_map(in_test).collect();
     let mut groups: Vec<Vec<Miss>> = Vec::new();
     let mut group_of = HashMap::new();
     for ((locator, _), misses) in by_site {
         let stands_alone = misses.iter().any(|miss| miss.new_locator().is_none() || miss.found_instead.is_some());
-        let keys = |node| [Some((node, Some(locator))), (!stands_alone).then_some((node, None))];
-        let keys: Vec<_> = misses.iter().filter_map(|miss| subject(tracer, miss)).flat_map(keys).flatten().collect();
+        let subjects = misses.iter().filter_map(|miss| subject(tracer, miss));
+        let mut keys: Vec<_> = subjects.flat_map(|node| [Key::Value(node, locator), Key::Text(node)]).collect();
+        keys.retain(|key| !(stands_alone && matches!(key, Key::Text(_))));
+        keys.extend(misses.iter().filter_map(|miss| in_test(miss)).filter(|key| checked_for_absence.contains(key)));
         let mut members: Vec<_> = misses.into_iter().cloned().collect();
         let joined: BTreeSet<usize> = keys.iter().filter_map(|key| group_of.get(key).copied()).collect();
         for &earlier in &joined {

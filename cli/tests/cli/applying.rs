@@ -80,9 +80,10 @@ fn a_branch_holds_the_patches_and_none_of_the_users_other_work() {
 #[test]
 fn auto_leaves_every_doubtful_heal_for_review() {
     type Doubt = fn(&mut Attempt);
-    let doubts: [(Doubt, &str); 5] = [
+    let doubts: [(Doubt, &str); 6] = [
         (|attempt| attempt.evidence.candidates[0].confidence = 0.949, "below 0.95"),
         (|attempt| attempt.evidence.models.push(ModelAnswer::default()), "a model chose it"),
+        (|attempt| attempt.outcome = Outcome::Healed { locator: css("p:nth-child(2)") }, "is fragile"),
         (|attempt| attempt.evidence.old = None, "no baseline"),
         (|attempt| attempt.test = "unfinished".into(), "unconfirmed"),
         (

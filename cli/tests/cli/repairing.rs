@@ -250,6 +250,19 @@ fn a_check_for_absence_is_patched_with_the_locator_that_healed() {
 }
 
 #[test]
+fn a_check_for_absence_that_followed_a_heal_is_one_entry_with_it() {
+    let source =
+        test_of(&[r##"c.find(By::Css("#new")).await?;"##, r##"assert!(c.find(By::Css("#new")).await.is_err());"##]);
+    let scratch = assert_becomes(&source, &[("#old", "#new")], |s| {
+        vec![
+            healed("saves", s.site(0), "#old", "#new"),
+            healed("saves", SiteInfo { heals: false, ..s.site(1) }, "#old", "#new"),
+        ]
+    });
+    assert_eq!(scratch.entries().len(), 1);
+}
+
+#[test]
 fn thirtyfours_constructor_stays_while_it_can_spell_the_locator() {
     for (old, was, new, written) in [
         (r#"By::Name("city")"#, css("[name=\"city\"]"), css("[name='town']"), r#"By::Name("town")"#),

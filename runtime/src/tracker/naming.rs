@@ -20,10 +20,10 @@ pub(crate) async fn current(package: Package, session: &Session) -> Arc<Test> {
     known.unwrap_or_else(|| {
         let process = Process::get(package);
         let name = env::var("NEXTEST_TEST_NAME").ok().or_else(|| spawning_function(&process.binary));
-        if name.is_none() && thread::current().name() == Some("main") && !scenario::are_watched() {
+        if name.is_none() && !scenario::are_watched() {
             process.log.warn(
-                "lookups outside a test share their baselines and get no verdict. \
-                 In a cucumber suite, put #[healing_locator] on the function that runs the features",
+                "some lookups belong to no test that can be seen, so they share their baselines and get no verdict. \
+                 Put #[healing_locator] on the test or, for cucumber, on the function that runs the features",
             );
         }
         let key = name.as_ref().map_or(session.id().into(), |name| format!("test {name}"));

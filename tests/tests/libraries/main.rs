@@ -5,6 +5,7 @@
 mod cucumber;
 mod examples;
 mod releases;
+mod spawned;
 mod thirtyfour;
 mod unserved;
 

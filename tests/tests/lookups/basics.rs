@@ -75,7 +75,7 @@ fn a_removed_element_and_another_screen_are_declined() {
     let stage = Stage::new("chrome");
     let stored = stage.record(&pay_page("pay"), "pays").stored();
     stage.show("<h1>Your basket</h1><p>Two ferns</p><button id=cancel>Cancel</button>");
-    stage.run("pays").declines(Reason::Removed).says("NoSuchElement").says("declined: removed").says("Best candidate");
+    stage.run("pays").declines(Reason::Removed).says("NoSuchElement").says("declined: removed").says("is taken");
     for (title, body) in [
         ("Shop", ""),
         ("Error", "<h1>Something went wrong</h1><button>Try again</button>"),

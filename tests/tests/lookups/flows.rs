@@ -18,7 +18,8 @@ fn a_variable_names_its_flow(stage: Stage) {
     show("Checkout", "next");
     stage.run("goes_on").passes_untouched();
     show("Secure checkout", "onward");
-    stage.run("goes_on").heals_to(&["onward"]);
+    stage.run("goes_on").declines(Reason::Unproven);
+    stage.run_with("goes_on", &[("HEAL_PROFILE", "aggressive")]).heals_to(&["onward"]);
     show("Returns", "onward");
     stage.run("goes_on").declines(Reason::OtherScreen).says("checkout_continue_button");
 }

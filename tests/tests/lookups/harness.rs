@@ -117,8 +117,7 @@ async fn has_a_small_window(c: Client) {
 #[test]
 fn tests_with_their_own_client_are_named_and_judged() {
     let stage = Stage::new("chrome");
-    let subjects =
-        ["above_tokio", "below_tokio", "only_its_page_object", "in_a_spawned_task", "only_its_page_object_in_a_task"];
+    let subjects = ["above_tokio", "below_tokio", "only_its_page_object", "in_a_spawned_task"];
     let run = stage.show(&pay_page("pay")).finish(&mut stage.command(&subjects));
     let successes = run.passes_untouched().records.iter().filter(|record| matches!(record, Record::Found { .. }));
     assert_eq!(successes.count(), subjects.len());
@@ -127,7 +126,7 @@ fn tests_with_their_own_client_are_named_and_judged() {
         let test = format!("harness::{subject}");
         assert!(run.succeeds().attempts().iter().any(|attempt| attempt.test == test), "{test}");
         let judged = run.records.contains(&Record::Verdict { test, passed: true });
-        assert_eq!(judged, !subject.starts_with("only_its_page_object"), "{subject}");
+        assert_eq!(judged, subject != "only_its_page_object", "{subject}");
     }
 
     stage.configure("profile = 3").show(&pay_page("pay")).run("above_tokio").passes_untouched().says("healing is off");
@@ -170,10 +169,4 @@ async fn in_a_spawned_task() -> Outcome {
     let browser = browser().await;
     let basket = Basket(browser.client().clone());
     tokio::spawn(async move { basket.pay().await }).await.unwrap()
-}
-
-#[tokio::test(flavor = "multi_thread")]
-#[ignore = "a subject"]
-async fn only_its_page_object_in_a_task() -> Outcome {
-    tokio::spawn(async { Basket(browser().await.client().clone()).pay().await }).await.unwrap()
 }

@@ -84,11 +84,7 @@ fn frames_windows_and_svg_heal(stage: Stage) {
         )
     };
     stage.record(&serve(["cvc", "pay", "ferns"]), "looks_everywhere");
-    stage.show(&serve(["code", "checkout", "first"])).run("looks_everywhere").heals_to(&[
-        "rect[aria-label='Ferns']",
-        "code",
-        "checkout",
-    ]);
+    stage.show(&serve(["code", "checkout", "first"])).run("looks_everywhere").heals_to(&["#first", "code", "checkout"]);
 }
 
 #[healing_locator::test]
@@ -236,22 +232,25 @@ async fn uses_a_wrapper(c: Client) -> Outcome {
 }
 
 #[test]
-fn shorthands_heal() {
-    let page = |[user, large, kind]: [&str; 3]| {
+fn shorthands_heal_but_not_to_another_option() {
+    let page = |[user, large, pot, kind]: [&str; 4]| {
         format!(
-            "<h1>Join</h1><form id=join onsubmit=\"did = this.elements[0].value + this.elements[1].selectedIndex; return false\">\
-             <label>User name <input name={user}></label><label>Size <select id=size><option value=s>Small</option>\
-             <option value={large}>Large</option></select></label><button {kind}>Join now</button></form>"
+            "<h1>Join</h1><form id=join onsubmit=\"did = [...new FormData(this).values()]; return false\">\
+             <label>User name <input name={user}></label>\
+             <label>Size <select id=size name=size><option>Small<option value=l>{large}</select></label>\
+             <label>Pot <select id=pot name=pot><option>None<option value={pot}>Clay</select></label>\
+             <button {kind}>Join now</button></form>"
         )
     };
     let stage = Stage::new("chrome");
-    stage.record(&page(["user", "size-l", "type=submit"]), "joins_by_shorthands");
-    let run = stage.show(&page(["login", "size_l", ""])).run("joins_by_shorthands");
-    let methods: Vec<_> = run.succeeds().attempts().iter().map(|attempt| attempt.site.method.as_str()).collect();
-    assert_eq!(methods, ["set_by_name", "select_by_value", "submit"]);
-    // The option that the test asks for is gone, and its neighbour must not stand in.
-    let without = page(["user", "size-xl", "type=submit"]).replace(">Large<", ">Extra large<");
-    stage.show(&without).run("joins_by_shorthands").fails().says("declined").never_says("healed");
+    let run = |parts| stage.show(&page(parts)).run("joins_by_shorthands");
+    run(["user", "Very large", "clay", "type=submit"]).passes_untouched();
+    let healed = run(["login", "Very Large", "clay", ""]);
+    let methods: Vec<_> = healed.succeeds().attempts().iter().map(|attempt| attempt.site.method.as_str()).collect();
+    assert_eq!(methods, ["set_by_name", "select_by_label", "submit"]);
+    // An option's words and its value are what the form sends.
+    run(["user", "Not very large", "clay", "type=submit"]).fails().says("declined").never_says("healed");
+    run(["user", "Very large", "steel", "type=submit"]).declines(Reason::MeaningChanged);
 }
 
 #[healing_locator::test]
@@ -259,8 +258,9 @@ fn shorthands_heal() {
 async fn joins_by_shorthands(c: Client) -> Outcome {
     open(&c).await?;
     let form = c.form(Locator::Id("join")).await?.set_by_name("user", "ann").await?;
-    c.find(Locator::Id("size")).await?.select_by_value("size-l").await?;
+    c.find(Locator::Id("size")).await?.select_by_label("Very large").await?;
+    c.find(Locator::Id("pot")).await?.select_by_value("clay").await?;
     form.submit().await?;
-    assert_eq!(did(&c).await, "ann1");
+    assert_eq!(did(&c).await, "ann,l,clay");
     Ok(())
 }

@@ -63,6 +63,7 @@ async fn query_with_filters(driver: WebDriver) -> Done {
     };
     let query = driver.query(By::Css(".action")).desc("save").wait(BRIEFLY, BRIEFLY).with_filter(is_button);
     let save = query.with_text(StringMatch::new("Save")).with_attributes([("data-state", "ready")]).single().await?;
+    save.click().await?;
     assert_eq!(save.text().await?, "Save");
     Ok(())
 }

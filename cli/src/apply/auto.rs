@@ -47,6 +47,7 @@ fn doubt(entry: &Entry) -> Option<&'static str> {
         (!entry.is_healed(), "it is only a suggestion"),
         (entry.was_chosen_by_model(), "a model chose it"),
         (entry.lacks_baseline(), "it has no baseline"),
+        (entry.unproven_heal().is_some(), "it is likely, but unproven"),
         (entry.confirmation() != Some(Confirmation::Confirmed), "it is unconfirmed"),
         (!is_sure, "its confidence is below 0.95"),
         (is_fragile(entry.new_locator()) && !is_fragile(Some(entry.old_locator())), "its new locator is fragile"),

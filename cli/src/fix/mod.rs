@@ -181,7 +181,7 @@ impl Sitting {
     fn patch<'r>(&mut self, report: &'r Report) -> Result<Vec<&'r Entry>> {
         let is_offered = |entry: &&Entry| !entry.lacks_baseline() || entry.was_accepted();
         let ready: Vec<_> = report.patchable().filter(is_offered).collect();
-        if ready.is_empty() || self.is_over() {
+        if ready.is_empty() || self.is_over() || self.reviewer.is_out_of_keys {
             return Ok(Vec::new());
         }
         step(&format!("Patches for {}", counted(ready.len(), "locator")))?;
@@ -193,6 +193,7 @@ impl Sitting {
         let mut tests = BTreeSet::new();
         for entry in patched {
             tests.extend(entry.misses.iter().map(|miss| miss.test.clone()));
+            tests.extend(entry.followers.iter().map(|follower| follower.test.clone()));
             let is_its = |locator: &Locator| entry.misses.iter().any(|miss| miss.attempt.lookup.locator == *locator);
             tests.extend(report.run.hits.iter().filter(|hit| is_its(&hit.lookup.locator)).map(|hit| hit.test.clone()));
         }

@@ -105,6 +105,12 @@ impl Entry {
         self.misses.iter().any(|miss| miss.attempt.evidence.old.is_none())
     }
 
+    /// What changed, where a likely candidate was used: under `aggressive`, or on a model's word.
+    pub fn unproven_heal(&self) -> Option<&str> {
+        let mut used = self.misses.iter().filter(|miss| miss.new_locator().is_some());
+        used.find_map(|miss| miss.attempt.evidence.unproven.as_deref())
+    }
+
     pub fn was_accepted(&self) -> bool {
         self.misses.iter().any(|miss| miss.attempt.evidence.accepted)
     }

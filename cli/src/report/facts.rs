@@ -119,6 +119,7 @@ impl Entry {
         let listed = self.listed();
         facts.extend(self.helper().map(|helper| ("looked up at", helper)));
         facts.extend(self.detail().map(|detail| ("why", detail.into())));
+        facts.extend(self.unproven_heal().map(|change| ("unproven", change.into())));
         facts.push(("tests", self.test_list()));
         facts.extend(self.other_sites.iter().map(|site| ("also at", format!("{}:{}", site.file, site.line))));
         facts.extend(self.lead().attempt.intent.purpose.clone().map(|purpose| ("intent", purpose)));
@@ -169,11 +170,18 @@ impl Entry {
                     "pick the right candidate in `cargo heal fix` or `cargo heal review`"
                 }
             }
+            // The engine ends a decline so where the element may only be out of sight.
+            (_, Some(decline)) if decline.detail.ends_with(" opens") => "if it is there, have the test open that first",
+            (_, Some(decline)) if decline.detail.ends_with(" further on") => {
+                "if it is further down the list, have the test scroll to it first"
+            }
             (_, Some(decline)) => advice(decline.reason),
             (Patch::Applied, _) => "the source has the new locator; run the tests again",
             (Patch::Withheld(_), _) => "this heal is not suggested; find the right element and edit the locator",
             (Patch::Manual(_) | Patch::None, _) => "if the successor is the right element, edit the locator by hand",
-            (Patch::Ready(_), _) if self.lacks_baseline() || self.was_chosen_by_model() => {
+            (Patch::Ready(_), _)
+                if self.lacks_baseline() || self.was_chosen_by_model() || self.unproven_heal().is_some() =>
+            {
                 "check this one closely in `cargo heal review`"
             }
             (Patch::Ready(_), _) => "patch it with `cargo heal fix`, `review` or `apply`",

@@ -47,6 +47,7 @@ fn section(report: &Report, entry: &Entry, with_next_step: bool) -> String {
     let weighed = entry.best().filter(|best| entry.is_about_best() && !best.signals.is_empty());
     notes.extend(weighed.map(|best| format!("confidence {}", confidence(best.confidence))));
     notes.extend(entry.was_chosen_by_model().then(|| "**chosen by a model**".into()));
+    notes.extend(entry.unproven_heal().map(|_| "**unproven**".into()));
     notes.extend(entry.lacks_baseline().then(|| "**no baseline**".into()));
     let mut text =
         format!("\n### {status} ({}): {}\n\n{}\n", entry.verdict(), span(&entry.locators()), notes.join(" · "));

@@ -59,7 +59,7 @@ impl Miss {
         };
         let Some(Choice { index, locator, .. }) = self.choices().into_iter().find(is_accepted) else { return };
         let (locator, evidence) = (locator.clone(), &mut self.attempt.evidence);
-        evidence.accepted = true;
+        (evidence.accepted, evidence.unproven) = (true, None);
         if matches!(self.attempt.outcome, Outcome::Declined(_)) {
             evidence.candidates[..=index].rotate_right(1);
             if let Some(capture) = &mut evidence.capture {

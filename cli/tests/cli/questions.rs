@@ -42,6 +42,29 @@ fn every_format_names_the_likely_candidate_and_what_changed() {
 }
 
 #[test]
+fn a_likely_candidate_that_healed_is_marked_in_every_format() {
+    let scratch = Scratch::new(&finding(&["#old"]));
+    let mut attempt = heal("saves", scratch.site(0), css("#old"), css("#new"));
+    attempt.evidence.unproven = Some("Save became Commit".into());
+    scratch.log([record(attempt), verdict("saves", true)]);
+    for format in FORMATS {
+        assert!(scratch.heal(&format!("report --format {format}")).contains("Save became Commit"), "{format}");
+    }
+    assert!(scratch.heal("apply --auto").ends_with("Nothing to apply.\n"));
+}
+
+#[test]
+fn a_control_that_may_be_out_of_sight_is_not_called_a_bug() {
+    let scratch = Scratch::new(&finding(&["#old"]));
+    for (hint, advice) in [("", "bug"), ("; it may be in the new, closed menu that More opens", "open that first")] {
+        let mut attempt = decline("saves", scratch.site(0), css("#old"), Reason::Removed);
+        attempt.outcome = Outcome::Declined(Decline::new(Reason::Removed, format!("it is gone{hint}")));
+        scratch.log([record(attempt)]);
+        assert!(scratch.entries()[0]["next_step"].as_str().unwrap().ends_with(advice));
+    }
+}
+
+#[test]
 fn one_key_accepts_a_likely_candidate_and_accept_all_does_not() {
     for (keys, expected) in [("a", "#new"), ("1", "#new"), ("2", "#old"), ("A", "#old"), ("s", "#old"), ("r", "#old")] {
         let scratch = one_likely();

@@ -102,7 +102,7 @@ fn heal_to(Target { capture, node, element, finding }: Target, attempt: &mut Att
     attempt.candidates = vec![Candidate { node, confidence, signals: signals.clone(), owner: None, barred: false }];
     attempt.evidence.candidates =
         vec![Contender { element, confidence, signals, taken_by: None, locator, node: Some(node) }];
-    attempt.evidence.accepted = true;
+    (attempt.evidence.accepted, attempt.evidence.unproven) = (true, None);
     (attempt.capture, attempt.nodes, attempt.findings) = (Some(capture), vec![node], vec![Some(finding.clone())]);
     attempt.standing = Standing::Heal(finding);
 }

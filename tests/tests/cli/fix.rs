@@ -66,7 +66,7 @@ fn a_red_suite_is_carried_to_green() {
     shop.show("/order", &order("Send invoice to customer")).show("/tools", &tools(&["Run", "Help", "Debug", "Stop"]));
 
     // With no answer, the unproven candidate is never used, whatever the profile.
-    fix(&shop, "asked_twice", "").exits_with(1).says("declined[unproven]").says("tests/shop.rs:9:15: Css(\"#send\")");
+    fix(&shop, "asked_twice", "").exits_with(1).says("declined[unproven]").says("tests/shop.rs:10:15: Css(\"#send\")");
     assert_eq!(shop.tests(), TESTS);
 
     // An answer outlasts its sitting, and a wrong typed locator is asked for again.
@@ -74,7 +74,7 @@ fn a_red_suite_is_carried_to_green() {
 
     // It holds for what was shown, and not for other words in the same place.
     shop.show("/order", &order("Send invoice to everyone"));
-    fix(&shop, "asked_twice", "q").exits_with(1).says("tests/shop.rs:9:15: Css(\"#send\")");
+    fix(&shop, "asked_twice", "q").exits_with(1).says("tests/shop.rs:10:15: Css(\"#send\")");
 
     shop.show("/order", &order("Send invoice to customer"));
     fs::remove_file(shop.dir().join("runs")).unwrap();

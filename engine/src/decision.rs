@@ -183,8 +183,10 @@ pub enum Reason {
     NoBaseline,
     /// A reviewer rejected this heal.
     Rejected,
-    /// A limit was passed, or the screen could not be captured.
+    /// The screen is too large or too deep.
     Limit,
+    /// The screen could not be captured: an alert is open, the browser is gone, or the script failed.
+    Unreadable,
 }
 
 impl Reason {
@@ -207,6 +209,7 @@ impl fmt::Display for Reason {
             Self::NoBaseline => "no baseline",
             Self::Rejected => "rejected by a reviewer",
             Self::Limit => "limit passed",
+            Self::Unreadable => "unreadable",
         })
     }
 }

@@ -249,6 +249,7 @@ fn advice(reason: Reason) -> &'static str {
             "check the locator; to record a baseline, run the test against a release where it passes, and commit `heal-baselines`"
         }
         Reason::Rejected => "edit the locator by hand; to allow the heal, delete its file in `heal-baselines/reviews`",
+        Reason::Unreadable => "mend what kept the screen from being read, and run the test again",
         Reason::Limit => "edit the locator by hand; `cargo heal doctor` checks the setup",
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use healing_locator_engine::decision::{Decline, Reason, Scope};
+use healing_locator_engine::decision::{Decline, Scope};
 
 use super::{Attempt, Lookup, Standing};
 use crate::{
@@ -55,7 +55,7 @@ pub(super) async fn take(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: b
 
 pub(super) fn give_up(lookup: &Lookup<'_>, attempt: &mut Attempt, error: &PageError) {
     attempt.start_again(lookup);
-    attempt.standing = Standing::Decline(Decline::new(Reason::Limit, error.to_string()));
+    attempt.standing = Standing::Decline(Decline::new(error.reason(), error.to_string()));
 }
 
 pub(super) async fn before_acting(lookup: &Lookup<'_>) -> SeenBefore {

@@ -7,7 +7,7 @@ mod screenshot;
 
 use std::fmt;
 
-use healing_locator_engine::{readers::appium::ReadError, screen::TreeError};
+use healing_locator_engine::{decision::Reason, readers::appium::ReadError, screen::TreeError};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
@@ -58,11 +58,14 @@ impl fmt::Display for PageError {
             Self::Driver(error) if error.message.contains("is not a valid selector") => {
                 f.write_str("a selector under [blank] in heal.toml is not valid CSS. Correct it")
             }
-            Self::Driver(error) if error.code.is_some() => {
+            Self::Driver(error) => {
                 let message: String = error.message.lines().next().unwrap_or_default().chars().take(200).collect();
-                write!(f, "the capture script failed with {message:?}. {CURE}")
+                if error.is("javascript error") {
+                    write!(f, "the capture script failed with {message:?}. {CURE}")
+                } else {
+                    write!(f, "the driver failed with {message:?}. Check that the browser is still running")
+                }
             }
-            Self::Driver(error) => write!(f, "{error}. Check that the browser is still running"),
             Self::Unrendered => f.write_str("screens leave out hidden inputs and elements that are never rendered"),
             Self::Appium(error) => {
                 let message: String = error.to_string().chars().take(200).collect();
@@ -77,6 +80,14 @@ impl fmt::Display for PageError {
 impl std::error::Error for PageError {}
 
 impl PageError {
+    /// The reason of the decline that it causes.
+    pub(crate) fn reason(&self) -> Reason {
+        match self {
+            Self::Limit(_) | Self::Source(ReadError::TooLarge) => Reason::Limit,
+            _ => Reason::Unreadable,
+        }
+    }
+
     /// Whether the page merely moved on while it was being read.
     pub(crate) fn is_passing(&self) -> bool {
         let (Self::Driver(error) | Self::Appium(error)) = self else { return false };

@@ -37,7 +37,7 @@ fn overwritten_built_ins_cost_one_warning(stage: Stage) {
         "healing_locator(off)",
     );
     stage.record(&pay_page("pay"), "finds_two").show(&(pay_page("checkout") + broken));
-    stage.run("finds_two").declines(Reason::Limit).says("NoSuchElement");
+    stage.run("finds_two").declines(Reason::Unreadable).says("NoSuchElement");
 }
 
 fn an_alert_that_opens_after_the_lookup_is_left_for_the_test(stage: Stage) {

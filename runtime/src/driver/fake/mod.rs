@@ -49,6 +49,7 @@ struct Browser {
     commands: Vec<&'static str>,
     /// The text of each element that was clicked.
     clicked: Vec<String>,
+    refusal: Option<Refusal>,
 }
 
 #[derive(Clone)]
@@ -74,6 +75,11 @@ impl Client {
     /// Changes the page, which makes its elements stale.
     pub fn show(&self, html: &str) {
         self.browser().page = Page::of(html);
+    }
+
+    /// Fails every later command of ours with this WebDriver error, or as a dead driver does.
+    pub fn refuse(&self, code: Option<&str>) {
+        self.browser().refusal = Some(Refusal { code: code.map(Into::into), message: "refused".into() });
     }
 
     pub async fn find(&self, locator: Locator<'_>) -> Outcome<Element> {
@@ -240,6 +246,9 @@ impl Connection for Client {
 
     fn send(&self, command: Command) -> Pending<'_, Result<Value, Refusal>> {
         let (mut browser, body) = (self.browser(), command.body.unwrap_or_default());
+        if let Some(refusal) = browser.refusal.clone() {
+            return Box::pin(std::future::ready(Err(refusal)));
+        }
         let call = body["script"].as_str().and_then(|script| script.rsplit_once("return ")).map(|(_, call)| call);
         let (name, reply) = match (command.path.as_str(), call) {
             ("screenshot", _) => ("screenshot", Some("UE5H".into())),

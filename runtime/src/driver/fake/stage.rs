@@ -79,7 +79,8 @@ impl Stage {
         let surroundings =
             Surroundings { package: "shop".into(), binary: "shop".into(), heal_dir, run_dir: run_dir.clone() };
         let process = Box::leak(Box::new(Process::new(self.dir(), Ok(self.config.clone()), surroundings)));
-        let browser = Browser { page: Page::of(&self.page.borrow()), commands: Vec::new(), clicked: Vec::new() };
+        let browser =
+            Browser { page: Page::of(&self.page.borrow()), commands: Vec::new(), clicked: Vec::new(), refusal: None };
         let capabilities = json!({ "browserName": "fake" });
         let client = Client { id: unique_name(), capabilities, browser: Arc::new(Mutex::new(browser)) };
 

@@ -82,3 +82,21 @@ fn another_error_than_a_miss_passes_through() {
     let run = Stage::new().show("<nav><a href='/help'>Help</a></nav>").run(looks_in_a_stale_element);
     assert_eq!((&run.result, run.attempts().len()), (&Err(Error::Stale), 0));
 }
+
+#[test]
+fn an_alert_or_a_lost_browser_is_no_limit() {
+    let stage = Stage::new();
+    stage.record(&pay_page("pay"), pays).show(&pay_page("checkout"));
+    for (code, cure) in [
+        (Some("unexpected alert open"), "Accept or dismiss it"),
+        (Some("invalid session id"), "the browser is still running"),
+        (None, "the browser is still running"),
+        (Some("javascript error"), "built-ins"),
+    ] {
+        let run = stage.run(async |c| {
+            c.refuse(code);
+            pays(c).await
+        });
+        run.declines(Reason::Unreadable).fails_with("no such element").fails_with(cure);
+    }
+}

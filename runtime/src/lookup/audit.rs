@@ -14,6 +14,7 @@ use super::{
     report::attach_screen,
 };
 use crate::{
+    config::Recording,
     driver::ElementId,
     files::unique_name,
     log::{Drift, Record, Screenshot},
@@ -50,8 +51,26 @@ pub(super) async fn compare(lookup: &Lookup<'_>, elements: &[ElementId], seen_be
     }
 }
 
+/// A refresh is about to forget what the locator used to find.
+pub(super) fn warn_before_refresh(lookup: &Lookup<'_>, capture: &Capture) {
+    if lookup.process.recording() != Recording::All {
+        return;
+    }
+    let Some((attempt, Drifted { found, .. })) = examine(lookup, capture.clone()) else { return };
+    let (Some((_, old)), position) = (&attempt.basis, lookup.site.position()) else { return };
+    lookup.process.log.warn(format!(
+        "{} at {}:{} still works, but now finds a different control: {}, not {}. \
+         Check the locator before you commit the new baseline",
+        lookup.id().locator,
+        position.file,
+        position.line,
+        Portrait::of(&capture.screen, found),
+        Portrait::of(&old.screen, old.nodes[0]),
+    ));
+}
+
 /// Proves as if the lookup had missed, and holds the result against what it found.
-pub(super) fn examine(lookup: &Lookup<'_>, capture: Capture) -> Option<(Attempt, Drifted)> {
+fn examine(lookup: &Lookup<'_>, capture: Capture) -> Option<(Attempt, Drifted)> {
     let found: NodeId = capture.marked.first().copied().flatten()?;
     let source =
         Source { recorded: recorded(lookup)?.clone(), exact: true, own: true, unfamiliar: false, borrowed: false };

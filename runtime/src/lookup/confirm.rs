@@ -52,8 +52,10 @@ pub(super) fn heal_to_check(lookup: &Lookup<'_>, state: &State) -> Option<Given>
 /// Contradicts the heal before a lookup that worked, if that one is on another screen than it used to be.
 pub(super) async fn landing(lookup: &Lookup<'_>, capture: &Capture, heal: &Given) {
     let Some(baseline) = stored_baseline(lookup) else { return };
-    let is_showing =
-        |capture: &Capture| Matching::new(&baseline.screen, &capture.screen, lookup.process.vocabulary()).same_screen();
+    let is_showing = |capture: &Capture| {
+        let known = capture.screen.as_known_to(&baseline.screen);
+        Matching::new(&baseline.screen, &known, lookup.process.vocabulary()).same_screen()
+    };
     if is_showing(capture) {
         return;
     }

@@ -40,11 +40,13 @@ pub(super) fn of(locator: &Locator, attempt: &Attempt, found: NodeId) -> Option<
         Standing::Decline(decline) if decline.reason == Reason::OtherScreen => return None,
         _ => None,
     };
-    if successor.is_some_and(|node| screen.subtree(node).contains(&found) || screen.subtree(found).contains(&node)) {
+    let is_other = |&node: &NodeId| !screen.subtree(node).contains(&found) && !screen.subtree(found).contains(&node);
+    if matches!(attempt.standing, Standing::Proven) && !successor.as_ref().is_some_and(is_other) {
         return None;
     }
     // Proof may doubt an element for the very term that now finds another.
-    let successor = successor.or_else(|| old.only_namesake_on(&known).filter(|&node| node != found));
+    let by_words = || old.only_namesake_on(&known).or_else(|| old.under_same_label_on(&known));
+    let successor = successor.filter(is_other).or_else(|| by_words().filter(is_other));
     let terms = terms(locator, None);
     let is_drift = if old.is_record_like(new) {
         // A position or a class means whichever record is there. An id means one.
@@ -58,9 +60,11 @@ pub(super) fn of(locator: &Locator, attempt: &Attempt, found: NodeId) -> Option<
         true
     } else {
         let by_position = terms.iter().any(|term| matches!(term.test, Test::Position));
+        let is_refuted = attempt.decline().is_some_and(|decline| decline.reason == Reason::MeaningChanged);
+        let does_another_job = is_refuted && !old.links_to_a_sibling_of(new);
         let was_another = new.only_namesake_on(old.0).is_some_and(|node| node != old.1);
         !differ_only_in_data(&old.words(), &new.words())
-            && (was_another || (old.is_control() && (by_position || old.leads_elsewhere_than(new))))
+            && (was_another || (old.is_control() && (by_position || does_another_job || old.leads_elsewhere_than(new))))
     };
     let whereabouts = |Element(screen, node)| {
         let portrait = Portrait::of(screen, node);
@@ -97,6 +101,24 @@ impl<'a> Element<'a> {
         };
         let mut namesakes = screen.subtree(0).filter(is_namesake);
         namesakes.next().filter(|_| namesakes.next().is_none())
+    }
+
+    /// The label just before a value.
+    fn label(self) -> Option<Self> {
+        let before = Element(self.0, self.0.children(self.0.parent(self.1)?).take_while(|&id| id < self.1).last()?);
+        let is_label = matches!(before.node().tag.as_str(), "dt" | "th" | "label") || before.node().text.ends_with(':');
+        (is_label && !self.is_control()).then_some(before)
+    }
+
+    /// The one value of another screen that has this one's tag and label.
+    fn under_same_label_on(self, screen: &Screen) -> Option<NodeId> {
+        let label = self.label()?.words();
+        let is_it = |&id: &NodeId| {
+            screen.node(id).tag == self.node().tag
+                && Element(screen, id).label().is_some_and(|its| its.words() == label)
+        };
+        let mut values = screen.subtree(0).filter(is_it);
+        values.next().filter(|_| values.next().is_none())
     }
 
     /// Whether both are the same part of a row of data. A list whose items are one control each is a menu.

@@ -99,6 +99,9 @@ async fn found(lookup: &Lookup<'_>, elements: Vec<ElementId>, prospect: Prospect
         if let (Ok(capture), Some(heal)) = (&capture, &prospect.heal) {
             confirm::landing(lookup, capture, heal).await;
         }
+        if let Ok(capture) = &capture {
+            audit::warn_before_refresh(lookup, capture);
+        }
         record::baseline(lookup, &prospect, capture);
     })
     .await;

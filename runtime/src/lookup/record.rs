@@ -1,13 +1,6 @@
 //! Counts a lookup that worked, and records its baseline. Counting is all that a recorded one costs.
 
-use healing_locator_engine::{
-    decide::Matching,
-    decision::{Question, Reason},
-    intent::Intent,
-    portrait::Portrait,
-};
-
-use super::{Attempt, Lookup, Standing, baselines::stored_baseline, capture::scope_node, confirm};
+use super::{Attempt, Lookup, Standing, capture::scope_node, confirm};
 use crate::{
     config::Recording,
     driver::ElementId,
@@ -91,9 +84,6 @@ pub(super) fn baseline(lookup: &Lookup<'_>, prospect: &Prospect, capture: Result
 fn store(lookup: &Lookup<'_>, occurrence: Occurrence, capture: Capture) {
     let Some(nodes) = capture.marked.into_iter().collect() else { return record_uncaptured(lookup, occurrence) };
     let baseline = Baseline { screen: capture.screen, nodes, scope: scope_node(capture.scope) };
-    if lookup.process.recording() == Recording::All {
-        warn_of_another_control(lookup, &baseline);
-    }
     lookup.test.record(lookup.process, occurrence, Some(&baseline));
 }
 
@@ -121,28 +111,4 @@ pub(super) fn wants_miss(lookup: &Lookup<'_>) -> bool {
     (lookup.turn.stored.is_none() || lookup.turn.may_check_absence())
         && !lookup.site.retry
         && lookup.test.state().ledger.wants(&lookup.turn, lookup.process.recording())
-}
-
-fn warn_of_another_control(lookup: &Lookup<'_>, new: &Baseline) {
-    let Some(old) = stored_baseline(lookup).filter(|_| !lookup.id().list) else { return };
-    let (was, is) = (old.nodes[0], new.nodes[0]);
-    let intent = Intent::default();
-    let terms = Question::new(&intent, lookup.profile());
-    let matching = Matching::new(&old.screen, &new.screen, lookup.process.vocabulary());
-    let refused = matching
-        .decide(was, &terms)
-        .outcome
-        .is_err_and(|decline| matches!(decline.reason, Reason::MeaningChanged | Reason::OtherScreen));
-    let (before, now) = (Portrait::of(&old.screen, was), Portrait::of(&new.screen, is));
-    let alike = (&before.tag, &before.name, &before.row) == (&now.tag, &now.name, &now.row);
-    if refused || (matching.successor(was) != Some(is) && !alike) {
-        let position = lookup.site.position();
-        lookup.process.log.warn(format!(
-            "{} at {}:{} still works, but now finds a different control: {now}, not {before}. \
-             Check the locator before you commit the new baseline",
-            lookup.id().locator,
-            position.file,
-            position.line
-        ));
-    }
 }

@@ -13,6 +13,8 @@ const MOST_TRIED: usize = 3;
 const SHORT: usize = 200;
 /// A screen up to this many bytes is easier to read whole.
 const SMALL_SCREEN: usize = 500;
+/// Only a larger one is worth writing as a diff from another page, which must then be kept for it.
+const LARGE_SCREEN: usize = 4_000;
 /// What one more diff in a chain costs, as bytes.
 const LINK_COST: usize = 40;
 
@@ -81,7 +83,7 @@ impl Store {
                 shelf.note(stored);
                 return Ok(recorded);
             }
-            choice = self.shortest_diff(&text, &candidates(shelf, former, &prefixes), shelf, choice);
+            choice = self.shortest_diff(&text, &candidates(shelf, former, &prefixes, text.len()), shelf, choice);
             if !shelf.ids.is_empty() && choice.as_ref().is_some_and(|choice| choice.cost() < SHORT.max(text.len() / 10))
             {
                 break;
@@ -125,7 +127,7 @@ impl Store {
 }
 
 /// The screens that may make a good base, the most promising first.
-fn candidates(shelf: &Shelf, former: Option<&str>, [page, shape]: &[String; 2]) -> Vec<String> {
+fn candidates(shelf: &Shelf, former: Option<&str>, [page, shape]: &[String; 2], size: usize) -> Vec<String> {
     let wholes = |prefix| shelf.starting(prefix).filter(|id| !ScreenId(id).is_diff()).take(MOST_TRIED);
     let last =
         shelf.last.iter().flat_map(|last| last.bases.first().into_iter().chain([&last.id]).chain(last.bases.last()));
@@ -135,7 +137,7 @@ fn candidates(shelf: &Shelf, former: Option<&str>, [page, shape]: &[String; 2]) 
         .chain(wholes(page))
         .chain(wholes(""))
     {
-        if !ids.iter().any(|known| known == id) {
+        if (size > LARGE_SCREEN || id.starts_with(page)) && !ids.iter().any(|known| known == id) {
             ids.push(id.to_owned());
         }
     }

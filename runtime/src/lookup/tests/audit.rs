@@ -60,6 +60,21 @@ fn a_locator_that_finds_another_column_has_drifted() {
 }
 
 #[test]
+fn an_id_that_passed_to_another_job_has_drifted() {
+    assert_eq!(
+        drifts("#main", "<button id='main'>Save</button>", "<button id='main'>Delete account</button>").len(),
+        1
+    );
+}
+
+#[test]
+fn a_value_under_another_label_has_drifted() {
+    let sums = |labels| repeated("<dl>{}</dl>", "<dt>{}</dt><dd>{n}9.00</dd>", labels);
+    let found = drifts("dd:nth-child(4)", &sums("Net Total"), &sums("Net Tax Total"));
+    assert!(matches!(&found[..], [drift] if drift.successor.as_ref().unwrap().name == "29.00"), "{found:?}");
+}
+
+#[test]
 fn other_data_is_no_drift() {
     let item = "<li><a href='/boats/{}'>{}</a></li>";
     for (selector, around, each) in [

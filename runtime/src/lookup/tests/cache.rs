@@ -53,11 +53,10 @@ proptest! {
 }
 
 #[test]
-#[ignore = "needs proof of the setting"]
 fn a_cached_heal_does_not_outlive_its_dialog_column_or_row() {
-    for part in 0..4 {
+    for (part, words) in WORDS.iter().enumerate().take(4) {
         let [warm, cold] = warm_and_cold(std::array::from_fn(|at| usize::from(at == part)));
-        assert!(warm == cold && warm.1.is_empty(), "{:?}: {warm:?}", WORDS[part][1]);
+        assert!(warm == cold && warm.1.is_empty(), "{:?}: {warm:?}", words[1]);
     }
 }
 

@@ -98,7 +98,6 @@ fn another_test_s_table_does_not_change_a_verdict() {
 }
 
 #[test]
-#[ignore = "needs proof of the setting"]
 fn a_section_that_is_still_loading_does_not_heal_to_another_s_button() {
     let section = |name: &str, content: &str| format!("<section><h2>{name}</h2>{content}</section>");
     let form = |id: &str| format!("<input aria-label='Name'/><button id='{id}'>Save</button>");

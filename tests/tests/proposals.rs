@@ -1,4 +1,4 @@
-//! Every locator that the engine proposes, tried in real browsers on awkward pages.
+//! Every locator that the engine proposes, and what it says that others find, tried in real browsers on awkward pages.
 
 use fantoccini::{Client, elements::Element, error::CmdError};
 use healing_locator::__tool::{
@@ -8,7 +8,7 @@ use healing_locator::__tool::{
 };
 use healing_locator_engine::{
     decision::Scope,
-    locator::{Kind, Locator, propose},
+    locator::{Kind, Locator, find, propose},
     screen::{Flags, NodeId, Screen},
 };
 use healing_locator_tests::{Server, html};
@@ -26,6 +26,30 @@ const HOSTILE: [&str; 12] = [
     "</p><b>&amp;",
     "größe 保存 😀",
     "/* no comment */",
+];
+
+/// Those that start with a slash or a parenthesis are XPath.
+const WRITTEN_BY_HAND: [&str; 20] = [
+    "ul > li:first-child span + button",
+    "main > ul:nth-of-type(2n+1):nth-last-of-type(-n+3) button",
+    "input:nth-child(2), #host ~ *, nav .go",
+    "main > :not(ul, label, input, a, [id])",
+    ":is(p, div):has(> b, > .go)",
+    "[title^=\"it's\"], [title$='SLASH\\\\' i], [class~='2nd']",
+    "[role=dialog] button:enabled",
+    r"#\31 \ starts-with\ a\ digit",
+    "//li[span='-']/button",
+    "//p[.='Cart 3'] | //p[text()='Inside']",
+    "//*[contains(text(), 'Cart')]/following-sibling::*[2]",
+    "(//ul)[last() - 1]/preceding::input[1]",
+    "//input[@id=//label[.='-']/@for]",
+    "//button[.='Go'][not(ancestor::nav)]/..",
+    "//ul[position() > 10]//text()[contains(., 'Edit')]/ancestor::*[2]",
+    "//*[local-name()='text'][starts-with(., 'No')]",
+    "//a[translate(normalize-space(), 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')=\"it's\"]",
+    "/html/body/main/*[count(//nav/preceding-sibling::*) + 1]",
+    "//*[contains(concat(' ', normalize-space(@class), ' '), ' go ') and @class!='x']",
+    "//label[.=concat(\"'both' \", '\"kinds\"', \"'\")]",
 ];
 
 /// Each element that has a `lang` is a target. No locator uses that attribute.
@@ -105,6 +129,17 @@ async fn assert_every_proposal_holds(kind: BrowserKind) {
                     faults.push(format!("{locator}: {:?}", found.map(|all| all.len())));
                 }
             }
+        }
+    }
+    for value in WRITTEN_BY_HAND {
+        let locator = Locator::new(if value.starts_with(['/', '(']) { Kind::XPath } else { Kind::Css }, value);
+        let mut live = Vec::new();
+        for element in find_all(client, Scope::Document, &locator).await.unwrap() {
+            live.push(node_of(client, &screen, &element).await);
+        }
+        let on_screen: Vec<_> = find(&locator, &screen, Scope::Document).unwrap().iter().map(|one| one.node).collect();
+        if live.is_empty() || on_screen != live {
+            faults.push(format!("{locator}: {live:?} on the page, {on_screen:?} on the screen"));
         }
     }
     browser.close().await;

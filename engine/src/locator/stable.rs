@@ -30,6 +30,9 @@ const WIRING: &str = "action ajax bind bs component confirm controller dismiss e
 /// More words of classes that may tell a state or an outcome.
 const OUTCOMES: &str = "complete completed danger done empty error failed inactive locked read ready saved success \
     unread warning";
+/// Attributes that only name or wire up an element, though a screen may not hold them or not all of them.
+const NAMING_ATTRS: &str = "action aria-describedby aria-labelledby class form formcontrolname href id name ng-click \
+    ng-model onclick role routerlink src ui-sref v-model wire:click wire:model";
 /// Words that frameworks use for one state.
 const SAME_STATES: [&str; 4] = [
     "active checked current selected",
@@ -91,6 +94,10 @@ pub(super) fn is_same_state(old: &str, new: &str) -> bool {
 pub(super) fn is_state_attr(name: &str, value: &str) -> bool {
     let is_flag = |rest: &str| matches!(value, "true" | "false") || rest.split('-').any(|word| is_among(STATES, word));
     is_among(STATE_ATTRS, name) || name.strip_prefix("data-").is_some_and(is_flag)
+}
+
+pub(super) fn is_naming_attr(name: &str) -> bool {
+    is_among(NAMING_ATTRS, name) || is_wiring(name) || crate::screen::TEST_ID_ATTRS.contains(&name)
 }
 
 pub(super) fn is_wiring(name: &str) -> bool {

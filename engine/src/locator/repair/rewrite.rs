@@ -159,7 +159,8 @@ impl Rewriter<'_> {
         }
     }
 
-    /// A guard does. So do a class that may be a state and the text of what is no control, while they hold.
+    /// A guard does, and an attribute that only the live page can check. So do a class that may be a state
+    /// and the text of what is no control, while they hold.
     fn asserts(&self, condition: &Condition, on: Option<NodeId>) -> bool {
         let (screen, target) = (self.usage.wanted.screen, self.usage.wanted.nodes[0]);
         let Rule::Test(test) = &condition.rule else { return is_guard(&condition.rule) };
@@ -172,6 +173,10 @@ impl Rewriter<'_> {
             Test::Class { name, .. } => stable::may_be_state(name) && holds(),
             Test::Attribute { name, value, .. } if name == "class" => {
                 value.split(' ').any(stable::may_be_state) && holds()
+            }
+            Test::Attribute { name, .. } if !stable::is_naming_attr(name) && !is_guard(&condition.rule) => {
+                let is_unknown = |id| test.holds(screen, id).is_none();
+                on.map_or_else(|| screen.ancestors(target).all(is_unknown), is_unknown)
             }
             Test::Text { .. } => on.is_some() && ElementKind::of(&node.role, &node.tag) == ElementKind::Text && holds(),
             _ => is_guard(&condition.rule),

@@ -93,7 +93,7 @@ impl Sitting {
         let in_doubt = |miss: &Miss| !miss.choices().is_empty() && miss.decline().is_none_or(|d| d.reason.is_doubt());
         let mut answered = self.ask(report, |miss| failing.contains(&miss.test) && in_doubt(miss))?;
         if answered.is_empty() && !self.is_over() {
-            let unexplained = self.to_audit(report, &failing);
+            let unexplained = self.choose_audits(report, &failing);
             if !unexplained.is_empty() {
                 step(&format!("Auditing {} that no broken locator explains", counted(unexplained.len(), "failure")))?;
                 return Ok(Some((unexplained, &AUDITING)));
@@ -148,7 +148,7 @@ impl Sitting {
         Ok(answered)
     }
 
-    fn to_audit(&mut self, report: &Report, failing: &BTreeSet<TestId>) -> BTreeSet<TestId> {
+    fn choose_audits(&mut self, report: &Report, failing: &BTreeSet<TestId>) -> BTreeSet<TestId> {
         let explains = |miss: &&Miss| {
             miss.confirmation.is_none() && miss.decline().is_none_or(|decline| decline.reason != Reason::OtherScreen)
         };

@@ -43,12 +43,15 @@ pub(super) struct Rank {
     last: Option<i64>,
 }
 
+/// A path, by its address, and what it found.
+type Known = (*const Step, Rc<[Found]>);
+
 pub(super) struct Finder<'a> {
     pub tree: Tree<'a>,
     /// Whether to leave every position open, since elements that a screen omits may have shifted them.
     pub ignores_positions: bool,
-    /// What the paths from the root inside predicates found, by their address.
-    absolute: RefCell<Vec<(*const Step, Rc<[Found]>)>>,
+    /// What the paths from the root inside predicates found.
+    absolute: RefCell<Vec<Known>>,
 }
 
 impl<'a> Finder<'a> {

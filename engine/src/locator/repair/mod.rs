@@ -6,6 +6,7 @@
 mod counterpart;
 mod edits;
 mod likeness;
+mod respell;
 mod rewrite;
 mod survey;
 
@@ -132,7 +133,7 @@ impl Use<'_> {
                 base.get_or_insert_with(|| locator.clone());
             }
             if fit > Fit::Wide && cost < edits::NAMELESS {
-                let spellings = [edits::whatever_the_spacing(&locator), Some(locator)].into_iter().rev().flatten();
+                let spellings = [respell::whatever_the_spacing(&locator), Some(locator)].into_iter().rev().flatten();
                 if cost < edits::LOSSY { &mut mended } else { &mut lossy }.extend(spellings);
             }
             if mended.len() >= MOST_MENDED {

@@ -68,4 +68,13 @@ fn a_query_heals_only_to_what_passes_its_filters() {
         .never_says("healed ");
 
     suite.heal(&["locators"]).succeeds().says("check for absence");
+
+    // Once a locator has healed, a check that it is gone must look for its successor too.
+    let leaves = |button: &str| {
+        let body = format!("<p>We use cookies.</p><button {button}>Dismiss</button><a href=/more>More</a>");
+        suite.show("/notice", "Notice", &body).test("leaves_")
+    };
+    leaves("id=dismiss onclick=this.remove()").succeeds();
+    leaves("id=close onclick=this.remove()").succeeds().says("healed");
+    leaves("id=close").fails().says("it is still there");
 }

@@ -85,3 +85,11 @@ async fn query_for_absence(driver: WebDriver) -> Done {
     assert_eq!(driver.source().await?.contains("id=\"export\""), is_old);
     Ok(())
 }
+
+#[healing_locator::test]
+async fn leaves_when_clicked(driver: WebDriver) -> Done {
+    open(&driver, "/notice").await?;
+    driver.find(By::Id("dismiss")).await?.click().await?;
+    assert!(driver.query(By::Id("dismiss")).nowait().not_exists().await?, "it is still there");
+    driver.query(By::Id("dismiss")).wait(BRIEFLY, BRIEFLY).wait_until_gone().await
+}

@@ -147,7 +147,10 @@ fn the_runners_verdict_settles_a_last_miss() {
         UNMARKED.replace("save(browser.client()).await.unwrap();", "assert!(save(browser.client()).await.is_err());");
     let shop = Shop::new("cli-last-miss", &tests);
     shop.show("/order", "");
-    let stored = || shop.stored().into_iter().map(|(_, text)| text).collect::<Vec<_>>();
+    let stored = || {
+        let tests = shop.stored().into_iter().filter(|(path, _)| path.starts_with("tests"));
+        tests.map(|(_, text)| text).collect::<Vec<_>>()
+    };
     Run::of(shop.command(cargo_heal()).arg("test").env("PANIC", "1")).exits_with(1);
     let [passed] = &stored()[..] else { panic!("{:?}", stored()) };
     assert!(passed.contains(r#""test":"a""#) && passed.contains(r#""missed":true"#) && !passed.contains("unjudged"));

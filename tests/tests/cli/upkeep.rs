@@ -54,12 +54,15 @@ fn refresh_records_anew_and_reports_a_locator_that_finds_another_control() {
 
 #[test]
 fn doctor_names_each_fault_and_its_cure() {
-    let shop = Shop::new("cli-doctor", "");
+    let shop = healing_locator_tests::Scratch::new("cli-doctor");
     shop.heal(&["doctor"]).succeeds().says("its screen can be captured").says("All is well");
 
     shop.write("heal-baselines/tests/shop/saves.json", "<<<<<<< ours\n");
     Run::of(
-        shop.command(cargo_heal()).arg("doctor").env("PATH", std::path::Path::new(env!("CARGO")).parent().unwrap()),
+        shop.command(cargo_heal())
+            .arg("doctor")
+            .env("HEAL_BROWSER", "chrome")
+            .env("PATH", std::path::Path::new(env!("CARGO")).parent().unwrap()),
     )
     .says("merge conflict markers")
     .says("no chromedriver is on PATH")

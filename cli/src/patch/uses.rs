@@ -12,7 +12,7 @@ use healing_locator::__tool::{
 };
 use healing_locator_engine::{
     intent::Action,
-    locator::{self, Locator, Target, Use},
+    locator::{self, Locator, Target, Test, Use},
     screen::Screen,
 };
 
@@ -199,7 +199,9 @@ impl Checker<'_> {
                     Use { locator: old, wanted, baseline: Some(wanted), list: hit.lookup.list, action: Action::Read }
                         .is_served_by(new)
                 };
-                if !self.screens.of_hit(hit).is_some_and(|baselines| baselines.iter().all(serves)) {
+                if !keeps_a_name(old, new)
+                    || !self.screens.of_hit(hit).is_some_and(|baselines| baselines.iter().all(serves))
+                {
                     let (at, test) = (tracer.source.whereabouts(site), &hit.test.name);
                     return Err(format!(
                         "conflict: {subject} still works at {at}, in {test}, and no repair serves both; give each use a locator of its own"
@@ -283,6 +285,18 @@ impl Checker<'_> {
         let is_watched = |site: &SiteInfo| self.tracer.nodes.get(&site.position) == Some(&node);
         siblings.peek().is_some() && !siblings.any(is_watched)
     }
+}
+
+/// A locator that works may be repaired along with one that broke, but not replaced.
+fn keeps_a_name(old: &Locator, new: &Locator) -> bool {
+    let names = |locator| {
+        let tests = locator::terms(locator, None).into_iter().map(|term| term.test);
+        Vec::from_iter(
+            tests.filter(|test| !matches!(test, Test::Tag(_))).filter_map(|test| test.value().map(String::from)),
+        )
+    };
+    let kept = names(new);
+    names(old).iter().any(|name| kept.contains(name))
 }
 
 /// Whether two function paths are one, or methods of one type.

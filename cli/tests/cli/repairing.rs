@@ -204,6 +204,11 @@ fn a_locator_that_still_works_elsewhere_is_patched_only_if_it_finds_the_same_the
     assert_becomes(&source, &[(was, ".serious")], log(old));
     let with_warning = "<p class='serious'/><input x='' class='button serious'/>";
     assert_stays(&source.replace(".serious", was), "no repair serves both", log(with_warning));
+    assert_stays(&source.replace(".serious", ".save"), "no repair serves both", |s| {
+        let (old, new) = ("<button x='' class='save'>Save</button>", "<button x='' id='store'>Save</button>");
+        let healed = heal("saves", s.site(0), css(".save"), css("#store"));
+        vec![seen(s, healed, old, new), worked(s, "other", s.site(0), ".save", old)]
+    });
 }
 
 #[test]

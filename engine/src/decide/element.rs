@@ -17,11 +17,12 @@ const SUREST: f32 = 0.999;
 const MATCHED: f32 = 0.75;
 const WELL_MATCHED: f32 = 0.90;
 /// Below this, a candidate is not worth a model's or a reviewer's time, unless it stands in the element's place.
-const FAINT: f32 = 0.02;
+/// A redesign leaves less to go by, so half of it will do there.
+const FAINT: f32 = 0.08;
 /// Below this, a candidate that another old element wants is that element's.
 const TAKEN: f32 = 0.15;
 /// These are in every breakdown, present or not.
-const ALWAYS_SHOWN: [Signal; 5] = [Signal::Name, Signal::Type, Signal::Parent, Signal::Neighbours, Signal::Geometry];
+const ALWAYS_SHOWN: [Signal; 5] = [Signal::Name, Signal::Type, Signal::Parent, Signal::Sibling, Signal::Geometry];
 
 pub fn decide(screens: &Screens<'_>, other_screen: Option<&str>, sought: NodeId, question: &Question<'_>) -> Decision {
     let in_scope = |new| question.scope.holds(screens.new.tree.screen, new);
@@ -33,7 +34,11 @@ pub fn decide(screens: &Screens<'_>, other_screen: Option<&str>, sought: NodeId,
     };
     let has_merit = |contender: &Contender, all: &[Contender]| {
         let is_free = contender.evidence.mismatch.is_none() && owner(screens, target, contender).is_none();
-        is_free && (confidence(contender, all) >= FAINT || stands_in_place(contender))
+        let confidence = confidence(contender, all);
+        is_free
+            && (confidence >= FAINT
+                || stands_in_place(contender)
+                || (confidence >= FAINT / 2.0 && is_redesign(screens)))
     };
     if let Some(best) = contenders.iter().position(|contender| has_merit(contender, &contenders)) {
         contenders[..=best].rotate_right(1);
@@ -63,18 +68,32 @@ pub fn decide(screens: &Screens<'_>, other_screen: Option<&str>, sought: NodeId,
     let verdict = claim.check(candidates[0].node);
     // A redesign changes how many there are of everything, so there a twin's place still makes it likely.
     let (twins, verdict) = match twins_changed(screens, target, best) {
-        Some(twins) if is_matched && is_redesign(screens) => (None, verdict.and(|| Verdict::Likely(twins.detail))),
+        Some(twins) if is_redesign(screens) => (None, verdict.and(|| Verdict::Likely(twins.detail))),
         twins => (twins, verdict),
     };
     candidates[0].barred = matches!(verdict, Verdict::Refuted(_));
+    let mut is_contested = false;
     if !is_matched || verdict != Verdict::Sure || twins.is_some() {
         for (candidate, contender) in candidates.iter_mut().zip(&contenders).skip(1) {
             candidate.barred = contender.evidence.mismatch.is_some()
                 || candidate.owner.is_some()
-                || matches!(claim.check(candidate.node), Verdict::Refuted(_));
+                || match claim.check(candidate.node) {
+                    Verdict::Refuted(_) => true,
+                    other => {
+                        // One that is unproven takes nothing from one that is proven.
+                        is_contested |=
+                            (other == Verdict::Sure || verdict != Verdict::Sure) && candidate.confidence >= TAKEN;
+                        false
+                    }
+                };
         }
     }
-    let ambiguity = || twins.or_else(|| ambiguity(screens, target, best, &candidates).filter(|_| !is_matched));
+    let ambiguity = || {
+        twins.or_else(|| {
+            ambiguity(screens, target, best, &candidates[..if is_contested { candidates.len() } else { 1 }])
+                .filter(|_| !is_matched)
+        })
+    };
     let (outcome, unproven) = match (verdict, candidates[0].node) {
         (Verdict::Refuted(decline), _) => (Err(decline), None),
         (verdict, node) => match ambiguity() {
@@ -109,14 +128,17 @@ fn conclude(
 
 /// Whether a new element of the old one's kind stands between the same neighbours.
 fn stands_in_place(contender: &Contender) -> bool {
-    contender.evidence.get(Signal::Neighbours) >= 0.85 && contender.evidence.get(Signal::OtherType) == 0.0
+    contender.evidence.get(Signal::Neighbours) == 1.0 && contender.evidence.get(Signal::OtherType) == 0.0
 }
 
 /// The other old element that a candidate is clearly the successor of.
 pub fn owner(screens: &Screens<'_>, target: NodeId, contender: &Contender) -> Option<NodeId> {
     let partner = Some(screens.new.partners[contender.node]).filter(|&old| old != NONE && old != target);
     let rival = contender.rivals.first().filter(|rival| rival.strength(&screens.weights) > 0.0).map(|rival| rival.by);
-    partner.or(rival).filter(|_| contender.probability < TAKEN)
+    // A partner that is no rival for it has been merged with the target.
+    let is_shared =
+        |&old: &NodeId| contender.probability >= FAINT / 2.0 && contender.rivals.iter().all(|rival| rival.by != old);
+    partner.filter(|old| !is_shared(old)).or(rival).filter(|_| contender.probability < TAKEN)
 }
 
 /// A contender as reports show it. It is barred until proof has seen it.
@@ -143,9 +165,7 @@ fn ambiguity(screens: &Screens<'_>, target: NodeId, best: &Contender, candidates
     let (first, tree) = (&candidates[0], &screens.new.tree);
     let (was, is) = (|| screens.old.portrait(target), || screens.new.portrait(first.node));
     let is_close = |other: &&Candidate| {
-        !other.barred
-            && !are_one(tree, first.node, other.node)
-            && other.confidence > (first.confidence / 2.0).max(TAKEN)
+        !other.barred && !tree.are_kin(first.node, other.node) && other.confidence > first.confidence * 0.6
     };
     let detail = match candidates.iter().find(is_close) {
         Some(second) => format!(

@@ -1,8 +1,8 @@
 //! A lookup's baseline against the screen that is showing.
 
-use super::Matching;
+use super::{Matching, Members};
 use crate::{
-    decision::{Candidate, Decline, Question, Reason, Scope},
+    decision::{Candidate, Decline, Profile, Question, Reason, Scope},
     screen::{NodeId, Screen, ScreenBuilder},
     words::Vocabulary,
 };
@@ -29,7 +29,7 @@ pub struct Judgement {
     pub outcome: Result<Vec<NodeId>, Decline>,
     /// As in a [`Decision`](crate::decision::Decision). For a list, its weakest member.
     pub candidates: Vec<Candidate>,
-    /// What is unproven, where the verdict is likely.
+    /// What is unproven, where the verdict is likely. A likely list is in `outcome`, and may only be suggested.
     pub unproven: Option<String>,
     /// Whether the recorded screen is the one that is showing.
     pub is_showing: bool,
@@ -85,7 +85,7 @@ fn decide(matching: &Matching<'_>, targets: &[NodeId], is_list: bool, question: 
             let decision = matching.decide(*target, question);
             (decision.outcome.map(|node| vec![node]), decision.candidates, decision.unproven)
         }
-        _ => match matching.decide_list(targets, question) {
+        _ => match list(matching, targets, question) {
             Ok(list) => {
                 let nodes = list.members.iter().map(|member| member.node).collect();
                 let weakest = list.members.into_iter().min_by(|a, b| a.confidence.total_cmp(&b.confidence));
@@ -95,6 +95,14 @@ fn decide(matching: &Matching<'_>, targets: &[NodeId], is_list: bool, question: 
         },
     };
     Judgement { outcome, candidates, unproven, is_showing: true, likeness: 1.0 }
+}
+
+/// A list that is only likely is returned under every profile, with what is unproven, so that it can be suggested.
+fn list(matching: &Matching<'_>, targets: &[NodeId], question: &Question<'_>) -> Result<Members, Decline> {
+    let under = |profile| matching.decide_list(targets, &Question { profile, ..*question });
+    let strict = if question.profile == Profile::Aggressive { Profile::Balanced } else { question.profile };
+    under(strict)
+        .or_else(|decline| under(Profile::Aggressive).ok().filter(|list| list.unproven.is_some()).ok_or(decline))
 }
 
 /// A subtree as a screen of its own, with its corner at the origin.

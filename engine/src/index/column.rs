@@ -1,6 +1,6 @@
 //! Which column of a table an element is in.
 
-use super::{survey::TABLE, tree::Tree};
+use super::tree::Tree;
 use crate::screen::NodeId;
 
 /// How many levels above an element its cell may be, and above a row its table.
@@ -10,7 +10,7 @@ const HEAD: usize = 12;
 
 /// The header of the column that a node is in.
 pub fn header(tree: &Tree<'_>, id: NodeId) -> Option<NodeId> {
-    if tree.infos[id].region != TABLE {
+    if !tree.infos[id].is_in_table {
         return None;
     }
     let role = |id: NodeId| tree.nodes[id].role.as_bytes();

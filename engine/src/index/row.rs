@@ -166,17 +166,8 @@ fn telling_attr(tree: &Tree<'_>, root: NodeId) -> Option<usize> {
 fn telling_texts(index: &Index<'_>, root: NodeId, unit: NodeId) -> Vec<NodeId> {
     let tree = &index.tree;
     let is_container = tree.infos[unit].unit == NONE;
-    let is_number = |id: NodeId| index.facts(id).labels.first().is_some_and(|label| label.letters == 0);
-    // Numbers side by side, such as days or pages, are a series of their own.
-    let is_peer = |other: NodeId| {
-        (tree.infos[other].path == tree.infos[unit].path || tree.infos[other].kind.is_control())
-            && tree.infos[unit].kind.is_control()
-            && is_number(unit)
-            && is_number(other)
-    };
     let tells = |&other: &NodeId| {
-        !is_peer(other)
-            && (is_container || !tree.holds(unit, other))
+        (is_container || !tree.holds(unit, other))
             && (!tree.holds(other, unit) || !tree.nodes[other].text.is_empty())
             && !tree.has_twin(other)
             && may_be_key(index, other, unit)
@@ -202,7 +193,12 @@ fn may_be_key(index: &Index<'_>, key: NodeId, unit: NodeId) -> bool {
     let is_action = matches!(index.tree.infos[key].kind, Kind::Press) && !facts.shows_text && key > unit;
     let is_clock =
         facts.labels.first().is_some_and(|label| label.letters == 0) && index.tree.label(key).matches(':').count() > 1;
-    facts.is_named() && !is_clock && (!is_action || facts.labels[0].has_number())
+    // Numbers side by side, such as days or pages, are a series of their own.
+    let (tree, is_number) =
+        (&index.tree, |id: NodeId| index.facts(id).labels.first().is_some_and(|label| label.letters == 0));
+    let is_alike = tree.infos[key].path == tree.infos[unit].path || tree.infos[key].kind.is_control();
+    let is_peer = is_alike && tree.infos[unit].kind.is_control() && is_number(unit) && is_number(key);
+    facts.is_named() && !is_clock && !is_peer && (!is_action || facts.labels[0].has_number())
 }
 
 /// The widest subtree around a node that is still its own row.

@@ -74,7 +74,9 @@ pub fn setting<'a>(index: &Index<'a>, id: NodeId) -> Vec<Name<'a>> {
         let own = &tree.nodes[node].text;
         let text =
             if place == Place::Section && !own.is_empty() { Cow::Borrowed(own.as_str()) } else { tree.label(node) };
+        let is_own_label = matches!(place, Place::Card | Place::Message) && text == tree.nodes[unit].name;
         if text.chars().any(char::is_alphanumeric)
+            && !is_own_label
             && !main.is_some_and(|main| tree.holds(main, node))
             && !tree.holds(unit, node)
             && names.iter().all(|known| known.node != node)

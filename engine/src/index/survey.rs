@@ -10,9 +10,6 @@ use crate::{
     table::{Table, hash, mix},
 };
 
-/// The region of what is in a table.
-pub const TABLE: u8 = 1;
-
 /// A link or button with this many texts is a card, whose texts are units of their own.
 const CARD_TEXTS: u8 = 4;
 
@@ -26,10 +23,10 @@ pub fn infos(screen: &Screen) -> Box<[NodeInfo]> {
     while id < count {
         let node = &nodes[id];
         let (end, tag) = (screen.subtree(id).end, hash(&node.tag));
-        let (mut path, mut layer, mut region, mut index, mut parent) = (0, NONE, 0, 0, NONE);
+        let (mut path, mut layer, mut is_in_table, mut index, mut parent) = (0, NONE, false, 0, NONE);
         if let Some(above) = screen.parent(id) {
             let info = &mut infos[above];
-            (path, layer, region, index, parent) = (info.path, info.layer, info.region, info.children, above);
+            (path, layer, is_in_table, index, parent) = (info.path, info.layer, info.is_in_table, info.children, above);
             info.children += 1;
         }
         let look = visible_attrs(node);
@@ -40,7 +37,7 @@ pub fn infos(screen: &Screen) -> Box<[NodeInfo]> {
             shown: !node.flags.has(Flags::HIDDEN)
                 || (is_file_field(node) && infos.get(parent).is_some_and(|it| it.shown)),
             layer: if layer == NONE && node.flags.has(Flags::LAYER) { id } else { layer },
-            region: own_region(&node.role).unwrap_or(region),
+            is_in_table: is_in_table || matches!(node.role.as_bytes(), b"table" | b"grid"),
             path: mix(path, tag),
             shape: tag,
             has_text: !node.text.is_empty(),
@@ -67,21 +64,6 @@ pub fn infos(screen: &Screen) -> Box<[NodeInfo]> {
 /// A file field takes its file while hidden, and mostly is hidden behind a label or button.
 fn is_file_field(node: &Node) -> bool {
     node.tag == "input" && node.attr("type").is_some_and(|kind| kind.eq_ignore_ascii_case("file"))
-}
-
-fn own_region(role: &str) -> Option<u8> {
-    Some(match role.as_bytes() {
-        b"table" | b"grid" => TABLE,
-        b"banner" => 2,
-        b"navigation" => 3,
-        b"complementary" => 4,
-        b"contentinfo" => 5,
-        b"menu" => 6,
-        b"menubar" => 7,
-        b"toolbar" => 8,
-        b"tablist" => 9,
-        _ => return None,
-    })
 }
 
 /// A hash of the attributes that show, and whether one is an icon.

@@ -37,8 +37,7 @@ pub struct NodeInfo {
     pub rank: usize,
     /// The root of the dialog that it is in, or `NONE`.
     pub layer: NodeId,
-    /// A number for the role of the nearest landmark, menu, toolbar or table around it; 0 if there is none.
-    pub region: u8,
+    pub is_in_table: bool,
     /// Its place among its parent's children, and how many children it has.
     pub index: u32,
     pub children: u32,

@@ -65,8 +65,14 @@ fn are_merged(screens: &Screens<'_>, target: NodeId, rival: NodeId, new: NodeId)
     if tree.drawn_input(target) == Some(rival) || tree.drawn_input(rival) == Some(target) {
         return screens.new.tree.drawn_input(screens.new.tree.infos[new].parent.min(new)).is_none();
     }
+    let is_rebuilt =
+        tree.infos[rival].path != screens.new.tree.infos[new].path && screens.new.tree.infos[new].end - new > 2;
     let (Some(a), Some(b)) = (screens.old.facts(target).labels.first(), screens.old.facts(rival).labels.first()) else {
-        return false;
+        // An arrow without words, and the words beside it.
+        let is_arrow = tree.infos[target].only_pointer && screens.old.facts(target).labels.is_empty();
+        let is_beside = tree.infos[target].rank.abs_diff(tree.infos[rival].rank) == 1
+            && tree.ranks(tree.meeting(target, rival)).len() <= 3;
+        return is_rebuilt && is_arrow && is_beside && screens.new.partners[new] == rival;
     };
     let is_within = |part: &Phrase| {
         screens.new.facts(new).labels.iter().any(|whole| {
@@ -74,9 +80,8 @@ fn are_merged(screens: &Screens<'_>, target: NodeId, rival: NodeId, new: NodeId)
             overlap.shared >= overlap.first && overlap.second > overlap.first
         })
     };
-    let has_parts = screens.new.tree.infos[new].end - new > 2 && screens.new.facts(new).shows_text;
-    has_parts
-        && tree.infos[rival].path != screens.new.tree.infos[new].path
+    is_rebuilt
+        && screens.new.facts(new).shows_text
         && (tree.are_kin(target, rival) || a.overlap(b).swapped)
         && tree.ranks(tree.meeting(target, rival)).len() <= 6
         && is_within(a)

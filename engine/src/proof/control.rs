@@ -37,12 +37,17 @@ pub(super) fn check(case: &Case<'_>, old: NodeId, new: NodeId) -> Verdict {
         Some(Edit::Extended) if is_named_alike || is_merged(case) => return Verdict::Sure,
         // A tooltip describes, so a redesign makes it longer or shorter than a label.
         Some(Edit::Extended) if !(a.shows_text && b.shows_text) && case.is_redesign() => return Verdict::Sure,
-        _ if selects_row(case.old, old, &case.claim.setting) && selects_row(case.new, new, &case.new_setting) => {
+        _ if selects_row(case.old, old) && selects_row(case.new, new) => {
             return Verdict::Sure;
         }
-        // The label of a field describes it, and may well mention deleting.
+        // The label of a field, and the tooltip of any input, describes it and may well mention deleting.
         Some(Edit::Contradicted(Conflict::Destructive | Conflict::Reach))
-            if case.old.tree.infos[old].kind == Kind::Field => {}
+            if case.old.tree.infos[old].kind == Kind::Field
+                || (case.old.tree.infos[old].kind.is_input() && nodes.0.attr("title") == Some(&nodes.0.name)) => {}
+        // Among other new words, another number may be a count that a redesign shows otherwise.
+        Some(Edit::Contradicted(Conflict::Number))
+            if a.labels.first().map(|it| it.letters) != b.labels.first().map(|it| it.letters) && case.is_redesign() => {
+        }
         Some(Edit::Contradicted(conflict)) => return changed(case, &before, &now, Some(conflict)),
         _ => {}
     }
@@ -150,7 +155,7 @@ fn closest_edit(
     let closest =
         counted.filter(|(.., old, new)| has_words(old) == has_words(new)).map(|(.., old, new)| edit(old, new)).min()?;
     Some(match names {
-        Some(contradicted @ Edit::Contradicted(_)) if !closest.is_harmless() => contradicted,
+        Some(names) if !closest.is_harmless() => names,
         _ => closest,
     })
 }
@@ -209,7 +214,7 @@ fn pictures(icon: &Phrase, worded: &Facts) -> bool {
 }
 
 /// A checkbox that opens a row of a table or list, and is its only one, selects that row whatever it is called.
-fn selects_row(index: &Index<'_>, id: NodeId, setting: &[Name<'_>]) -> bool {
+fn selects_row(index: &Index<'_>, id: NodeId) -> bool {
     let (tree, Some(row)) = (
         &index.tree,
         std::iter::once(id).chain(index.tree.screen.ancestors(id)).take(6).find(|&it| index.tree.ranks(it).len() > 2),
@@ -217,7 +222,7 @@ fn selects_row(index: &Index<'_>, id: NodeId, setting: &[Name<'_>]) -> bool {
         return false;
     };
     let mut toggles = tree.units_in(row).iter().filter(|&&unit| tree.infos[unit].kind == Kind::Toggle);
-    let key = setting.iter().find(|name| name.place == Place::Row);
+
     let has_own_words = index
         .tree
         .units_in(row)
@@ -227,7 +232,7 @@ fn selects_row(index: &Index<'_>, id: NodeId, setting: &[Name<'_>]) -> bool {
         && tree.units_in(row).first() == Some(&id)
         && toggles.nth(1).is_none()
         && !has_own_words
-        && key.is_some()
+        && index.row(id).is_some()
 }
 
 /// Whether one is an input without a label, and its row or column stands for one on both screens.

@@ -29,6 +29,14 @@ pub(super) fn check(case: &Case<'_>) -> Verdict {
         Verdict::of_all(lost, |name| {
             let usurper = gained.iter().find(|other| takes_place_of(case, name, other));
             match usurper {
+                _ if is_named_by_other_part(case, name) => Verdict::Sure,
+                // A link with an address of its own is the same link under any header.
+                _ if name.place == Place::Column
+                    && evidence::keeps_own_destination(case, case.target, case.successor) =>
+                {
+                    Verdict::Sure
+                }
+
                 Some(other) if name.place != Place::Row => replaced(case, name, other),
                 // Its own address says which record a link belongs to.
                 _ if evidence::keeps_own_destination(case, case.target, case.successor) => Verdict::Sure,
@@ -61,11 +69,33 @@ fn says(case: &Case<'_>, index: &Index<'_>, holder: NodeId, text: &str) -> bool 
     units.any(|&unit| index.tree.infos[unit].kind == Kind::Text && case.is_kept_as_data(text, &index.tree.label(unit)))
 }
 
-/// Whether its own words tell it from everything else on both screens.
+/// Whether its own words or address tell it from everything else on both screens.
 fn is_the_only_one(case: &Case<'_>) -> bool {
+    let has_twin = case.old.tree.has_twin(case.target) || case.new.tree.has_twin(case.successor);
     case.old.facts(case.target).is_named()
-        && !case.old.tree.has_twin(case.target)
-        && !case.new.tree.has_twin(case.successor)
+        && (!has_twin || evidence::keeps_own_destination(case, case.target, case.successor))
+}
+
+/// Whether a heading has kept another part that tells it from the headings like it.
+fn is_named_by_other_part(case: &Case<'_>, lost: &Name<'_>) -> bool {
+    let tree = &case.old.tree;
+    let tells = |part: &Name<'_>| {
+        let mut alike = (0..tree.nodes.len())
+            .filter(|&other| other != part.node && tree.infos[other].path == tree.infos[part.node].path)
+            .peekable();
+        alike.peek().is_some() && alike.all(|other| tree.nodes[other].text != part.text)
+    };
+    let mut parts = case.claim.setting.iter().filter(|part| part.place == Place::Section && part.holder == lost.holder);
+    let is_in_one_heading =
+        |part: &Name<'_>| tree.infos[tree.whole(tree.meeting(part.node, lost.node))].kind == Kind::Heading;
+    let is_link = tree.infos[tree.whole(lost.node)].kind.is_control();
+    is_link
+        && parts.any(|part| {
+            is_in_one_heading(part)
+                && part.text.contains(' ')
+                && case.new_setting.iter().any(|it| it.text == part.text)
+                && tells(part)
+        })
 }
 
 fn is_built_alike(case: &Case<'_>, old: &Name<'_>, new: &Name<'_>) -> bool {
@@ -172,7 +202,9 @@ fn row(case: &Case<'_>, key: &Name<'_>, other_key: Option<&Name<'_>>) -> Verdict
             let detail = format!("its row was {:?} and is {:?}", key.text, other.text);
             match case.edit(&key.text, &other.text, &[]) {
                 Edit::Extended if case.is_redesign() => Verdict::Sure,
-                edit if edit <= Edit::Extended || !is_built_alike(case, key, other) => Verdict::Likely(detail),
+                edit if edit <= Edit::Extended || is_own || !is_built_alike(case, key, other) => {
+                    Verdict::Likely(detail)
+                }
                 _ => Verdict::refuted(Reason::Removed, detail),
             }
         }

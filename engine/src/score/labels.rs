@@ -9,12 +9,12 @@ use crate::{
 
 /// Both must have a label. `lone` says that neither has a twin.
 pub fn compare_labels(a: &Facts, b: &Facts, kinds: (Kind, Kind), lone: bool, evidence: &mut Evidence) {
-    let (mut best, mut contained, mut same, mut is_inflected) = (Overlap::default(), 0.0_f32, false, false);
+    let (mut best, mut contained, mut same) = (Overlap::default(), 0.0_f32, false);
     for first in &a.labels {
         for second in &b.labels {
             let overlap = first.overlap(second);
             same |= first.wording == second.wording && first.counters == second.counters;
-            is_inflected |= first.is_inflection_of(second);
+
             let shares_only_fillers = overlap.shared < 0.5 && first.wording != second.wording;
             if shares_only_fillers {
                 continue;
@@ -38,17 +38,9 @@ pub fn compare_labels(a: &Facts, b: &Facts, kinds: (Kind, Kind), lone: bool, evi
     let (first, second) = (&a.labels[0], &b.labels[0]);
     let has_control = kinds.0.is_control() || kinds.1.is_control();
     let is_name = (has_control || matches!(kinds.0, Kind::Heading)) && a.is_captioned == b.is_captioned;
-    evidence.flag(Signal::Inflected, !same && is_inflected);
-    if is_name && a.labels.len() + b.labels.len() > 2 {
-        let names = first.overlap(second);
-        evidence.flag(Signal::Contradicted, names.swapped && names.dice() >= 0.5 && dice > names.dice());
-    }
-    if !has_control && first.is_amount() && second.is_amount() {
-        evidence.flag(Signal::Amount, !same);
-    } else if best.containment() < 0.2 {
+    let are_amounts = !has_control && first.is_amount() && second.is_amount();
+    if !are_amounts && best.containment() < 0.2 {
         evidence.flag(if is_name { Signal::OtherName } else { Signal::OtherText }, true);
-    } else {
-        evidence.flag(if is_name { Signal::Swapped } else { Signal::TextSwapped }, best.swapped && contained < 0.99);
     }
 }
 

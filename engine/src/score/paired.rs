@@ -90,11 +90,6 @@ impl<'a> Paired<'a> {
         }
     }
 
-    /// How many of the indexed units have this key.
-    pub fn sharers(&self, key: u64) -> u32 {
-        self.by_key.get(key).0
-    }
-
     /// Fills `keys` with what a node can be looked up by.
     pub fn keys(&self, id: NodeId, keys: &mut Vec<u64>) {
         let facts = self.facts(id);

@@ -40,15 +40,9 @@ pub fn add_place(screens: &Screens<'_>, old: NodeId, new: NodeId, evidence: &mut
     };
     let (before, after) = (agreement(before), agreement(after));
     evidence.set(Signal::Neighbours, (before + after) / 2.0);
-    evidence.flag(Signal::Slot, before == 1.0 && after == 1.0);
 
     let (family_a, family_b) = (family(a, old, around_a), family(b, new, around_b));
     evidence.set(Signal::Parent, (kept(a, old, family_a, b, family_b) + kept(b, new, family_b, a, family_a)) / 2.0);
-    evidence.flag(
-        Signal::Unmoved,
-        matches!(info_a.kind, Kind::Text) && info_a.path == info_b.path && before + after == 2.0,
-    );
-    evidence.flag(Signal::Path, info_a.path == info_b.path);
     evidence.flag(
         Signal::Unchanged,
         info_a.path == info_b.path

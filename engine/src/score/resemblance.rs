@@ -19,9 +19,6 @@ pub fn resemblance(screens: &Screens<'_>, old: NodeId, new: NodeId) -> Evidence 
     evidence.set(Signal::Base, 1.0);
     let same_tag = info_a.tag == info_b.tag;
     add_nature(screens, old, new, &mut evidence);
-    evidence.flag(Signal::Region, info_a.region != info_b.region && info_a.region != 0 && info_b.region != 0);
-    evidence.flag(Signal::Look, info_a.look == info_b.look && info_a.content == info_b.content);
-    evidence.flag(Signal::Shape, info_a.shape == info_b.shape);
     let unseen = Flags::HIDDEN.with(Flags::UNSEEN);
     if node_a.flags.has(unseen) != node_b.flags.has(unseen) {
         // Styled inputs are often drawn by another element and unseen themselves.
@@ -48,9 +45,8 @@ pub fn resemblance(screens: &Screens<'_>, old: NodeId, new: NodeId) -> Evidence 
         evidence.set(Signal::OtherIcon, 0.0);
     }
     if a.labels.is_empty() || b.labels.is_empty() {
-        evidence.flag(Signal::NameLost, a.is_named() || b.is_named());
         let is_input = info_b.kind.is_input() && evidence.get(Signal::OtherType) == 0.0;
-        evidence.flag(Signal::Mute, is_input && a.labels.is_empty() && b.labels.is_empty());
+        evidence.flag(Signal::Unnamed, is_input && a.labels.is_empty() && b.labels.is_empty());
     } else {
         let lone = !screens.old.tree.has_twin(old) && !screens.new.tree.has_twin(new);
         let plain = |info: &NodeInfo| {

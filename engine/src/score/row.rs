@@ -110,7 +110,6 @@ fn compare_rows(screens: &Screens<'_>, old: NodeId, new: NodeId, evidence: &mut 
         && screens.old.tree.units_in(row.root).iter().filter(|&&unit| is_toggle(&screens.old.tree, unit)).count() == 1
     {
         evidence.set(Signal::OtherName, 0.0);
-        evidence.set(Signal::Swapped, 0.0);
     }
 }
 

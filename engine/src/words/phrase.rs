@@ -180,11 +180,6 @@ impl Phrase {
         self.words.iter().any(|word| word.is_number)
     }
 
-    /// Whether the two differ only in the endings of their words.
-    pub fn is_inflection_of(&self, other: &Self) -> bool {
-        self.letters == other.letters && self.wording != other.wording && !self.has_number() && !other.has_number()
-    }
-
     /// Whether it is a number, with a unit at most.
     pub fn is_amount(&self) -> bool {
         self.words.first().is_some_and(|word| word.is_number) && self.telling_words() <= 1

@@ -10,7 +10,7 @@ use crate::questions::Pages;
 const STEPS: i32 = 120;
 const STEP_SIZE: f32 = 0.06;
 /// The cost of moving a weight from its prior, for each square of the distance.
-const STIFFNESS: f32 = 2.5;
+const STIFFNESS: f32 = 5.0;
 /// Signals that go together in the examples need not elsewhere, so each keeps this share of its prior.
 const LEAST_SHARE: f32 = 0.25;
 /// A wrong heal is worse than a missed one, so a target that is gone counts for more.

@@ -62,7 +62,14 @@ pub fn decide(screens: &Screens<'_>, other_screen: Option<&str>, sought: NodeId,
         return Decision { outcome: Err(decline), candidates, unproven: None };
     }
     let Some(best) = best else {
-        let decline = why_gone(screens, target, &contenders, &mut candidates);
+        // Where the twin that has taken its place could be either of them, it is not known which is gone.
+        let tree = &screens.old.tree;
+        let is_twins = |first: &&Contender| {
+            first.evidence.mismatch.is_none()
+                && owner(screens, target, first).is_some_and(|it| tree.infos[it].look == tree.infos[target].look)
+        };
+        let twins = contenders.first().filter(is_twins).and_then(|first| twins_changed(screens, target, first));
+        let decline = twins.unwrap_or_else(|| why_gone(screens, target, &contenders, &mut candidates));
         return Decision { outcome: Err(decline), candidates, unproven: None };
     };
     let verdict = claim.check(candidates[0].node);

@@ -19,6 +19,18 @@ pub(super) fn check(case: &Case<'_>, old: NodeId, new: NodeId) -> Verdict {
     {
         return changed(case, &before, &now, Some(Conflict::Opposite));
     }
+    // A text that only stands beside a list may be left over from another. The options then say which list it is.
+    if let (Some(was), Some(is)) = (&a.options, &b.options)
+        && a.is_captioned
+        && !was.is_empty()
+        && was.overlap(is).shared == 0.0
+        && !evidence::proves(case, old, new)
+    {
+        return Verdict::refuted(
+            Reason::Removed,
+            format!("{} has none of the options that {} had", case.new.portrait(new), case.old.portrait(old)),
+        );
+    }
     // Beside an icon, a bare number counts something.
     let only_counts = |facts: &Facts, wordings: &[&str]| {
         facts.has_picture()

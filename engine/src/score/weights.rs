@@ -3,48 +3,48 @@
 #[rustfmt::skip]
 #[allow(clippy::approx_constant)]
 pub(super) const FITTED: super::Weights = [
-    -6.75, // base
-    2.63, // name
-    1.68, // name contained
-    0.25, // same name
-    1.82, // only one so named
-    -3.14, // other name
-    -4.11, // conflict
-    -0.67, // other text
-    1.83, // both unnamed
-    2.94, // name hinted
-    2.93, // icon
-    -2.08, // other icon
-    2.53, // id
+    -6.87, // base
+    3.17, // name
+    1.71, // name contained
+    0.30, // same name
+    1.40, // only one so named
+    -4.10, // other name
+    -4.52, // conflict
+    -0.74, // other text
+    1.62, // both unnamed
+    2.66, // name hinted
+    3.83, // icon
+    -1.99, // other icon
+    2.51, // id
     3.00, // test id
-    1.09, // class
-    2.23, // data
-    2.59, // link
-    -1.81, // other link
+    1.14, // class
+    1.77, // data
+    2.77, // link
+    -1.58, // other link
     1.50, // renamed in place
-    2.99, // field
-    -1.51, // other field
-    3.87, // submits
+    3.00, // field
+    -1.50, // other field
+    3.92, // submits
     2.00, // options
     -2.50, // other options
-    0.61, // type
-    -2.36, // other type
-    2.15, // unchanged
-    -0.83, // visibility
+    0.78, // type
+    -2.56, // other type
+    2.10, // unchanged
+    -1.18, // visibility
     -3.00, // other layer
     6.00, // children
-    -3.40, // other children
-    1.20, // parent
-    -1.28, // among newcomers
-    -1.14, // gap closed
-    -1.90, // unlike its peers
-    -4.06, // former parent
-    3.12, // neighbours
-    1.28, // sibling position
-    2.58, // geometry
-    1.03, // size
-    1.77, // row
-    -2.09, // other row
+    -3.24, // other children
+    1.67, // parent
+    -1.54, // among newcomers
+    -1.47, // gap closed
+    -2.00, // unlike its peers
+    -4.03, // former parent
+    2.73, // neighbours
+    1.00, // sibling position
+    2.40, // geometry
+    1.28, // size
+    1.78, // row
+    -2.44, // other row
     2.50, // cell
     -3.00, // other column
     1.50, // label

@@ -92,6 +92,13 @@ pub(super) fn limit(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     let is_foreign = attempt.basis.as_ref().is_some_and(|(source, _)| !source.own);
     let why = if unfounded && !attempt.evidence.accepted && lookup.profile() != Profile::Aggressive {
         Some(format!("there is no baseline: {}", baselines::why_none(lookup)))
+    } else if let Some(doubt) = attempt
+        .evidence
+        .unproven
+        .as_ref()
+        .filter(|_| lookup.id().list && !attempt.evidence.accepted && lookup.profile() != Profile::Aggressive)
+    {
+        Some(format!("a member of the list is only likely: {doubt}"))
     } else if is_foreign && !attempt.evidence.accepted && caller_may_expect_miss(lookup) {
         record::note_miss(lookup);
         Some(ONLY_FOREIGN.into())

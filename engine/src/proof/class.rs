@@ -59,7 +59,10 @@ fn may_be_state(case: &Case<'_>, spelled: &Spelled<'_>, class: &str) -> Verdict 
         let (a, b) = (code(class), code(other));
         let stem = class.bytes().rev().zip(other.bytes().rev()).take_while(|(a, b)| a == b).count();
         let swaps_prefix = stem >= 4 && class.len().max(other.len()) - stem <= 4;
-        (a.overlap(&b).shared > 0.0 && a.overlap(&b).swapped)
+        // Siblings open alike, or are as long. A class under a new prefix is neither.
+        let is_of_its_family =
+            a.words.len() == b.words.len() || a.words.first().map(|it| it.sense) == b.words.first().map(|it| it.sense);
+        (is_of_its_family && a.overlap(&b).shared > 0.0 && a.overlap(&b).swapped)
             || a.is_opposite(&b)
             || swaps_prefix
             || has_peer(old, spelled.on, |peer| classes(peer).any(|its| its == *other))

@@ -136,7 +136,7 @@ impl Vocabulary {
         tokens.retain(|token| match token.form {
             Form::Symbol => false,
             Form::Counter => !(has_words && is_label),
-            Form::Word => !is_key(token) && !(token.is_bracketed && self.is_spelled(token, BADGE)),
+            Form::Word => !(is_key(token) || (token.is_bracketed && self.is_spelled(token, BADGE))),
             Form::Number => true,
         });
         let (mut joined, mut parts, mut at) = (String::new(), Vec::<Part>::new(), 0);

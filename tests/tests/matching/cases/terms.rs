@@ -81,6 +81,7 @@ pub fn states() -> Vec<Case> {
     vec![
         same("every class is renamed", ".note-good", &note("note note-good", "Sown"), &note("css-1k8f2a", "Sown")),
         same("the only class is renamed", ".note", &note("note", "Sown"), &note("message", "Sown")),
+        same("the only class gets a prefix", ".log-message-topic", &note("log-message-topic", "Sown"), &note("ui-log-msg-topic", "Sown")),
         likely("a class is swapped", ".note-good", &note("note note-good", "Sown"), &note("note note-bad", "Sown")),
         refuted("a class is swapped with the words", ".note-good", &note("note note-good", "Seeds sown"), &note("note note-bad", "Seeds lost")),
         likely("the only class is swapped", ".online", &note("online", "Pump"), &note("offline", "Pump")),

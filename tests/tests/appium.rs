@@ -113,7 +113,7 @@ fn show<'a>(stage: &'a Stage, screen: &str, capability: &str) -> &'a Stage {
 }
 
 fn recorded(screen: &str, subject: &str) -> Stage {
-    let stage = Stage::new("chrome");
+    let stage = Stage::new("chrome").unshared();
     let run = run(&stage, screen, subject);
     assert!(run.passes_untouched().warnings().is_empty() && !stage.stored().is_empty(), "{}", run.output());
     stage
@@ -182,7 +182,7 @@ fn recording_a_list_on_a_large_screen_leaves_the_tests_elements_usable() {
         )
     };
     let screen = android(&(0..300).map(row).fold(CONTINUE.to_owned(), |all, row| all + &row));
-    let stage = Stage::new("chrome");
+    let stage = Stage::new("chrome").unshared();
     let run = show_strictly(&stage, &screen).run("holds_a_button_while_it_lists_rows");
     assert!(run.passes_untouched().warnings().is_empty(), "{}", run.output());
     // The list has its baseline.
@@ -197,7 +197,7 @@ fn a_healed_element_outlasts_a_redraw_and_only_the_miss_waits() {
     // The wrapper has its button's box and class, so only a search tells them apart.
     let wrapped = format!(r#"<android.widget.Button bounds="[540,800][1040,920]">{CONTINUE}</android.widget.Button>"#);
     for button in [CONTINUE, &wrapped] {
-        let (stage, subject) = (Stage::new("chrome"), "continues_after_a_redraw");
+        let (stage, subject) = (Stage::new("chrome").unshared(), "continues_after_a_redraw");
         show_strictly(&stage, &android(button)).run_with(subject, &[("WAITS", "0")]).passes_untouched();
         show_strictly(&stage, &android(&button.replace("Continue", "Next")));
         for cached in [false, true] {
@@ -210,6 +210,6 @@ fn a_healed_element_outlasts_a_redraw_and_only_the_miss_waits() {
 #[test]
 #[ignore = "needs Appium"]
 fn a_source_that_is_refused_leaves_a_working_lookup_alone() {
-    let run = run(&Stage::new("chrome"), &format!("<!DOCTYPE hierarchy>{}", android(CONTINUE)), "continues");
+    let run = run(&Stage::new("chrome").unshared(), &format!("<!DOCTYPE hierarchy>{}", android(CONTINUE)), "continues");
     assert!(run.passes_untouched().warnings()[0].contains("DOCTYPE"), "{}", run.output());
 }

@@ -129,9 +129,9 @@ fn continue_heals_to_next_and_then_from_the_cache() {
     let next = android(&CONTINUE.replace("Continue", "Next"));
     for cached in [false, true] {
         let run = run(&stage, &next, "continues");
-        assert_eq!(run.heals_to(&["//android.widget.Button[@resource-id='shop:id/go']"]).attempts()[0].cached, cached);
+        assert_eq!(run.heals_to(&["//android.widget.Button[@text='Next']"]).attempts()[0].cached, cached);
     }
-    // The cached locator still finds one element here, but it is another control.
+    // The id and the place are the same, but it is another control.
     run(&stage, &android(&CONTINUE.replace("Continue", "Delete account")), "continues")
         .declines(Reason::MeaningChanged);
 }
@@ -159,7 +159,7 @@ fn a_removed_or_disabled_button_is_declined() {
 fn continue_in_an_alert_is_told_from_continue_behind_it() {
     for (subject, name) in [("reads_in_the_alert", "b"), ("reads_behind_the_alert", "a")] {
         let stage = recorded(&ios("step", "confirm"), subject);
-        run(&stage, &ios("a", "b"), subject).heals_to(&[&format!("//XCUIElementTypeButton[@name='{name}']")]);
+        run(&stage, &ios("a", "b"), subject).heals_to(&[&format!("//*[@name='{name}']")]);
     }
 }
 

@@ -108,6 +108,14 @@ pub fn decide(screens: &Screens<'_>, other_screen: Option<&str>, sought: NodeId,
             None => conclude(screens, verdict, &candidates[0], node, question.profile),
         },
     };
+    // Several nested contenders may stand for one node.
+    let mut seen = Vec::new();
+    candidates.retain(|candidate| {
+        !seen.contains(&candidate.node) && {
+            seen.push(candidate.node);
+            true
+        }
+    });
     Decision { outcome, candidates, unproven }
 }
 

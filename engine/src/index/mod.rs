@@ -85,7 +85,12 @@ impl<'a> Index<'a> {
             matches!(tree.infos[text].kind, Kind::Text | Kind::Heading) && tree.label(text).len() <= LONGEST_LABEL;
         let meeting = tree.meeting(id, text);
         let is_close = tree.ranks(meeting).len() <= 2 && meeting != 0 && tree.nodes[meeting].tag != "body";
-        (is_label && (is_close || tree.label(text).ends_with(':') || tree.nodes[text].role == "term")).then_some(text)
+        (is_label
+            && (is_close
+                || tree.label(text).ends_with(':')
+                || tree.nodes[text].role == "term"
+                || tree.nodes[text].tag == "dt"))
+            .then_some(text)
     }
 
     /// What a unit is called, or else says.

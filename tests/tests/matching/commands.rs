@@ -95,5 +95,6 @@ fn bad_input_is_named() {
 fn calibration_prints_each_profile_and_recommends_one() {
     let run = heal(&folder(), &["calibrate", "old.json"]);
     run.succeeds().says("16 changes left a successor").says("8 left none").says("recommended: balanced, because");
-    run.says("balanced         100.0%   100.0%         0.0%").says("calibrating: 4/4");
+    // Three of the rewordings add a word, and so are left for review.
+    run.says("balanced         100.0%    81.2%         0.0%       29.2%").says("calibrating: 4/4");
 }

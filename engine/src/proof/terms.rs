@@ -54,7 +54,13 @@ fn check_one(case: &Case<'_>, term: &Term) -> Verdict {
             "aria-label" | "title" | "placeholder" | "alt" | "text" | "label" | "content-desc" | "hint" => {
                 text(case, &spelled, value)
             }
-            "name" | "value" if case.old.tree.screen.info.platform == Platform::Ios => text(case, &spelled, value),
+            // On iOS a name is the label, unless the application gave an identifier.
+            "name" | "value"
+                if case.old.tree.screen.info.platform == Platform::Ios
+                    && (name == "value" || case.old.tree.label(on).contains(value.as_str())) =>
+            {
+                text(case, &spelled, value)
+            }
             "href" | "src" | "action" | "formaction" => destination(case, &spelled, name, value),
             "type" => field_type(case, &spelled),
             "id" | "name" | "value" | "resource-id" => identifier::check(case, &spelled, name, value),

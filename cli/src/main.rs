@@ -31,7 +31,7 @@ Examples:
   cargo heal review                 decide on each suggestion
   cargo heal apply                  patch the locators in the source";
 
-/// Runs self-healing fantoccini tests, reports their heals and patches their locators.
+/// Runs self-healing browser tests, reports their heals and patches their locators.
 #[derive(Parser)]
 #[command(name = "cargo-heal", bin_name = "cargo heal", version, after_help = format!("{EXAMPLES}\n\n{}", Exit::table()))]
 struct Cli {

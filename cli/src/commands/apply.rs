@@ -18,8 +18,8 @@ Examples:
   cargo heal apply --branch mend-locators
   cargo heal apply --auto -- --features e2e")]
 pub struct Args {
-    /// Only confirmed heals of confidence 0.95 or more that no model chose; rerun their tests with
-    /// healing off, and restore the files if those fail
+    /// Only sure, confirmed heals of confidence 0.95 or more that no model chose and that make no locator
+    /// fragile; rerun their tests with healing off, and restore the files if those fail
     #[arg(long)]
     auto: bool,
     /// Commit the patches on this new branch and write a pull-request text; push nothing

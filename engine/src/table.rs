@@ -61,13 +61,16 @@ impl<V: Copy + Default> Table<V> {
         self.slots[self.slot(key)].1
     }
 
+    pub fn get_mut(&mut self, key: u64) -> Option<&mut V> {
+        let (found, value) = &mut self.slots[self.slot(key)];
+        if *found == 0 { None } else { Some(value) }
+    }
+
     /// The value under `key`, which starts as the default.
+    #[inline]
     pub fn entry(&mut self, key: u64) -> &mut V {
         if self.used * 3 >= self.slots.len() * 2 {
-            let old = std::mem::replace(self, Self::with_capacity(self.used * 2));
-            for &(key, value) in old.slots.iter().filter(|(key, _)| *key != 0) {
-                *self.entry(key) = value;
-            }
+            self.grow();
         }
         let key = if key == 0 { 2 } else { key };
         let at = self.slot(key);
@@ -76,6 +79,14 @@ impl<V: Copy + Default> Table<V> {
             self.used += 1;
         }
         &mut self.slots[at].1
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let old = std::mem::replace(self, Self::with_capacity(self.used * 2));
+        for &(key, value) in old.slots.iter().filter(|(key, _)| *key != 0) {
+            *self.entry(key) = value;
+        }
     }
 }
 

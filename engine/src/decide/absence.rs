@@ -87,7 +87,7 @@ fn hiding_place(screens: &Screens<'_>, target: NodeId) -> Option<String> {
     let (old, new) = (&screens.old, &screens.new);
     let (before, after) = old.neighbours(target);
     let beside =
-        [before, after].into_iter().filter(|&unit| unit != NONE).map(|unit| new.tree.infos[old.partners[unit]].rank);
+        [before, after].into_iter().filter(|&unit| unit != NONE).map(|unit| new.tree.infos[old.partners[unit]].rank());
     let near = beside
         .flat_map(|rank| rank.saturating_sub(NEAR)..=rank + NEAR)
         .filter_map(|rank| new.tree.units.get(rank))

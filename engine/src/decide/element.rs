@@ -28,50 +28,33 @@ pub fn decide(screens: &Screens<'_>, other_screen: Option<&str>, sought: NodeId,
     let in_scope = |new| question.scope.holds(screens.new.tree.screen, new);
     let target = screens.old.tree.core(sought);
     let mut contenders = contest(screens, target, &in_scope);
-    let confidence = |contender: &Contender, all: &[Contender]| {
-        let same = all.iter().filter(|other| are_one(&screens.new.tree, contender.node, other.node));
-        same.map(|other| other.probability).sum::<f32>().min(SUREST)
-    };
-    let has_merit = |contender: &Contender, all: &[Contender]| {
-        let is_free = contender.evidence.mismatch.is_none() && owner(screens, target, contender).is_none();
-        let confidence = confidence(contender, all);
-        is_free
-            && (confidence >= FAINT
-                || stands_in_place(contender)
-                || (confidence >= FAINT / 2.0 && is_redesign(screens)))
-    };
-    if let Some(best) = contenders.iter().position(|contender| has_merit(contender, &contenders)) {
-        contenders[..=best].rotate_right(1);
+    let first_of_merit = contenders.iter().position(|contender| has_merit(screens, target, contender, &contenders));
+    if let Some(place) = first_of_merit {
+        contenders[..=place].rotate_right(1);
     }
     let standing_for = |node| Some(counterpart(screens, sought, node)).filter(|&node| in_scope(node)).unwrap_or(node);
-    let shortlist = contenders.iter().take(SHORTLIST);
-    let mut candidates: Vec<_> = shortlist
-        .map(|it| candidate(screens, target, it, standing_for(it.node), confidence(it, &contenders)))
-        .collect();
+    let shown =
+        |it: &Contender| candidate(screens, target, it, standing_for(it.node), confidence(screens, it, &contenders));
+    let mut candidates: Vec<_> = contenders.iter().take(SHORTLIST).map(shown).collect();
+    let declined = |decline, candidates| Decision { outcome: Err(decline), candidates, unproven: None };
     if let Some(evidence) = other_screen {
-        return Decision { outcome: Err(Decline::new(Reason::OtherScreen, evidence)), candidates, unproven: None };
+        return declined(Decline::new(Reason::OtherScreen, evidence), candidates);
     }
 
-    let claim = Claim::new(screens, sought, question);
-    let best = contenders.first().filter(|best| has_merit(best, &contenders));
+    let best = first_of_merit.and(contenders.first());
     let is_matched = best.is_some() && candidates[0].confidence >= MATCHED;
-
     if !is_matched && let Some((contender, decline)) = hidden::successor(screens, target, best, question) {
         candidates.insert(0, candidate(screens, target, &contender, contender.node, 0.0));
         candidates.truncate(SHORTLIST);
-        return Decision { outcome: Err(decline), candidates, unproven: None };
+        return declined(decline, candidates);
     }
     let Some(best) = best else {
-        // Where the twin that has taken its place could be either of them, it is not known which is gone.
-        let tree = &screens.old.tree;
-        let is_twins = |first: &&Contender| {
-            first.evidence.mismatch.is_none()
-                && owner(screens, target, first).is_some_and(|it| tree.infos[it].look == tree.infos[target].look)
-        };
-        let twins = contenders.first().filter(is_twins).and_then(|first| twins_changed(screens, target, first));
+        let twins = contenders.first().and_then(|first| lost_among_twins(screens, target, first));
         let decline = twins.unwrap_or_else(|| why_gone(screens, target, &contenders, &mut candidates));
-        return Decision { outcome: Err(decline), candidates, unproven: None };
+        return declined(decline, candidates);
     };
+
+    let claim = Claim::new(screens, sought, question);
     let verdict = claim.check(candidates[0].node);
     // A redesign changes how many there are of everything, so there a twin's place still makes it likely.
     let (twins, verdict) = match twins_changed(screens, target, best) {
@@ -79,44 +62,65 @@ pub fn decide(screens: &Screens<'_>, other_screen: Option<&str>, sought: NodeId,
         twins => (twins, verdict),
     };
     candidates[0].barred = matches!(verdict, Verdict::Refuted(_));
-    let mut is_contested = false;
-    if !is_matched || verdict != Verdict::Sure || twins.is_some() {
-        for (candidate, contender) in candidates.iter_mut().zip(&contenders).skip(1) {
-            candidate.barred = contender.evidence.mismatch.is_some()
-                || candidate.owner.is_some()
-                || match claim.check(candidate.node) {
-                    Verdict::Refuted(_) => true,
-                    other => {
-                        // One that is unproven takes nothing from one that is proven.
-                        is_contested |=
-                            (other == Verdict::Sure || verdict != Verdict::Sure) && candidate.confidence >= TAKEN;
-                        false
-                    }
-                };
-        }
-    }
-    let ambiguity = || {
-        twins.or_else(|| {
-            ambiguity(screens, target, best, &candidates[..if is_contested { candidates.len() } else { 1 }])
-                .filter(|_| !is_matched)
-        })
-    };
-    let (outcome, unproven) = match (verdict, candidates[0].node) {
-        (Verdict::Refuted(decline), _) => (Err(decline), None),
-        (verdict, node) => match ambiguity() {
+    let is_settled = is_matched && verdict == Verdict::Sure && twins.is_none();
+    let is_contested = !is_settled && prove_runners_up(&claim, &verdict, &mut candidates[1..], &contenders[1..]);
+    let rivals = &candidates[..if is_contested { candidates.len() } else { 1 }];
+    let ambiguity = || twins.or_else(|| if is_matched { None } else { ambiguity(screens, target, best, rivals) });
+    let (outcome, unproven) = match verdict {
+        Verdict::Refuted(decline) => (Err(decline), None),
+        verdict => match ambiguity() {
             Some(decline) => (Err(decline), None),
-            None => conclude(screens, verdict, &candidates[0], node, question.profile),
+            None => conclude(screens, verdict, &candidates[0], question.profile),
         },
     };
-    // Several nested contenders may stand for one node.
-    let mut seen = Vec::new();
-    candidates.retain(|candidate| {
-        !seen.contains(&candidate.node) && {
-            seen.push(candidate.node);
-            true
+    Decision { outcome, candidates: once_each(candidates), unproven }
+}
+
+/// The probability of a contender, and of those that are one thing with it.
+fn confidence(screens: &Screens<'_>, contender: &Contender, all: &[Contender]) -> f32 {
+    let same = all.iter().filter(|other| are_one(&screens.new.tree, contender.node, other.node));
+    same.map(|other| other.probability).sum::<f32>().min(SUREST)
+}
+
+/// Whether a contender is free, and worth proving.
+fn has_merit(screens: &Screens<'_>, target: NodeId, contender: &Contender, all: &[Contender]) -> bool {
+    let is_free = contender.evidence.mismatch.is_none() && owner(screens, target, contender).is_none();
+    let confidence = confidence(screens, contender, all);
+    is_free
+        && (confidence >= FAINT || stands_in_place(contender) || (confidence >= FAINT / 2.0 && is_redesign(screens)))
+}
+
+/// Where the twin that has taken the target's place could be either of them, it is not known which is gone.
+fn lost_among_twins(screens: &Screens<'_>, target: NodeId, first: &Contender) -> Option<Decline> {
+    let infos = &screens.old.tree.infos;
+    let is_a_twins = owner(screens, target, first).is_some_and(|it| infos[it].look == infos[target].look);
+    (first.evidence.mismatch.is_none() && is_a_twins).then(|| twins_changed(screens, target, first))?
+}
+
+/// Lifts the bar from those that proof does not refute, and says whether one of them contests the best.
+fn prove_runners_up(claim: &Claim<'_>, best: &Verdict, candidates: &mut [Candidate], contenders: &[Contender]) -> bool {
+    let mut is_contested = false;
+    for (candidate, contender) in candidates.iter_mut().zip(contenders) {
+        if contender.evidence.mismatch.is_none() && candidate.owner.is_none() {
+            let verdict = claim.check(candidate.node);
+            candidate.barred = matches!(verdict, Verdict::Refuted(_));
+            // One that is unproven takes nothing from one that is proven.
+            let is_as_proven = verdict == Verdict::Sure || *best != Verdict::Sure;
+            is_contested |= !candidate.barred && is_as_proven && candidate.confidence >= TAKEN;
         }
-    });
-    Decision { outcome, candidates, unproven }
+    }
+    is_contested
+}
+
+/// Several nested contenders may stand for one node.
+fn once_each(candidates: Vec<Candidate>) -> Vec<Candidate> {
+    let mut kept = Vec::<Candidate>::with_capacity(candidates.len());
+    for candidate in candidates {
+        if kept.iter().all(|earlier| earlier.node != candidate.node) {
+            kept.push(candidate);
+        }
+    }
+    kept
 }
 
 /// What a profile makes of a candidate that is neither refuted nor one of several, and what is unproven of it.
@@ -124,10 +128,10 @@ fn conclude(
     screens: &Screens<'_>,
     verdict: Verdict,
     best: &Candidate,
-    node: NodeId,
     profile: Profile,
 ) -> (Result<NodeId, Decline>, Option<String>) {
-    let (is, confidence) = (|| screens.new.portrait(node), best.confidence);
+    let (node, confidence) = (best.node, best.confidence);
+    let is = || screens.new.portrait(node);
     let doubt = match verdict {
         Verdict::Likely(doubt) => doubt,
         _ if confidence < MATCHED => format!("little around it is as it was (confidence {confidence:.2})"),

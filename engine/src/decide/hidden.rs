@@ -91,7 +91,7 @@ fn opener(tree: &Tree<'_>, id: NodeId) -> Option<(&'static str, NodeId)> {
     };
     let parent = tree.screen.parent(root)?;
     let before =
-        tree.units[..tree.infos[root].rank].iter().rev().take(MOST_OPENERS).filter(|&&unit| tree.holds(parent, unit));
+        tree.units[..tree.infos[root].rank()].iter().rev().take(MOST_OPENERS).filter(|&&unit| tree.holds(parent, unit));
     let is_menu =
         |unit: NodeId| closed.len() > 1 && tree.infos[unit].kind == Kind::Press && tree.ranks(parent).len() == 1;
     let mut beside =

@@ -13,7 +13,7 @@ const SAMPLE: usize = 12;
 /// What the members of a list have in common.
 struct Pattern {
     root: NodeId,
-    path: u64,
+    path: u32,
     classes: Vec<u64>,
     /// Their place in their parents, where each has another parent, as the cells of a column do.
     index: Option<u32>,

@@ -63,6 +63,7 @@ struct Texts {
 }
 
 fn append(to: &mut String, text: &str) {
+    to.reserve(if to.is_empty() { TEXT_LIMIT } else { 0 });
     to.push_str(text);
     to.push(' ');
 }
@@ -100,7 +101,8 @@ impl Facts {
         facts.sends = form_sent_by(tree, id);
         facts.header = column::header(tree, id);
         facts.data = vocabulary.phrase(&texts.data, Source::Code);
-        facts.hints = vocabulary.phrase(&(texts.data + &texts.hints), Source::Code);
+        texts.hints.insert_str(0, &texts.data);
+        facts.hints = vocabulary.phrase(&texts.hints, Source::Code);
         facts
     }
 

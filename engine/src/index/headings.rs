@@ -1,9 +1,6 @@
 //! The headings that name a screen or a dialog.
 
-use super::{
-    Index,
-    tree::{NONE, Tree},
-};
+use super::{Index, survey::NONE, tree::Tree};
 use crate::screen::NodeId;
 
 /// Whether a node is in what every screen of the site has: its banner, menus, sidebars or footer.
@@ -14,8 +11,12 @@ pub fn is_in_site_frame(tree: &Tree<'_>, id: NodeId) -> bool {
 
 /// The first heading of the highest level in a layer, or on the page for `NONE`.
 pub fn main_heading(index: &Index<'_>, layer: NodeId) -> Option<NodeId> {
+    if layer == NONE { *index.page_heading.get_or_init(|| highest(index, NONE)) } else { highest(index, layer) }
+}
+
+fn highest(index: &Index<'_>, layer: NodeId) -> Option<NodeId> {
     let tree = &index.tree;
-    let headings = index.headings().iter().filter(|&&unit| tree.infos[unit].layer == layer);
+    let headings = index.headings().iter().filter(|&&unit| tree.infos[unit].layer() == layer);
     // A heading in the site's banner or menu names the site, and one that is a link names where it leads.
     headings
         .take(20)

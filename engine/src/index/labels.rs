@@ -1,9 +1,6 @@
 //! The texts that a person reads on an element, or hears of it.
 
-use super::{
-    kind::Kind,
-    tree::{NONE, Tree},
-};
+use super::{kind::Kind, survey::NONE, tree::Tree};
 use crate::screen::{Flags, NodeId, Platform};
 
 /// The most parts of a unit that are read.
@@ -72,9 +69,9 @@ fn shown_text<'a>(tree: &Tree<'a>, id: NodeId) -> (String, Vec<&'a str>) {
     if matches!(info.kind, Kind::Choice | Kind::Field) {
         return (text, badges);
     }
-    let whole = matches!(info.kind, Kind::Press | Kind::Heading) && info.unit == id;
-    let own_only = whole && info.end - id > MOST_PARTS && !tree.nodes[id].name.is_empty();
-    for inner in id..if own_only { id + 1 } else { info.end.min(id + 20 * MOST_PARTS) } {
+    let whole = matches!(info.kind, Kind::Press | Kind::Heading) && info.unit() == id;
+    let own_only = whole && info.end() - id > MOST_PARTS && !tree.nodes[id].name.is_empty();
+    for inner in id..if own_only { id + 1 } else { info.end().min(id + 20 * MOST_PARTS) } {
         let node = &tree.nodes[inner];
         if node.text.is_empty() || (inner != id && info.shown && node.flags.has(Flags::HIDDEN.with(Flags::UNSEEN))) {
             continue;
@@ -107,12 +104,12 @@ fn caption(tree: &Tree<'_>, id: NodeId) -> Option<NodeId> {
     if !info.kind.is_input() || !tree.is_unit(id) {
         return None;
     }
-    let rank = if info.kind == Kind::Toggle { tree.ranks(id).end } else { info.rank.checked_sub(1)? };
+    let rank = if info.kind == Kind::Toggle { tree.ranks(id).end } else { info.rank().checked_sub(1)? };
     // Text that wraps an input may stand on either side of it.
     let wrapper =
-        Some(info.parent).filter(|&parent| parent != NONE && tree.is_unit(parent) && tree.ranks(parent).len() == 2);
+        Some(info.parent()).filter(|&parent| parent != NONE && tree.is_unit(parent) && tree.ranks(parent).len() == 2);
     let text = wrapper.or(tree.units.get(rank).copied())?;
     let meeting = tree.meeting(id, text);
-    let close = tree.units_in(meeting).len() <= 3 || meeting == info.parent;
+    let close = tree.units_in(meeting).len() <= 3 || meeting == info.parent();
     (close && tree.infos[text].kind == Kind::Text && tree.label(text).len() <= 60).then_some(text)
 }

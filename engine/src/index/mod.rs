@@ -23,7 +23,8 @@ pub use labels::{Labels, MOST_PARTS};
 use memo::Memo;
 pub use row::{LARGEST_ROW, Row, has_row_role, is_repeated, precedes_text, surroundings};
 pub use setting::{Name, Place, setting};
-pub use tree::{NONE, NodeInfo, Tally, Tree};
+pub use survey::{NONE, NodeInfo};
+pub use tree::Tree;
 pub use wrapper::{are_one, fills};
 
 use crate::{
@@ -45,14 +46,23 @@ pub struct Index<'a> {
     pub has_layer: bool,
     facts: Memo<Box<Facts>>,
     rows: Memo<Option<Box<Row>>>,
-    headings: OnceLock<Vec<NodeId>>,
+    headings: Vec<NodeId>,
+    page_heading: OnceLock<Option<NodeId>>,
 }
 
 impl<'a> Index<'a> {
     pub fn new(screen: &'a Screen, vocabulary: &'a Vocabulary) -> Self {
         let tree = Tree::new(screen);
-        let (count, has_layer) = (tree.nodes.len(), tree.units.iter().any(|&unit| tree.is_in_layer(unit)));
-        Self { tree, vocabulary, has_layer, facts: Memo::new(count), rows: Memo::new(count), headings: OnceLock::new() }
+        let (mut has_layer, mut headings, mut units) = (false, Vec::new(), &*tree.units);
+        while let [unit, rest @ ..] = units {
+            has_layer |= tree.is_in_layer(*unit);
+            if matches!(tree.infos[*unit].kind, Kind::Heading) {
+                headings.push(*unit);
+            }
+            units = rest;
+        }
+        let (facts, rows) = (Memo::new(tree.nodes.len()), Memo::new(tree.nodes.len()));
+        Self { tree, vocabulary, has_layer, facts, rows, headings, page_heading: OnceLock::new() }
     }
 
     pub fn facts(&self, id: NodeId) -> &Facts {
@@ -65,22 +75,21 @@ impl<'a> Index<'a> {
 
     /// The shown headings, in document order.
     pub fn headings(&self) -> &[NodeId] {
-        let is_heading = |&unit: &NodeId| matches!(self.tree.infos[unit].kind, Kind::Heading);
-        self.headings.get_or_init(|| self.tree.units.iter().copied().filter(is_heading).collect())
+        &self.headings
     }
 
     /// The units nearest to one that have its tag path, and its nearest twins.
     pub fn peers(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         let (tree, info) = (&self.tree, &self.tree.infos[id]);
-        let near = &tree.units[info.rank.saturating_sub(NEAR)..(info.rank + 1 + NEAR).min(tree.units.len())];
-        let all = near.iter().copied().chain([info.twins.0, info.twins.1]);
+        let near = &tree.units[info.rank().saturating_sub(NEAR)..(info.rank() + 1 + NEAR).min(tree.units.len())];
+        let all = near.iter().copied().chain(<[NodeId; 2]>::from(tree.twins(id)));
         all.filter(move |&other| other != NONE && other != id && tree.infos[other].path == info.path)
     }
 
     /// The short text that stands with a value, just before it.
     pub fn label_before(&self, id: NodeId) -> Option<NodeId> {
         let tree = &self.tree;
-        let text = tree.units[tree.infos[id].rank.checked_sub(1)?];
+        let text = tree.units[tree.infos[id].rank().checked_sub(1)?];
         let is_label =
             matches!(tree.infos[text].kind, Kind::Text | Kind::Heading) && tree.label(text).len() <= LONGEST_LABEL;
         let meeting = tree.meeting(id, text);

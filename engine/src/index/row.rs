@@ -1,10 +1,6 @@
 //! Repeated things are known by their content: "Edit" belongs to its row's data, not its position.
 
-use super::{
-    Index,
-    kind::Kind,
-    tree::{NONE, Tree},
-};
+use super::{Index, kind::Kind, survey::NONE, tree::Tree};
 use crate::index::NodeId;
 
 /// A subtree with more units than this is a section, not a row.
@@ -35,17 +31,17 @@ pub fn has_row_role(tree: &Tree<'_>, id: NodeId) -> bool {
 /// Whether a sibling next to the node is built the same way.
 pub fn is_repeated(tree: &Tree<'_>, id: NodeId) -> bool {
     let info = &tree.infos[id];
-    let alike = |other: NodeId| tree.infos[other].parent == info.parent && tree.infos[other].shape == info.shape;
+    let alike = |other: NodeId| tree.infos[other].parent() == info.parent() && tree.infos[other].shape == info.shape;
     let mut previous = id.saturating_sub(1);
-    while previous > info.parent && tree.infos[previous].parent != info.parent {
-        previous = tree.infos[previous].parent;
+    while previous > info.parent() && tree.infos[previous].parent() != info.parent() {
+        previous = tree.infos[previous].parent();
     }
-    id > 0 && ((info.end < tree.infos.len() && alike(info.end)) || alike(previous))
+    id > 0 && ((info.end() < tree.infos.len() && alike(info.end())) || alike(previous))
 }
 
 /// Whether `ancestor` holds a twin of the unit. A twin next to it, in the same row, does not count.
 pub fn reaches_twin(tree: &Tree<'_>, ancestor: NodeId, unit: NodeId) -> bool {
-    let twins = tree.infos[unit].twins;
+    let twins = tree.twins(unit);
     tree.holds(ancestor, twins.0) || tree.holds(ancestor, twins.1)
 }
 
@@ -59,7 +55,7 @@ impl Row {
         let row =
             |root, texts, is_certain| Self { root, texts, is_certain, is_flat: false, mark: None, is_compound: false };
         if let Some(text) = flat_key(index, unit) {
-            return Some(Self { is_flat: true, ..row(tree.infos[unit].parent, vec![text], true) });
+            return Some(Self { is_flat: true, ..row(tree.infos[unit].parent(), vec![text], true) });
         }
         if tree.nodes[unit].role == "columnheader" && !has_twin {
             return None;
@@ -97,7 +93,7 @@ impl Row {
                     break;
                 }
             }
-            root = tree.infos[root].parent;
+            root = tree.infos[root].parent();
         }
         lowest
     }
@@ -120,18 +116,19 @@ impl Row {
 fn flat_key(index: &Index<'_>, unit: NodeId) -> Option<NodeId> {
     let (tree, info) = (&index.tree, &index.tree.infos[unit]);
     let key_of = |unit: NodeId| {
-        let rank = tree.infos.get(unit)?.rank;
+        let rank = tree.infos.get(unit)?.rank();
         let text = *tree.units.get(if precedes_text(tree, unit) { rank + 1 } else { rank.checked_sub(1)? })?;
-        let is_beside = tree.infos[unit].parent == info.parent && tree.infos[text].parent == info.parent;
+        let is_beside = tree.infos[unit].parent() == info.parent() && tree.infos[text].parent() == info.parent();
         (is_beside && !tree.has_twin(text) && index.facts(text).is_named()).then_some(text)
     };
-    let others = key_of(info.twins.0).or_else(|| key_of(info.twins.1))?;
+    let (before, after) = tree.twins(unit);
+    let others = key_of(before).or_else(|| key_of(after))?;
     key_of(unit).filter(|&own| tree.infos[own].tag == tree.infos[others].tag)
 }
 
 /// Whether a unit is a checkbox or radio button that stands just before its words.
 pub fn precedes_text(tree: &Tree<'_>, unit: NodeId) -> bool {
-    let (own, next) = (tree.nodes[unit].rect, tree.units.get(tree.infos[unit].rank + 1));
+    let (own, next) = (tree.nodes[unit].rect, tree.units.get(tree.infos[unit].rank() + 1));
     let is_on_its_line = |&next: &NodeId| tree.nodes[next].rect.y.abs_diff(own.y) <= own.height.unsigned_abs();
     matches!(tree.infos[unit].kind, Kind::Toggle) && next.is_some_and(is_on_its_line)
 }
@@ -142,7 +139,8 @@ fn compound_key(index: &Index<'_>, root: NodeId, unit: NodeId) -> Option<Vec<Nod
     let count = |unit: NodeId| tree.looks.get(tree.infos[unit].look).count;
     let varies = |&other: &NodeId| count(other) < count(unit) && may_be_key(index, other, unit);
     let texts: Vec<_> = tree.units_in(root).iter().copied().filter(varies).take(MOST_TEXTS).collect();
-    let mut siblings = tree.screen.children(tree.infos[root].parent).filter(|&other| other != root).take(MOST_SIBLINGS);
+    let mut siblings =
+        tree.screen.children(tree.infos[root].parent()).filter(|&other| other != root).take(MOST_SIBLINGS);
     let has = |row: NodeId, text: NodeId| {
         tree.units_in(row).iter().any(|&other| tree.infos[other].look == tree.infos[text].look)
     };
@@ -151,7 +149,8 @@ fn compound_key(index: &Index<'_>, root: NodeId, unit: NodeId) -> Option<Vec<Nod
 
 /// A `data-` attribute that names a row's record, and not its position or state.
 fn telling_attr(tree: &Tree<'_>, root: NodeId) -> Option<usize> {
-    let mut siblings = tree.screen.children(tree.infos[root].parent).filter(|&other| other != root).take(MOST_SIBLINGS);
+    let mut siblings =
+        tree.screen.children(tree.infos[root].parent()).filter(|&other| other != root).take(MOST_SIBLINGS);
     let other = &tree.nodes[siblings.find(|&other| tree.infos[other].shape == tree.infos[root].shape)?];
     tree.nodes[root].attrs.iter().position(|(key, value)| {
         let is_position = ["index", "row", "pos", "test", "cy", "qa"].iter().any(|word| key.contains(word));
@@ -165,7 +164,7 @@ fn telling_attr(tree: &Tree<'_>, root: NodeId) -> Option<usize> {
 /// The units of a row, besides `unit`, that no other row has; names before bare numbers.
 fn telling_texts(index: &Index<'_>, root: NodeId, unit: NodeId) -> Vec<NodeId> {
     let tree = &index.tree;
-    let is_container = tree.infos[unit].unit == NONE;
+    let is_container = tree.infos[unit].unit() == NONE;
     let tells = |&other: &NodeId| {
         (is_container || !tree.holds(unit, other))
             && (!tree.holds(other, unit) || !tree.nodes[other].text.is_empty())
@@ -206,7 +205,7 @@ pub fn surroundings(tree: &Tree<'_>, id: NodeId, size: usize) -> NodeId {
     let unit = tree.whole(id);
     let (mut root, own) = (unit, tree.ranks(unit).len());
     while root != 0 {
-        let (parent, units) = (tree.infos[root].parent, tree.ranks(root).len());
+        let (parent, units) = (tree.infos[root].parent(), tree.ranks(root).len());
         let is_row = tree.nodes[root].role == "row" || (units >= size && is_repeated(tree, root));
         let too_wide = tree.ranks(parent).len() > (3 * size + 4).min(2 * LARGEST_ROW);
         if too_wide

@@ -7,7 +7,8 @@ use super::{
     headings::{is_link, main_heading, screen_heading},
     kind::Kind,
     row::{LARGEST_ROW, Row, has_row_role, is_repeated},
-    tree::{NONE, Tree},
+    survey::NONE,
+    tree::Tree,
 };
 use crate::screen::NodeId;
 
@@ -84,7 +85,7 @@ pub fn setting<'a>(index: &Index<'a>, id: NodeId) -> Vec<Name<'a>> {
             names.push(Name { place, text, node, holder });
         }
     };
-    let layer = tree.infos[unit].layer;
+    let layer = tree.infos[unit].layer();
     if layer != NONE && layer != unit {
         let heading = main_heading(index, layer);
         let named = Some(layer).filter(|&layer| !tree.nodes[layer].name.is_empty());
@@ -175,7 +176,10 @@ fn message(tree: &Tree<'_>, layer: NodeId, heading: Option<NodeId>) -> Option<No
 
 /// The child of `ancestor` that holds `id`.
 fn branch(tree: &Tree<'_>, ancestor: NodeId, id: NodeId) -> NodeId {
-    std::iter::once(id).chain(tree.screen.ancestors(id)).find(|&node| tree.infos[node].parent == ancestor).unwrap_or(id)
+    std::iter::once(id)
+        .chain(tree.screen.ancestors(id))
+        .find(|&node| tree.infos[node].parent() == ancestor)
+        .unwrap_or(id)
 }
 
 /// Whether a text belongs to another item than the unit does, as the heading of the card before it.
@@ -201,7 +205,7 @@ fn headings_above(index: &Index<'_>, unit: NodeId) -> Vec<NodeId> {
     for &heading in before.iter().rev().take(MOST_HEADINGS) {
         let outranks = |&inner: &NodeId| tree.nodes[heading].tag < tree.nodes[inner].tag;
         let is_further_out = |&inner: &NodeId| tree.meeting(unit, heading) < tree.meeting(unit, inner);
-        if tree.infos[heading].layer == tree.infos[unit].layer
+        if tree.infos[heading].layer() == tree.infos[unit].layer()
             && Some(heading) != own
             && found.last().map_or(own.as_ref().is_none_or(outranks), |inner| outranks(inner) || is_further_out(inner))
             && !is_anothers(tree, heading, unit)
@@ -221,7 +225,7 @@ fn lead(index: &Index<'_>, container: NodeId, unit: NodeId) -> Option<NodeId> {
         units.iter().copied().filter(is_text).find(|&text| index.facts(text).is_named() && !index.is_moment(text))?;
     let may_follow = units.len() <= 3 && tree.infos[unit].kind.is_control();
     let is_peer = tree.infos[text].path == tree.infos[unit].path
-        && tree.infos[text].parent == tree.infos[unit].parent
+        && tree.infos[text].parent() == tree.infos[unit].parent()
         && tree.nodes[text].attr("class") == tree.nodes[unit].attr("class")
         && is_repeated(tree, unit);
     // A link in a sentence is not named by that sentence.
@@ -253,7 +257,7 @@ fn captions(index: &Index<'_>, unit: NodeId) -> Vec<NodeId> {
         // A button is a caption where it shows the year, or stands next to one that does.
         let shows_year =
             |&id: &NodeId| tree.screen.text_within(id, 40).split(|c: char| !c.is_ascii_digit()).any(|it| it.len() == 4);
-        let rank = tree.infos[text].rank;
+        let rank = tree.infos[text].rank();
         let is_named_for_job = tree.infos[text].kind.is_control()
             && !shows_year(&text)
             && !tree.units.get(rank + 1).is_some_and(|next| shows_year(next) && tree.infos[*next].kind.is_control());
@@ -283,11 +287,11 @@ fn captions(index: &Index<'_>, unit: NodeId) -> Vec<NodeId> {
 fn open_tab(tree: &Tree<'_>, unit: NodeId) -> Option<NodeId> {
     let is_tab = |&other: &NodeId| matches!(tree.infos[other].kind, Kind::Press) && tree.nodes[other].role == "tab";
     let is_open = |&tab: &NodeId| tree.nodes[tab].attr("aria-selected") == Some("true");
-    let before = tree.units[..tree.infos[unit].rank].iter().rev().take(MOST_UNITS).copied();
+    let before = tree.units[..tree.infos[unit].rank()].iter().rev().take(MOST_UNITS).copied();
     let tab = before.filter(is_tab).find(is_open).filter(|_| !is_tab(&unit))?;
     let (meeting, list) =
         (tree.meeting(unit, tab), tree.screen.ancestors(tab).find(|&it| tree.nodes[it].role == "tablist")?);
     let is_above = tree.ranks(branch(tree, meeting, tab)).len() <= tree.ranks(list).len() + 2
         && tree.ranks(list).len() <= LARGEST_ROW;
-    (is_above && !tree.holds(list, unit) && tree.infos[tab].layer == tree.infos[unit].layer).then_some(tab)
+    (is_above && !tree.holds(list, unit) && tree.infos[tab].layer() == tree.infos[unit].layer()).then_some(tab)
 }

@@ -5,61 +5,18 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use super::{kind::Kind, labels::MOST_PARTS, survey, wrapper};
+use super::{
+    kind::Kind,
+    labels::MOST_PARTS,
+    survey::{self, NONE, NodeInfo},
+    wrapper,
+};
 use crate::{
     screen::{Node, NodeId, Platform, Screen},
     table::Table,
 };
 
-/// Stands for no node, where an `Option` would slow a debug build down.
-pub const NONE: NodeId = usize::MAX;
 const LABEL_LIMIT: usize = 120;
-
-/// What is known of every node before any is compared.
-#[derive(Clone, Copy, Debug)]
-pub struct NodeInfo {
-    pub kind: Kind,
-    pub shown: bool,
-    /// Whether it has a text, and whether it has neither that nor a name. They spare later passes the node.
-    pub has_text: bool,
-    pub is_wordless: bool,
-    /// Whether only the pointing hand says that it can be clicked.
-    pub only_pointer: bool,
-    /// Whether it is a clickable wrapper of one control, and whether it has such a wrapper.
-    pub is_wrapper: bool,
-    pub has_wrapper: bool,
-    pub parent: NodeId,
-    /// The node after its last descendant.
-    pub end: NodeId,
-    /// Itself if it is a unit, the unit that it is part of, or `NONE`.
-    pub unit: NodeId,
-    /// How many units come before it.
-    pub rank: usize,
-    /// The root of the dialog that it is in, or `NONE`.
-    pub layer: NodeId,
-    pub is_in_table: bool,
-    /// Its place among its parent's children, and how many children it has.
-    pub index: u32,
-    pub children: u32,
-    pub tag: u64,
-    /// A hash of the tags from the root down to it.
-    pub path: u64,
-    /// A hash of the tags in its subtree.
-    pub shape: u64,
-    /// A hash of what a person sees of a unit. Units with the same look are *twins*.
-    pub look: u64,
-    /// A hash of the looks in its subtree, whatever wraps them; 0 if there are none.
-    pub content: u64,
-    /// The twins before and after it, or `NONE`.
-    pub twins: (NodeId, NodeId),
-}
-
-impl NodeInfo {
-    #[inline(always)]
-    pub fn shows_own_text(&self) -> bool {
-        self.shown && self.has_text
-    }
-}
 
 /// How often a hash occurs, and where it does last.
 #[derive(Clone, Copy, Debug, Default)]
@@ -75,6 +32,8 @@ pub struct Tree<'a> {
     /// The shown units, in document order.
     pub units: Box<[NodeId]>,
     pub looks: Table<Tally>,
+    /// For each rank, the twins before and after that unit.
+    twins: Box<[(u32, u32)]>,
 }
 
 impl<'a> Tree<'a> {
@@ -82,24 +41,25 @@ impl<'a> Tree<'a> {
         let nodes = screen.nodes();
         let mut infos = survey::infos(screen);
         let units = survey::find_units(nodes, &mut infos);
-        let looks = survey::hash_looks(&mut infos, &units);
-        Self { screen, nodes, infos, units, looks }
+        survey::hash_looks(&mut infos);
+        let (looks, twins) = survey::find_twins(&infos, &units);
+        Self { screen, nodes, infos, units, looks, twins }
     }
 
     #[inline(always)]
     pub fn is_unit(&self, id: NodeId) -> bool {
-        self.infos[id].unit == id && self.infos[id].shown
+        self.infos[id].unit() == id && self.infos[id].shown
     }
 
     /// Whether `inner` is `outer` or lies inside it.
     #[inline(always)]
     pub fn holds(&self, outer: NodeId, inner: NodeId) -> bool {
-        outer <= inner && inner < self.infos[outer].end
+        outer <= inner && inner < self.infos[outer].end()
     }
 
     #[inline(always)]
     pub fn is_in_layer(&self, id: NodeId) -> bool {
-        self.infos[id].layer != NONE
+        self.infos[id].layer() != NONE
     }
 
     pub fn are_kin(&self, a: NodeId, b: NodeId) -> bool {
@@ -110,7 +70,7 @@ impl<'a> Tree<'a> {
     #[inline(always)]
     pub fn ranks(&self, id: NodeId) -> Range<usize> {
         let info = &self.infos[id];
-        info.rank..if info.end < self.infos.len() { self.infos[info.end].rank } else { self.units.len() }
+        info.rank()..if info.end() < self.infos.len() { self.infos[info.end()].rank() } else { self.units.len() }
     }
 
     pub fn units_in(&self, id: NodeId) -> &[NodeId] {
@@ -120,21 +80,32 @@ impl<'a> Tree<'a> {
     /// The unit that the node is part of, else the node.
     #[inline(always)]
     pub fn whole(&self, id: NodeId) -> NodeId {
-        if self.infos[id].unit == NONE { id } else { self.infos[id].unit }
+        if self.infos[id].unit() == NONE { id } else { self.infos[id].unit() }
     }
 
+    /// The twins before and after a unit, or `NONE`.
+    #[inline(always)]
+    pub fn twins(&self, id: NodeId) -> (NodeId, NodeId) {
+        if !self.is_unit(id) {
+            return (NONE, NONE);
+        }
+        let (before, after) = self.twins[self.infos[id].rank()];
+        (before as NodeId, after as NodeId)
+    }
+
+    #[inline]
     pub fn has_twin(&self, id: NodeId) -> bool {
-        let twins = self.infos[self.whole(id)].twins;
+        let twins = self.twins(self.whole(id));
         twins.0 != NONE || twins.1 != NONE
     }
 
     /// The button or link close above a node that is no control itself.
     pub fn control_around(&self, id: NodeId) -> Option<NodeId> {
-        if self.infos[id].kind.is_control() && self.infos[id].unit == id {
+        if self.infos[id].kind.is_control() && self.infos[id].unit() == id {
             return None;
         }
         let is_press = |&ancestor: &NodeId| {
-            matches!(self.infos[ancestor].kind, Kind::Press) && self.infos[ancestor].unit == ancestor
+            matches!(self.infos[ancestor].kind, Kind::Press) && self.infos[ancestor].unit() == ancestor
         };
         self.screen.ancestors(id).take(4).find(is_press).filter(|&control| self.ranks(control).len() <= 6)
     }
@@ -151,7 +122,7 @@ impl<'a> Tree<'a> {
         let is_other = |id: &NodeId| {
             !self.holds(inner, *id) && (has_words(id) || (*id != outer && self.infos[*id].kind.is_control()))
         };
-        let (all, own) = (outer..self.infos[outer].end, inner..self.infos[inner].end);
+        let (all, own) = (outer..self.infos[outer].end(), inner..self.infos[inner].end());
         all.len() <= 12 && own.into_iter().any(|id| has_words(&id)) && !all.into_iter().any(|id| is_other(&id))
     }
 
@@ -170,15 +141,15 @@ impl<'a> Tree<'a> {
     /// The lowest node that holds both.
     pub fn meeting(&self, mut a: NodeId, b: NodeId) -> NodeId {
         while !self.holds(a, b) {
-            a = self.infos[a].parent;
+            a = self.infos[a].parent();
         }
         a
     }
 
     /// The outermost node that wraps this one and nothing else.
     pub fn wrapping(&self, mut id: NodeId) -> NodeId {
-        while id != 0 && self.infos[self.infos[id].parent].children == 1 {
-            id = self.infos[id].parent;
+        while id != 0 && self.infos[self.infos[id].parent()].children == 1 {
+            id = self.infos[id].parent();
         }
         id
     }
@@ -203,7 +174,7 @@ impl<'a> Tree<'a> {
         let is_close = |&above: &NodeId| {
             let (ranks, info) = (self.ranks(above), &self.infos[above]);
             let is_main_part = self.nodes[id].rect.width > self.nodes[above].rect.width / 2;
-            is_main_part && ranks.len() <= 2 && info.unit == NONE && info.layer != above
+            is_main_part && ranks.len() <= 2 && info.unit() == NONE && info.layer() != above
         };
         self.screen.ancestors(id).take(2).take_while(is_close).find(|&above| !self.nodes[above].name.is_empty())
     }
@@ -211,8 +182,8 @@ impl<'a> Tree<'a> {
     /// The node, and the first of its parts.
     pub fn parts(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         let info = &self.infos[id];
-        let end = if info.unit == NONE { id + 1 } else { info.end.min(id + MOST_PARTS) };
-        (id..end).filter(move |&part| part == id || self.infos[part].unit == info.unit)
+        let end = if info.unit() == NONE { id + 1 } else { info.end().min(id + MOST_PARTS) };
+        (id..end).filter(move |&part| part == id || self.infos[part].unit() == info.unit())
     }
 
     /// What a unit is called, or else says.

@@ -1,10 +1,7 @@
 //! A clickable element that only wraps another is its *wrapper*. To a user they are one control, so
 //! the inner one is the unit, and the wrapper lends it a name and attributes.
 
-use super::{
-    kind::Kind,
-    tree::{NodeInfo, Tree},
-};
+use super::{kind::Kind, survey::NodeInfo, tree::Tree};
 use crate::screen::{Node, NodeId, Rect};
 
 /// How many levels above a control its wrapper may be.
@@ -24,17 +21,17 @@ pub fn fills(a: Rect, b: Rect) -> bool {
 /// The control that a clickable node wraps, where it holds no other and has no words outside it.
 pub fn wrapped_control(nodes: &[Node], infos: &[NodeInfo], id: NodeId) -> Option<NodeId> {
     let (mut inner, mut control) = (id, None);
-    while inner < infos[id].end {
+    while inner < infos[id].end() {
         let info = &infos[inner];
         if inner != id && info.shown && info.kind.is_control() {
             if control.is_some() || info.kind != Kind::Press || inner - id > 2 * LEVELS {
                 return None;
             }
-            (control, inner) = (Some(inner), info.end);
+            (control, inner) = (Some(inner), info.end());
         } else if info.shows_own_text() || (control.is_none() && inner - id > 2 * LEVELS) {
             return None;
         } else {
-            inner = if info.shown { inner + 1 } else { info.end };
+            inner = if info.shown { inner + 1 } else { info.end() };
         }
     }
     control.filter(|&control| infos[id].only_pointer || fills(nodes[id].rect, nodes[control].rect))

@@ -2,7 +2,7 @@
 //!
 //! A screen is a summary of a page, so the answer may be "not recorded", which is `None`.
 
-use crate::screen::{Flags, Generation, Node, NodeId, Platform, Screen};
+use crate::screen::{Flags, Generation, Node, NodeId, Platform, STATE_ATTRS, Screen};
 
 /// The attributes that every version of a web screen holds where the element has them.
 const WEB_ATTRS: [&str; 16] = [
@@ -22,19 +22,6 @@ const WEB_ATTRS: [&str; 16] = [
     "aria-label",
     "aria-controls",
     "aria-haspopup",
-];
-/// Those that it holds from the second generation on.
-const STATE_ATTRS: [&str; 10] = [
-    "role",
-    "aria-checked",
-    "aria-selected",
-    "aria-expanded",
-    "aria-current",
-    "aria-pressed",
-    "aria-invalid",
-    "aria-sort",
-    "colspan",
-    "rowspan",
 ];
 const NATIVE_ATTRS: [&str; 8] =
     ["resource-id", "id", "content-desc", "name", "label", "text", "hint", "placeholderValue"];

@@ -13,12 +13,12 @@ const MOST_TWINS: usize = 12;
 /// Adds the units of `to` that lie within `reach` of where the node's paired neighbours went.
 pub fn beside_neighbours(from: &Paired<'_>, id: NodeId, to: &Paired<'_>, reach: isize, found: &mut Vec<NodeId>) {
     let (before, after) = from.neighbours(id);
-    let rank = from.tree.infos[id].rank as isize;
+    let rank = from.tree.infos[id].rank() as isize;
     let ends = [(before, (-1, -1), 1), (after, (from.tree.units.len() as isize, to.tree.units.len() as isize), -1)];
     for (unit, edge, inward) in ends {
         let (here, there) = match unit {
             NONE => edge,
-            _ => (from.tree.infos[unit].rank as isize, to.tree.infos[from.partners[unit]].rank as isize),
+            _ => (from.tree.infos[unit].rank() as isize, to.tree.infos[from.partners[unit]].rank() as isize),
         };
         let expected = there + rank - here;
         for rank in (expected - reach..=expected + reach).chain([there + inward]) {
@@ -37,15 +37,15 @@ pub fn all(from: &Paired<'_>, id: NodeId, to: &Paired<'_>) -> Vec<NodeId> {
     to.look_up(&keys, 10, &mut found);
     let twins = to.tree.looks.get(tree.infos[unit].look);
     if twins.count > 0 {
-        let first = |&twin: &NodeId| Some(to.tree.infos[twin].twins.0).filter(|&twin| twin != NONE);
+        let first = |&twin: &NodeId| Some(to.tree.twins(twin).0).filter(|&twin| twin != NONE);
         found.extend(std::iter::successors(Some(twins.last as usize), first).take(MOST_TWINS));
     }
     let partner = from.partners[unit];
     if partner != NONE {
-        let twins = to.tree.infos[partner].twins;
+        let twins = to.tree.twins(partner);
         found.extend([partner, twins.0, twins.1].into_iter().filter(|&node| node != NONE));
         if unit != id {
-            found.extend((partner..to.tree.infos[partner].end).take(MOST_PARTS));
+            found.extend((partner..to.tree.infos[partner].end()).take(MOST_PARTS));
             found.extend(Some(partner + id - unit).filter(|&part| to.tree.holds(partner, part)));
         }
     }
@@ -68,7 +68,7 @@ pub fn all(from: &Paired<'_>, id: NodeId, to: &Paired<'_>) -> Vec<NodeId> {
 fn same_text_within(from: &Paired<'_>, id: NodeId, to: &Paired<'_>, unit: NodeId) -> Option<NodeId> {
     let is_same = |&part: &NodeId| {
         to.tree.infos[part].tag == from.tree.infos[id].tag
-            && to.tree.infos[part].unit == unit
+            && to.tree.infos[part].unit() == unit
             && to
                 .facts(part)
                 .labels
@@ -76,14 +76,14 @@ fn same_text_within(from: &Paired<'_>, id: NodeId, to: &Paired<'_>, unit: NodeId
                 .zip(from.facts(id).labels.first())
                 .is_some_and(|(a, b)| a.wording == b.wording)
     };
-    (unit + 1..to.tree.infos[unit].end).take(MOST_PARTS).find(is_same)
+    (unit + 1..to.tree.infos[unit].end()).take(MOST_PARTS).find(is_same)
 }
 
 /// Adds what holds the partners of the units inside a node.
 fn around_children(from: &Paired<'_>, id: NodeId, to: &Paired<'_>, found: &mut Vec<NodeId>) {
     let ranks = from.tree.ranks(id);
-    let middle = from.paired_around[(ranks.start + ranks.end) / 2].1;
-    for unit in [from.paired_around[ranks.start].1, middle, from.paired_around[ranks.end].0] {
+    let middle = from.paired_from((ranks.start + ranks.end) / 2);
+    for unit in [from.paired_from(ranks.start), middle, from.paired_before(ranks.end)] {
         if from.tree.holds(id, unit) {
             let depth = from.tree.screen.depth(unit) - from.tree.screen.depth(id);
             let partner = from.partners[unit];

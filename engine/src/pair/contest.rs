@@ -63,14 +63,14 @@ impl Rival {
 fn are_merged(screens: &Screens<'_>, target: NodeId, rival: NodeId, new: NodeId) -> bool {
     let tree = &screens.old.tree;
     if tree.drawn_input(target) == Some(rival) || tree.drawn_input(rival) == Some(target) {
-        return screens.new.tree.drawn_input(screens.new.tree.infos[new].parent.min(new)).is_none();
+        return screens.new.tree.drawn_input(screens.new.tree.infos[new].parent().min(new)).is_none();
     }
     let is_rebuilt =
-        tree.infos[rival].path != screens.new.tree.infos[new].path && screens.new.tree.infos[new].end - new > 2;
+        tree.infos[rival].path != screens.new.tree.infos[new].path && screens.new.tree.infos[new].end() - new > 2;
     let (Some(a), Some(b)) = (screens.old.facts(target).labels.first(), screens.old.facts(rival).labels.first()) else {
         // An arrow without words, and the words beside it.
         let is_arrow = tree.infos[target].only_pointer && screens.old.facts(target).labels.is_empty();
-        let is_beside = tree.infos[target].rank.abs_diff(tree.infos[rival].rank) == 1
+        let is_beside = tree.infos[target].rank().abs_diff(tree.infos[rival].rank()) == 1
             && tree.ranks(tree.meeting(target, rival)).len() <= 3;
         return is_rebuilt && is_arrow && is_beside && screens.new.partners[new] == rival;
     };
@@ -136,7 +136,7 @@ fn rivals(screens: &Screens<'_>, target: NodeId, contender: &Contender, finalist
         .into_iter()
         .filter(|&old| old != target && tree.infos[old].shown && (!are_units || tree.is_unit(old)))
         .filter(|&old| !are_units || !are_merged(screens, target, old, new))
-        .filter(|&old| !has_its_words || !tree.holds(old, target) || screens.new.tree.infos[new].end > new + 1)
+        .filter(|&old| !has_its_words || !tree.holds(old, target) || screens.new.tree.infos[new].end() > new + 1)
         .map(|old| (old, evidence(screens, old, new)))
         .filter(|(old, evidence)| evidence.mismatch.is_none() || (*old == owner && !tree.has_twin(owner)))
         .map(|(old, evidence)| (old, evidence.total(&screens.weights), evidence))

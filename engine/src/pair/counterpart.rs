@@ -12,7 +12,7 @@ pub fn counterpart(screens: &Screens<'_>, target: NodeId, new: NodeId) -> NodeId
     if let Some(namesake) = namesake_in_chain(screens, target, new) {
         return namesake;
     }
-    let wrapper = tree.infos[new].parent;
+    let wrapper = tree.infos[new].parent();
     // A heading that kept its words in a span is succeeded by what holds that span.
     if screens.old.tree.infos[target].kind == Kind::Heading
         && was.text.is_empty()

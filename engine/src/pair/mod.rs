@@ -23,7 +23,8 @@ use crate::{
 
 /// Pairs the units of two screens.
 pub fn pair<'a>(old: Index<'a>, new: Index<'a>, weights: Weights) -> Screens<'a> {
-    let mut screens = Screens { old: Paired::new(old), new: Paired::new(new), weights };
+    let mut screens =
+        Screens { old: Paired::new(old), new: Paired::new(new), weights, is_redesign: Default::default() };
     anchors::anchor(&mut screens);
     rounds::pair_the_rest(&mut screens);
     screens

@@ -48,7 +48,7 @@ pub fn pair_the_rest(screens: &mut Screens<'_>) {
         if stale {
             screens.old.note_pairs();
             screens.new.note_pairs();
-            new_rest.iter().for_each(|&unit| new_leads[screens.new.tree.infos[unit].rank] = Lead::NONE);
+            new_rest.iter().for_each(|&unit| new_leads[screens.new.tree.infos[unit].rank()] = Lead::NONE);
             for seeker in &mut seekers {
                 found.clear();
                 if round == 0 {
@@ -61,7 +61,8 @@ pub fn pair_the_rest(screens: &mut Screens<'_>) {
         }
         let before = seekers.len();
         seekers.retain(|&Seeker { unit, lead, .. }| {
-            let back = if lead.other == NONE { Lead::NONE } else { new_leads[screens.new.tree.infos[lead.other].rank] };
+            let back =
+                if lead.other == NONE { Lead::NONE } else { new_leads[screens.new.tree.infos[lead.other].rank()] };
             let sure = back.other == unit && lead.best >= floor && lead.best - lead.second.max(back.second) >= margin;
             if sure {
                 (screens.old.partners[unit], screens.new.partners[lead.other]) = (lead.other, unit);
@@ -101,7 +102,7 @@ fn weigh(screens: &Screens<'_>, seeker: &mut Seeker, found: &[NodeId], new_leads
             add_place(screens, old, new, &mut evidence);
             let score = own + evidence.total(&screens.weights);
             seeker.lead.offer(new, score);
-            new_leads[screens.new.tree.infos[new].rank].offer(old, score);
+            new_leads[screens.new.tree.infos[new].rank()].offer(old, score);
         }
     }
 }

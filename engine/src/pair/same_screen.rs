@@ -88,7 +88,8 @@ pub fn is_redesign(screens: &Screens<'_>) -> bool {
     let is_restyled = |was: NodeId, is: NodeId| {
         old.infos[was].kind.is_control() && old.nodes[was].rect.height.abs_diff(new.nodes[is].rect.height) > 1
     };
-    share_rebuilt(screens, |was, is| old.infos[was].path != new.infos[is].path || is_restyled(was, is)) > 0.2
+    let has_changed = |was: NodeId, is: NodeId| old.infos[was].path != new.infos[is].path || is_restyled(was, is);
+    *screens.is_redesign.get_or_init(|| share_rebuilt(screens, has_changed) > 0.2)
 }
 
 fn asks_for_password(screen: &Paired<'_>) -> bool {
@@ -181,7 +182,8 @@ pub fn other_screen(screens: &Screens<'_>) -> Option<String> {
         kept < 0.5 || (agree == 0 && title == Change::Wholly)
     } else {
         let is_tiny = old.tree.units.len() <= 2 && new.tree.units.len() <= 2;
-        kept.max(share_kept(new, old) / 2.0) < if agree >= 2 { 0.0 } else { UNLIKE / (1 + agree) as f32 } && !is_tiny
+        let least = UNLIKE / (1 + agree) as f32;
+        agree < 2 && !is_tiny && kept < least && share_kept(new, old) / 2.0 < least
     };
     is_other.then(|| {
         let said = |screen: &Paired<'_>, unit: Option<NodeId>| unit.map(|unit| screen.tree.label(unit).into_owned());

@@ -37,7 +37,7 @@ fn run_of_twins(screen: &Paired<'_>, id: NodeId, by_class: bool) -> Vec<NodeId> 
         return vec![unit];
     }
     if screen.row(unit).is_some_and(|row| row.is_flat) {
-        return tree.units[info.rank..]
+        return tree.units[info.rank()..]
             .iter()
             .copied()
             .take_while(|&other| tree.infos[other].look == info.look)
@@ -45,13 +45,13 @@ fn run_of_twins(screen: &Paired<'_>, id: NodeId, by_class: bool) -> Vec<NodeId> 
     }
     let home = screen.row(unit).map_or(0, |row| row.root);
     let in_run = |&&other: &&NodeId| tree.holds(home, other) && !is_landmark(screen, other);
-    let before = tree.units[..info.rank].iter().rev().take_while(in_run);
+    let before = tree.units[..info.rank()].iter().rev().take_while(in_run);
     let marks = |id: NodeId| {
         let (facts, own) = (screen.facts(id), &screen.facts(unit).classes);
         let is_other_class = by_class && !facts.classes.iter().any(|class| own.contains(class));
         (tree.infos[id].path, facts.link.wording, facts.field, facts.header, is_other_class)
     };
-    let run = before.chain(tree.units[info.rank..].iter().take_while(in_run)).copied();
+    let run = before.chain(tree.units[info.rank()..].iter().take_while(in_run)).copied();
     run.filter(|&other| tree.infos[other].look == info.look && marks(other) == marks(unit)).collect()
 }
 
@@ -67,12 +67,12 @@ fn has_crossed_its_twin(screens: &Screens<'_>, target: NodeId, best: &Contender)
         Some(row) if row.is_flat => return false,
         row => row.map_or(0, |row| row.root),
     };
-    let twins = [tree.infos[target].twins.0, tree.infos[target].twins.1];
+    let twins = <[NodeId; 2]>::from(tree.twins(target));
     twins.into_iter().filter(|&twin| twin != NONE && screens.old.partners[twin] != NONE).any(|twin| {
         let (other, partner) = (screens.old.facts(twin), screens.old.partners[twin]);
         let acts_alike =
             (other.link.wording, other.field, other.header) == (facts.link.wording, facts.field, facts.header);
-        let is_close = tree.infos[twin].rank.abs_diff(tree.infos[target].rank) <= CLOSE;
+        let is_close = tree.infos[twin].rank().abs_diff(tree.infos[target].rank()) <= CLOSE;
         let has_moved_alone = is_close || best.evidence.get(Signal::Parent) < 0.9;
         acts_alike && has_moved_alone && tree.holds(home, twin) && partner != new && (twin < target) != (partner < new)
     })
@@ -98,7 +98,7 @@ fn holds_its_place(screens: &Screens<'_>, target: NodeId, was: &[NodeId], new: N
 }
 
 pub fn twins_changed(screens: &Screens<'_>, target: NodeId, best: &Contender) -> Option<Decline> {
-    let (ids, twins) = (screens.old.facts(target).ids, screens.old.tree.infos[target].twins);
+    let (ids, twins) = (screens.old.facts(target).ids, screens.old.tree.twins(target));
     let shares_id = |other: NodeId| other != NONE && screens.old.facts(other).ids == ids;
     if best.evidence.get(Signal::Id) > 0.0 && !shares_id(twins.0) && !shares_id(twins.1) {
         return None;

@@ -271,7 +271,7 @@ fn sends_the_same(case: &Case<'_>, old: NodeId, new: NodeId) -> bool {
 fn goes_ahead(case: &Case<'_>, old: NodeId, new: NodeId) -> bool {
     let (a, b) = (&case.old.facts(old).labels[0], &case.new.facts(new).labels[0]);
     let only_repeats = |label: &Phrase| {
-        let heading = |index: &Index<'_>, id: NodeId| index.words_of(main_heading(index, index.tree.infos[id].layer));
+        let heading = |index: &Index<'_>, id: NodeId| index.words_of(main_heading(index, index.tree.infos[id].layer()));
         let is_in = |heading: Phrase| label.words.iter().all(|word| word.is_filler || heading.has(word.sense));
         is_in(heading(case.old, old)) && is_in(heading(case.new, new))
     };

@@ -27,8 +27,8 @@ fn names_around(index: &Index<'_>, id: NodeId) -> Vec<Phrase> {
 
 /// The main heading of the node's layer, and the heading that it stands under.
 fn headings_above(index: &Index<'_>, id: NodeId) -> impl Iterator<Item = NodeId> {
-    let layer = index.tree.infos[id].layer;
-    let nearest = index.headings().iter().rfind(|&&heading| heading < id && index.tree.infos[heading].layer == layer);
+    let layer = index.tree.infos[id].layer();
+    let nearest = index.headings().iter().rfind(|&&heading| heading < id && index.tree.infos[heading].layer() == layer);
     main_heading(index, layer).into_iter().chain(nearest.copied())
 }
 

@@ -37,8 +37,6 @@ pub struct Claim<'a> {
     target: NodeId,
     setting: Vec<Name<'a>>,
     terms: OnceCell<Vec<Term>>,
-
-    is_redesign: OnceCell<bool>,
 }
 
 /// A claim, and the candidate that it is checked against.
@@ -54,7 +52,7 @@ struct Case<'a> {
 impl<'a> Claim<'a> {
     pub fn new(screens: &'a Screens<'a>, target: NodeId, question: &'a Question<'a>) -> Self {
         let setting = setting(&screens.old, screens.old.tree.core(target));
-        Self { screens, question, target, setting, terms: OnceCell::new(), is_redesign: OnceCell::new() }
+        Self { screens, question, target, setting, terms: OnceCell::new() }
     }
 
     /// The verdict on a node of the new screen.
@@ -115,7 +113,7 @@ impl Case<'_> {
 
     /// Whether the markup was rebuilt, so that this is another release and not another state of the same one.
     fn is_redesign(&self) -> bool {
-        *self.claim.is_redesign.get_or_init(|| is_redesign(self.claim.screens))
+        is_redesign(self.claim.screens)
     }
 
     /// Whether the test itself chose another record to search in, such as the next row.

@@ -215,7 +215,7 @@ fn row(case: &Case<'_>, key: &Name<'_>, other_key: Option<&Name<'_>>) -> Verdict
 
 /// An element stays in a dialog, or on the page, unless all that was around it has moved too.
 fn layer(case: &Case<'_>) -> Verdict {
-    let detail = match (case.old.tree.infos[case.target].layer, case.new.tree.infos[case.successor].layer) {
+    let detail = match (case.old.tree.infos[case.target].layer(), case.new.tree.infos[case.successor].layer()) {
         (NONE, NONE) => return Verdict::Sure,
         (was, NONE) if !moved_whole(case.old, was, case.new) => "it was in a dialog, and the candidate is on the page",
         (NONE, is) if !moved_whole(case.new, is, case.old) => "it was on the page, and the candidate is in a dialog",

@@ -268,7 +268,7 @@ fn position(case: &Case<'_>, spelled: &Spelled<'_>) -> Verdict {
             + 1
     };
     let is_last = |tree: &Tree<'_>, id: NodeId| {
-        tree.infos.get(tree.infos[id].end).is_none_or(|next| next.parent != tree.infos[id].parent)
+        tree.infos.get(tree.infos[id].end()).is_none_or(|next| next.parent() != tree.infos[id].parent())
     };
     let (old, new, on) = (&case.old.tree, &case.new.tree, spelled.on);
     let heir = std::iter::once(case.successor).chain(new.screen.ancestors(case.successor)).find(|&id| is_item(new, id));

@@ -205,7 +205,7 @@ pub(super) fn label<'a>(index: &Index<'a>, id: NodeId, setting: &[Name<'a>]) -> 
 fn is_first_of_item(index: &Index<'_>, id: NodeId) -> bool {
     let tree = &index.tree;
     let is_first = |&above: &NodeId| {
-        let earlier = &tree.units[tree.infos[above].rank..tree.infos[id].rank];
+        let earlier = &tree.units[tree.infos[above].rank()..tree.infos[id].rank()];
         earlier.iter().all(|&unit| !index.facts(unit).is_named() || index.is_moment(unit))
     };
     let item = std::iter::once(id).chain(tree.screen.ancestors(id)).take(4).find(|&above| has_row_role(tree, above));

@@ -13,6 +13,8 @@ mod row_key;
 mod signals;
 mod weights;
 
+use std::sync::OnceLock;
+
 pub use nature::is_out_of_sight;
 pub use paired::Paired;
 pub use place::add_place;
@@ -27,6 +29,8 @@ pub struct Screens<'a> {
     pub old: Paired<'a>,
     pub new: Paired<'a>,
     pub weights: Weights,
+    /// Whether the markup was rebuilt, once pairing is done and someone has asked.
+    pub is_redesign: OnceLock<bool>,
 }
 
 /// All the signals of a pair.

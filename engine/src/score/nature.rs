@@ -13,25 +13,25 @@ pub fn add_nature(screens: &Screens<'_>, old: NodeId, new: NodeId, evidence: &mu
     let same_role = a.nodes[old].role == b.nodes[new].role && (same_tag || !a.nodes[old].role.is_empty());
     evidence.set(Signal::Type, (same_tag as u8 + same_role as u8) as f32 / 2.0);
 
-    let drawn = a.drawn_input(old).filter(|_| is.kind.is_input() && b.drawn_input(is.parent.min(new)).is_none());
+    let drawn = a.drawn_input(old).filter(|_| is.kind.is_input() && b.drawn_input(is.parent().min(new)).is_none());
     let distance = drawn.map_or(was.kind, |input| a.infos[input].kind).distance(is.kind);
     // A text gains and loses the pointing hand with a change of style.
     let farthest = if (was.only_pointer || is.only_pointer) && same_tag { 0.3 } else { 1.0 };
     let is_fragment = b.control_around(new).is_some() && a.control_around(old).is_none();
     let is_other_part = (is_fragment && !(same_tag && matches!(was.kind, Kind::Heading)))
         || (b.nodes[new].rect == Rect::default() && a.nodes[old].rect != Rect::default())
-        || (was.unit == old && is.unit == NONE && b.ranks(new).len() > a.ranks(old).len());
+        || (was.unit() == old && is.unit() == NONE && b.ranks(new).len() > a.ranks(old).len());
     evidence.set(Signal::OtherType, if is_other_part { 1.0 } else { distance.map_or(1.0, |far| far.min(farthest)) });
 
     let is_unfit = match was.kind {
-        _ if was.unit != old => false,
+        _ if was.unit() != old => false,
         // What was there to be read must still show words.
         Kind::Heading | Kind::Text => {
             matches!(is.kind, Kind::Press) && screens.old.facts(old).shows_text && !screens.new.facts(new).shows_text
         }
         kind => kind.is_control() && (is_fragment || is_no_control(screens, old, new)),
     };
-    if distance.is_none() || is_unfit || (was.unit == old && is_remnant(screens, old, new)) {
+    if distance.is_none() || is_unfit || (was.unit() == old && is_remnant(screens, old, new)) {
         evidence.mismatch = Some(Mismatch::Kind);
     }
 }
@@ -40,7 +40,7 @@ pub fn add_nature(screens: &Screens<'_>, old: NodeId, new: NodeId, evidence: &mu
 fn is_no_control(screens: &Screens<'_>, old: NodeId, new: NodeId) -> bool {
     let tree = &screens.new.tree;
     let (node, info) = (&tree.nodes[new], &tree.infos[new]);
-    let is_in_heading = info.unit != new && matches!(tree.infos[tree.whole(new)].kind, Kind::Heading);
+    let is_in_heading = info.unit() != new && matches!(tree.infos[tree.whole(new)].kind, Kind::Heading);
     is_in_heading
         || node.tag == "label"
         || match info.kind {
@@ -56,7 +56,7 @@ fn is_no_control(screens: &Screens<'_>, old: NodeId, new: NodeId) -> bool {
 /// Whether the new element is the parent or wrapper that the old one has left behind.
 fn is_remnant(screens: &Screens<'_>, old: NodeId, new: NodeId) -> bool {
     let (tree, node, info) = (&screens.old.tree, &screens.new.tree.nodes[new], &screens.new.tree.infos[new]);
-    let parent = tree.infos[old].parent;
+    let parent = tree.infos[old].parent();
     let has_its_path = |above: NodeId| tree.infos[above].path == info.path;
     let is_parent = parent != NONE && has_its_path(parent) && !info.kind.is_control();
     let is_wrapper = tree.infos[old].tag != info.tag && tree.wrappers(old).any(has_its_path);

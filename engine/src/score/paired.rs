@@ -15,8 +15,7 @@ pub struct Paired<'a> {
     pub index: Index<'a>,
     /// For each unit, its partner on the other screen, or `NONE`.
     pub partners: Box<[NodeId]>,
-    /// For each rank, the last paired unit before it and the first from it on, or `NONE`.
-    pub paired_around: Box<[(NodeId, NodeId)]>,
+    paired_around: Box<[(u32, u32)]>,
     pub unpaired_count: usize,
     /// For each key, how many units have it and where their list starts in `postings`, from 1.
     by_key: Table<(u32, u32)>,
@@ -38,7 +37,7 @@ impl<'a> Paired<'a> {
         let units = index.tree.units.len();
         Self {
             partners: vec![NONE; index.tree.nodes.len()].into(),
-            paired_around: vec![(NONE, NONE); units + 1].into(),
+            paired_around: vec![(NONE as u32, NONE as u32); units + 1].into(),
             unpaired_count: units,
             by_key: Table::with_capacity(0),
             postings: Vec::new(),
@@ -60,17 +59,29 @@ impl<'a> Paired<'a> {
             self.unpaired_count += (self.partners[early] == NONE) as usize;
             before = if self.partners[early] == NONE { before } else { early };
             after = if self.partners[late] == NONE { after } else { late };
-            self.paired_around[rank + 1].0 = before;
-            self.paired_around[count - 1 - rank].1 = after;
+            self.paired_around[rank + 1].0 = before as u32;
+            self.paired_around[count - 1 - rank].1 = after as u32;
             rank += 1;
         }
+    }
+
+    /// The last paired unit before a rank, or `NONE`.
+    #[inline(always)]
+    pub fn paired_before(&self, rank: usize) -> NodeId {
+        self.paired_around[rank].0 as NodeId
+    }
+
+    /// The first paired unit from a rank on, or `NONE`.
+    #[inline(always)]
+    pub fn paired_from(&self, rank: usize) -> NodeId {
+        self.paired_around[rank].1 as NodeId
     }
 
     /// The nearest paired units before and after a node, outside it.
     #[inline(always)]
     pub fn neighbours(&self, id: NodeId) -> (NodeId, NodeId) {
         let ranks = self.tree.ranks(id);
-        (self.paired_around[ranks.start].0, self.paired_around[ranks.end].1)
+        (self.paired_before(ranks.start), self.paired_from(ranks.end))
     }
 
     /// Makes these units findable by their words and marks.

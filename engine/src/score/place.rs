@@ -24,8 +24,8 @@ pub fn add_place(screens: &Screens<'_>, old: NodeId, new: NodeId, evidence: &mut
         NONE if around_b.0 == NONE => Some((ranks_a.start as isize, ranks_b.start as isize)),
         NONE => None,
         unit => Some((
-            (ranks_a.start - a.tree.infos[unit].rank) as isize - 1,
-            ranks_b.start as isize - b.tree.infos[a.partners[unit]].rank as isize - 1,
+            (ranks_a.start - a.tree.infos[unit].rank()) as isize - 1,
+            ranks_b.start as isize - b.tree.infos[a.partners[unit]].rank() as isize - 1,
         )),
     };
     let after = match around_a.1 {
@@ -34,8 +34,8 @@ pub fn add_place(screens: &Screens<'_>, old: NodeId, new: NodeId, evidence: &mut
         }
         NONE => None,
         unit => Some((
-            (a.tree.infos[unit].rank - ranks_a.end) as isize,
-            b.tree.infos[a.partners[unit]].rank as isize - ranks_b.end as isize,
+            (a.tree.infos[unit].rank() - ranks_a.end) as isize,
+            b.tree.infos[a.partners[unit]].rank() as isize - ranks_b.end as isize,
         )),
     };
     let (before, after) = (agreement(before), agreement(after));
@@ -54,7 +54,7 @@ pub fn add_place(screens: &Screens<'_>, old: NodeId, new: NodeId, evidence: &mut
     evidence.set(Signal::OtherPeers, crowd * (peers_gone_elsewhere(a, old, b, info_b.path).min(2) as f32 / 2.0));
     if around_a.0 != NONE && around_a.1 != NONE {
         let between =
-            b.tree.infos[a.partners[around_a.1]].rank as isize - b.tree.infos[a.partners[around_a.0]].rank as isize;
+            b.tree.infos[a.partners[around_a.1]].rank() as isize - b.tree.infos[a.partners[around_a.0]].rank() as isize;
 
         evidence.set(Signal::Closed, if between == 1 { crowd } else { 0.0 });
     }
@@ -66,11 +66,11 @@ pub fn add_place(screens: &Screens<'_>, old: NodeId, new: NodeId, evidence: &mut
         newcomers as f32 / 4.0 * (1.0 - evidence.get(Signal::Parent)) * (1.0 - before.max(after)),
     );
     let (outer_a, outer_b) = (&a.tree.infos[a.tree.wrapping(old)], &b.tree.infos[b.tree.wrapping(new)]);
-    if outer_a.parent == NONE || outer_b.parent == NONE {
-        evidence.flag(Signal::Sibling, outer_a.parent == outer_b.parent);
+    if outer_a.parent() == NONE || outer_b.parent() == NONE {
+        evidence.flag(Signal::Sibling, outer_a.parent() == outer_b.parent());
     } else {
-        let later_a = a.tree.infos[outer_a.parent].children - outer_a.index;
-        let later_b = b.tree.infos[outer_b.parent].children - outer_b.index;
+        let later_a = a.tree.infos[outer_a.parent()].children - outer_a.index;
+        let later_b = b.tree.infos[outer_b.parent()].children - outer_b.index;
         evidence
             .set(Signal::Sibling, ((outer_a.index == outer_b.index) as u8 + (later_a == later_b) as u8) as f32 / 2.0);
     }
@@ -95,7 +95,7 @@ pub fn add_place(screens: &Screens<'_>, old: NodeId, new: NodeId, evidence: &mut
     evidence.set(Signal::Geometry, HALF_DISTANCE / (HALF_DISTANCE + distance));
     evidence.set(Signal::Size, ratio(box_a.width, box_b.width) * ratio(box_a.height, box_b.height));
 
-    if matches!(info_a.kind, Kind::Container) && info_a.unit == NONE {
+    if matches!(info_a.kind, Kind::Container) && info_a.unit() == NONE {
         add_children(screens, old, new, evidence);
         let was_above = || {
             a.tree
@@ -132,7 +132,7 @@ fn agreement(gaps: Option<(isize, isize)>) -> f32 {
 }
 
 /// How many paired units nearby have the node's tag path and height; 0 if one of them has gone to `path`.
-fn peers_gone_elsewhere(screen: &Paired<'_>, id: NodeId, other: &Paired<'_>, path: u64) -> u32 {
+fn peers_gone_elsewhere(screen: &Paired<'_>, id: NodeId, other: &Paired<'_>, path: u32) -> u32 {
     let (infos, (mut before, mut after)) = (&screen.tree.infos, screen.neighbours(id));
     let (nodes, mut count, mut step) = (screen.tree.nodes, 0, 0);
     while step < 2 * WITNESSES {
@@ -145,9 +145,9 @@ fn peers_gone_elsewhere(screen: &Paired<'_>, id: NodeId, other: &Paired<'_>, pat
                 count += 1;
             }
             if step % 2 == 0 {
-                before = screen.paired_around[infos[peer].rank].0;
+                before = screen.paired_before(infos[peer].rank());
             } else {
-                after = screen.paired_around[infos[peer].rank + 1].1;
+                after = screen.paired_from(infos[peer].rank() + 1);
             }
         }
         step += 1;
@@ -159,8 +159,8 @@ fn peers_gone_elsewhere(screen: &Paired<'_>, id: NodeId, other: &Paired<'_>, pat
 fn family(screen: &Paired<'_>, id: NodeId, around: (NodeId, NodeId)) -> NodeId {
     let mut ancestor = id;
     while ancestor != 0 {
-        ancestor = screen.tree.infos[ancestor].parent;
-        if (around.0 != NONE && ancestor <= around.0) || around.1 < screen.tree.infos[ancestor].end {
+        ancestor = screen.tree.infos[ancestor].parent();
+        if (around.0 != NONE && ancestor <= around.0) || around.1 < screen.tree.infos[ancestor].end() {
             break;
         }
     }
@@ -175,12 +175,12 @@ fn kept(screen: &Paired<'_>, id: NodeId, family: NodeId, other: &Paired<'_>, oth
         if screen.tree.holds(family, before) {
             asked += 1;
             found += other.tree.holds(other_family, screen.partners[before]) as u32;
-            before = screen.paired_around[screen.tree.infos[before].rank].0;
+            before = screen.paired_before(screen.tree.infos[before].rank());
         }
         if screen.tree.holds(family, after) {
             asked += 1;
             found += other.tree.holds(other_family, screen.partners[after]) as u32;
-            after = screen.paired_around[screen.tree.infos[after].rank + 1].1;
+            after = screen.paired_from(screen.tree.infos[after].rank() + 1);
         }
         step += 1;
     }

@@ -32,7 +32,7 @@ pub fn add_row(screens: &Screens<'_>, old: NodeId, new: NodeId, evidence: &mut E
 /// Whether a new field's name was that of a twin of the old one.
 fn has_sibling_field(screens: &Screens<'_>, old: NodeId, new: NodeId) -> bool {
     let twins = |step: fn((NodeId, NodeId)) -> NodeId| {
-        let next = move |&twin: &NodeId| Some(step(screens.old.tree.infos[twin].twins)).filter(|&twin| twin != NONE);
+        let next = move |&twin: &NodeId| Some(step(screens.old.tree.twins(twin))).filter(|&twin| twin != NONE);
         std::iter::successors(next(&old), next).take(LARGEST_ROW)
     };
     twins(|it| it.0).chain(twins(|it| it.1)).any(|twin| screens.old.facts(twin).field == screens.new.facts(new).field)
@@ -50,7 +50,7 @@ fn compare_rows(screens: &Screens<'_>, old: NodeId, new: NodeId, evidence: &mut 
         evidence.mismatch = evidence.mismatch.or(found.filter(|found| found != value).map(|_| Mismatch::Row));
         return;
     }
-    let rank = tree.infos[tree.whole(new)].rank;
+    let rank = tree.infos[tree.whole(new)].rank();
     let ranks =
         match tree.ranks(surroundings(tree, new, if row.is_flat { 2 } else { screens.old.tree.ranks(row.root).len() }))
         {
@@ -126,7 +126,7 @@ fn differ_only_by_key(screens: &Screens<'_>, old: NodeId, new: NodeId, key: &Phr
 
 /// Whether an element is known without its row: by a link of its own, or by a name that is data.
 fn stands_alone(screens: &Screens<'_>, old: NodeId, evidence: &Evidence) -> bool {
-    let (facts, twins) = (screens.old.facts(old), screens.old.tree.infos[old].twins);
+    let (facts, twins) = (screens.old.facts(old), screens.old.tree.twins(old));
     let shares_link = |twin: NodeId| twin != NONE && screens.old.facts(twin).link.wording == facts.link.wording;
     let has_own_link = evidence.get(Signal::Link) == 1.0 && !shares_link(twins.0) && !shares_link(twins.1);
     let is_data = facts.labels.first().is_some_and(|label| label.has_number() || label.telling_words() > 2);

@@ -22,7 +22,7 @@ pub fn share_kept_of(
     let label = &screens.old.facts(text).labels[0];
     let partner = screens.old.partners[text];
     let is_beside = partner != NONE
-        && (ranks.contains(&tree.infos[partner].rank) || (!row.is_flat && are_as_close(screens, old, text, new)));
+        && (ranks.contains(&tree.infos[partner].rank()) || (!row.is_flat && are_as_close(screens, old, text, new)));
     match is_beside {
         true if tree.infos[partner].look == screens.old.tree.infos[text].look => 1.0,
         _ if text == row.texts[0] && has_grown_alone(screens, text, units) => 0.5,
@@ -54,7 +54,7 @@ fn has_grown_alone(screens: &Screens<'_>, key: NodeId, units: &[NodeId]) -> bool
     let is_unchanged = |other: NodeId| {
         let partner = screens.old.partners[other];
         let is_other_key =
-            old.infos[other].index == old.infos[key].index && old.infos[other].parent != old.infos[key].parent;
+            old.infos[other].index == old.infos[key].index && old.infos[other].parent() != old.infos[key].parent();
         is_other_key && partner != NONE && old.infos[other].look == new.infos[partner].look
     };
     let mut heirs = units

@@ -7,10 +7,9 @@ use std::borrow::Cow;
 use super::{Platform, Screen};
 use crate::readers::appium;
 
-/// The attributes that the first generation did not keep of a web page.
-const NEW_ON_THE_WEB: [&str; 18] = [
-    "aria-valuenow",
-    "aria-valuetext",
+/// The attributes that a web screen holds from the second generation on, wherever the element has them.
+pub(crate) const STATE_ATTRS: [&str; 10] = [
+    "role",
     "aria-checked",
     "aria-selected",
     "aria-expanded",
@@ -18,16 +17,12 @@ const NEW_ON_THE_WEB: [&str; 18] = [
     "aria-pressed",
     "aria-invalid",
     "aria-sort",
-    "role",
     "colspan",
     "rowspan",
-    "~checked",
-    "~selected",
-    "~scrolls",
-    "~shapes",
-    "~before",
-    "~after",
 ];
+/// What else the first generation did not keep of a web page.
+const OTHER_NEW_ATTRS: [&str; 8] =
+    ["aria-valuenow", "aria-valuetext", "~checked", "~selected", "~scrolls", "~shapes", "~before", "~after"];
 
 /// Which facts a capture knew of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,7 +48,7 @@ impl Screen {
         match known.info.platform {
             Platform::Web => {
                 for node in &mut known.nodes {
-                    node.attrs.retain(|(key, _)| !NEW_ON_THE_WEB.contains(&key.as_str()));
+                    node.attrs.retain(|(key, _)| !STATE_ATTRS.iter().chain(&OTHER_NEW_ATTRS).any(|new| new == key));
                 }
             }
             Platform::Android | Platform::Ios => known.info.title = appium::title(&known),

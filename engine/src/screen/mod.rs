@@ -8,6 +8,7 @@ mod text;
 use std::{fmt, ops::Range};
 
 pub use generation::Generation;
+pub(crate) use generation::STATE_ATTRS;
 pub(crate) use node::COLLAPSED_ATTR;
 pub use node::{Flags, Node, Rect, TEST_ID_ATTRS};
 pub use text::{FORMAT_VERSION, FormatError};
@@ -66,11 +67,13 @@ pub struct Screen {
     former: Vec<(NodeId, Node)>,
 }
 
+/// The limits let these be small.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Link {
-    parent: Option<NodeId>,
-    depth: usize,
-    end: NodeId,
+    /// 0 for the root, which has none.
+    parent: u32,
+    depth: u32,
+    end: u32,
 }
 
 /// Why a list of nodes is no screen.
@@ -118,8 +121,8 @@ impl ScreenBuilder {
             return Err(TreeError::NotATree);
         }
         self.close_to(depth);
-        let parent = self.open.last().copied();
-        self.links.push(Link { parent, depth, end: id + 1 });
+        let parent = self.open.last().map_or(0, |&parent| parent as u32);
+        self.links.push(Link { parent, depth: depth as u32, end: id as u32 + 1 });
         self.nodes.push(node);
         self.open.push(id);
         Ok(id)
@@ -137,7 +140,7 @@ impl ScreenBuilder {
     fn close_to(&mut self, depth: usize) {
         while self.open.len() > depth {
             if let Some(id) = self.open.pop() {
-                self.links[id].end = self.nodes.len();
+                self.links[id].end = self.nodes.len() as u32;
             }
         }
     }
@@ -166,24 +169,24 @@ impl Screen {
 
     /// The node's parent. A shadow root's children have its host as their parent.
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
-        self.links[id].parent
+        if id == 0 { None } else { Some(self.links[id].parent as NodeId) }
     }
 
     /// How many ancestors the node has.
     pub fn depth(&self, id: NodeId) -> usize {
-        self.links[id].depth
+        self.links[id].depth as usize
     }
 
     /// The node and all its descendants.
     pub fn subtree(&self, id: NodeId) -> Range<NodeId> {
-        id..self.links[id].end
+        id..self.links[id].end as NodeId
     }
 
     /// The node's children, in order.
     pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
-        let end = self.links[id].end;
+        let end = self.subtree(id).end;
         let inside = move |child: NodeId| (child < end).then_some(child);
-        std::iter::successors(inside(id + 1), move |&child| inside(self.links[child].end))
+        std::iter::successors(inside(id + 1), move |&child| inside(self.subtree(child).end))
     }
 
     /// The node's ancestors, nearest first.

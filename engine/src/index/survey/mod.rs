@@ -1,10 +1,10 @@
 //! The passes over a tree that find its units and hash their looks.
 
-use super::{
-    kind::Kind,
-    tree::{NONE, NodeInfo, Tally},
-    wrapper,
-};
+mod info;
+
+pub use info::{NONE, NodeInfo};
+
+use super::{kind::Kind, tree::Tally, wrapper};
 use crate::{
     screen::{Flags, Node, NodeId, Screen},
     table::{Table, hash, mix},
@@ -15,6 +15,8 @@ const CARD_TEXTS: u8 = 4;
 
 /// The bit of a look that says so, until the looks are combined.
 const UNSEEN: u64 = 1;
+/// [`NONE`], as it is stored.
+const NO_NODE: u32 = NONE as u32;
 
 pub fn infos(screen: &Screen) -> Box<[NodeInfo]> {
     let nodes = screen.nodes();
@@ -22,8 +24,8 @@ pub fn infos(screen: &Screen) -> Box<[NodeInfo]> {
     let (mut id, count) = (0, nodes.len());
     while id < count {
         let node = &nodes[id];
-        let (end, tag) = (screen.subtree(id).end, hash(&node.tag));
-        let (mut path, mut layer, mut is_in_table, mut index, mut parent) = (0, NONE, false, 0, NONE);
+        let (end, tag) = (screen.subtree(id).end, (hash(&node.tag) >> 32) as u32);
+        let (mut path, mut layer, mut is_in_table, mut index, mut parent) = (0, NO_NODE, false, 0, NONE);
         if let Some(above) = screen.parent(id) {
             let info = &mut infos[above];
             (path, layer, is_in_table, index, parent) = (info.path, info.layer, info.is_in_table, info.children, above);
@@ -36,29 +38,33 @@ pub fn infos(screen: &Screen) -> Box<[NodeInfo]> {
             only_pointer,
             shown: !node.flags.has(Flags::HIDDEN)
                 || (is_file_field(node) && infos.get(parent).is_some_and(|it| it.shown)),
-            layer: if layer == NONE && node.flags.has(Flags::LAYER) { id } else { layer },
+            layer: if layer == NO_NODE && node.flags.has(Flags::LAYER) { id as u32 } else { layer },
             is_in_table: is_in_table || matches!(node.role.as_bytes(), b"table" | b"grid"),
-            path: mix(path, tag),
+            path: mix_tags(path, tag),
             shape: tag,
             has_text: !node.text.is_empty(),
             is_wordless: node.text.is_empty() && node.name.is_empty(),
             look: (look.0 ^ hash(&node.text) ^ hash(&node.name).rotate_left(9)) & !UNSEEN
                 | node.flags.has(Flags::UNSEEN) as u64,
-            parent,
-            end,
+            parent: parent as u32,
+            end: end as u32,
             index,
             tag,
             is_wrapper: false,
             has_wrapper: false,
-            unit: NONE,
+            unit: NO_NODE,
             rank: 0,
             children: 0,
             content: 0,
-            twins: (NONE, NONE),
         });
         id += 1;
     }
     infos.into_boxed_slice()
+}
+
+#[inline(always)]
+fn mix_tags(first: u32, second: u32) -> u32 {
+    (mix(first as u64, second as u64) >> 32) as u32
 }
 
 /// A file field takes its file while hidden, and mostly is hidden behind a label or button.
@@ -97,14 +103,14 @@ pub fn find_units(nodes: &[Node], infos: &mut [NodeInfo]) -> Box<[NodeId]> {
             }
         }
         let info = &infos[id];
-        texts[info.parent] = CARD_TEXTS.min(texts[info.parent] + texts[id] + info.shows_own_text() as u8);
-        holds_control[info.parent] |= holds_control[id] || (info.shown && info.kind.is_control());
+        texts[info.parent()] = CARD_TEXTS.min(texts[info.parent()] + texts[id] + info.shows_own_text() as u8);
+        holds_control[info.parent()] |= holds_control[id] || (info.shown && info.kind.is_control());
     }
     let mut units = Vec::with_capacity(count / 2);
     id = 0;
     while id < count {
-        let (kind, parent) = (infos[id].kind, infos[id].parent);
-        let outer = if parent == NONE { NONE } else { infos[parent].unit };
+        let (kind, parent) = (infos[id].kind, infos[id].parent());
+        let outer = if parent == NONE { NONE } else { infos[parent].unit() };
         let absorbed = outer != NONE
             && match infos[outer].kind {
                 Kind::Field | Kind::Image => !kind.is_control(),
@@ -114,11 +120,11 @@ pub fn find_units(nodes: &[Node], infos: &mut [NodeInfo]) -> Box<[NodeId]> {
                 Kind::Text | Kind::Container => false,
             };
         let info = &mut infos[id];
-        info.rank = units.len();
+        info.rank = units.len() as u32;
         if absorbed {
-            info.unit = outer;
+            info.unit = outer as u32;
         } else if !matches!(kind, Kind::Container) {
-            info.unit = id;
+            info.unit = id as u32;
             if info.shown {
                 units.push(id);
             }
@@ -128,17 +134,20 @@ pub fn find_units(nodes: &[Node], infos: &mut [NodeInfo]) -> Box<[NodeId]> {
     units.into_boxed_slice()
 }
 
-pub fn hash_looks(infos: &mut [NodeInfo], units: &[NodeId]) -> Table<Tally> {
+pub fn hash_looks(infos: &mut [NodeInfo]) {
     let mut id = infos.len();
     while id > 0 {
         id -= 1;
         let info = &mut infos[id];
-        let (unit, parent, shown) = (info.unit, info.parent, info.shown);
+        let (unit, parent, shown) = (info.unit(), info.parent(), info.shown);
         let mut seen = 0;
         if unit == id {
             // One with no words of its own looks like what it holds.
             let words = if info.is_wordless { info.content } else { 0 };
-            info.look = mix(mix(info.look, words), info.tag ^ (info.kind as u64 * 2 + (info.layer == NONE) as u64));
+            info.look = mix(
+                mix(info.look, words),
+                (info.tag as u64) << 32 | (info.kind as u64 * 2 + (info.layer == NO_NODE) as u64),
+            );
             if shown {
                 info.content = if info.content == 0 { info.look } else { mix(info.content, info.look) };
             }
@@ -151,20 +160,28 @@ pub fn hash_looks(infos: &mut [NodeInfo], units: &[NodeId]) -> Table<Tally> {
         }
         if parent != NONE {
             let above = &mut infos[parent];
-            above.shape = mix(above.shape, shape);
+            above.shape = mix_tags(above.shape, shape);
             if content != 0 {
                 above.content = if above.content == 0 { content } else { mix(above.content, content) };
             }
         }
     }
+}
+
+/// How often each look occurs, and for each rank the twins before and after that unit.
+pub fn find_twins(infos: &[NodeInfo], units: &[NodeId]) -> (Table<Tally>, Box<[(u32, u32)]>) {
     let mut looks = Table::<Tally>::with_capacity(units.len());
-    for &unit in units {
+    let mut twins = vec![(NO_NODE, NO_NODE); units.len()].into_boxed_slice();
+    let (mut rank, count) = (0, units.len());
+    while rank < count {
+        let unit = units[rank];
         let tally = looks.entry(infos[unit].look);
         if tally.count > 0 {
-            infos[tally.last as usize].twins.1 = unit;
-            infos[unit].twins.0 = tally.last as usize;
+            twins[infos[tally.last as usize].rank()].1 = unit as u32;
+            twins[rank].0 = tally.last;
         }
         *tally = Tally { count: tally.count + 1, last: unit as u32 };
+        rank += 1;
     }
-    looks
+    (looks, twins)
 }

@@ -1,22 +1,27 @@
 //! Hashing and a hash table that stay quick in a debug build, where the standard ones do not.
 
 /// A hash of `text` that is never 0, unless the text is empty.
+#[inline(always)]
 pub(crate) fn hash(text: &str) -> u64 {
     hash_bytes(text.as_bytes())
 }
 
+#[inline]
 pub(crate) const fn hash_bytes(mut bytes: &[u8]) -> u64 {
     let mut state = bytes.len() as u64;
     if state == 0 {
         return 0;
     }
-    while let [a, b, c, d, rest @ ..] = bytes {
-        let chunk = *a as u64 | (*b as u64) << 8 | (*c as u64) << 16 | (*d as u64) << 24;
-        state = ((state ^ chunk << 8) as u128 * MULTIPLIER % (1 << 64)) as u64;
-        state ^= state >> 29;
+    while let [a, b, c, d, e, f, g, h, rest @ ..] = bytes {
+        state = mix(state, u64::from_le_bytes([*a, *b, *c, *d, *e, *f, *g, *h]));
         bytes = rest;
     }
+    // The first and last bytes may overlap, since the state holds the length.
     let tail = match bytes {
+        [a, b, c, d, ..] => {
+            let [.., e, f, g, h] = *bytes else { return state };
+            u64::from_le_bytes([*a, *b, *c, *d, e, f, g, h])
+        }
         [a, b, c] => *a as u64 | (*b as u64) << 8 | (*c as u64) << 16,
         [a, b] => *a as u64 | (*b as u64) << 8,
         [a] => *a as u64,
@@ -59,11 +64,6 @@ impl<V: Copy + Default> Table<V> {
     /// The value under `key`, or the default.
     pub fn get(&self, key: u64) -> V {
         self.slots[self.slot(key)].1
-    }
-
-    pub fn get_mut(&mut self, key: u64) -> Option<&mut V> {
-        let (found, value) = &mut self.slots[self.slot(key)];
-        if *found == 0 { None } else { Some(value) }
     }
 
     /// The value under `key`, which starts as the default.

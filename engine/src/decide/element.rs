@@ -169,7 +169,8 @@ fn candidate(screens: &Screens<'_>, target: NodeId, contender: &Contender, node:
         score: scores[at],
         effect: scores[at] * screens.weights[at],
     };
-    let mut signals: Vec<_> = (0..SIGNALS.len()).filter(is_shown).map(shown).collect();
+    let mut signals = Vec::with_capacity(SIGNALS.len() / 2);
+    signals.extend((0..SIGNALS.len()).filter(is_shown).map(shown));
     if contender.probability > 0.0 {
         let effect = (contender.probability.ln() - (1.0 - confidence).ln() - contender.score).min(0.0);
         if confidence < SUREST && effect < -0.005 {

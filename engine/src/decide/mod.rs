@@ -6,7 +6,7 @@ mod hidden;
 mod list;
 mod recorded;
 
-use std::sync::OnceLock;
+use std::cell::OnceCell;
 
 pub use list::Members;
 pub use recorded::{Judgement, Recorded, judge};
@@ -29,7 +29,7 @@ pub use crate::{
 /// The correspondence between two screens.
 pub struct Matching<'a> {
     screens: Screens<'a>,
-    other_screen: OnceLock<Option<String>>,
+    other_screen: OnceCell<Option<String>>,
 }
 
 /// A candidate as the fitting program needs it.
@@ -52,7 +52,7 @@ impl<'a> Matching<'a> {
     /// The same with other weights, for the fitting program.
     pub fn with_weights(old: &'a Screen, new: &'a Screen, vocabulary: &'a Vocabulary, weights: Weights) -> Self {
         let screens = pair::pair(Index::new(old, vocabulary), Index::new(new, vocabulary), weights);
-        Self { screens, other_screen: OnceLock::new() }
+        Self { screens, other_screen: OnceCell::new() }
     }
 
     /// Whether an element of the old screen has a successor, and which.

@@ -10,7 +10,7 @@ use crate::{
     generated::is_generated,
     screen::{NodeId, TEST_ID_ATTRS},
     table::{hash, mix},
-    words::{Phrase, Source, Vocabulary},
+    words::{Phrase, Rare, Source, Vocabulary},
 };
 
 /// Class prefixes of icon sets whose names lack the word "icon".
@@ -25,7 +25,7 @@ pub struct Facts {
     /// Whether its words are on the screen, not only in a tooltip.
     pub shows_text: bool,
     /// The names of its icons.
-    pub icon: Phrase,
+    pub icon: Rare,
     /// A hash of the glyphs, paths or files that draw its icons.
     pub drawing: u64,
     /// A hash of the shapes behind its icons' names, where the page holds them.
@@ -36,11 +36,11 @@ pub struct Facts {
     pub ids: [u64; 2],
     pub classes: Vec<u64>,
     /// The words of its `data-` values.
-    pub data: Phrase,
+    pub data: Rare,
     /// The first options of a list to choose from.
     pub options: Option<Box<Phrase>>,
     /// Where it leads.
-    pub link: Phrase,
+    pub link: Rare,
     /// Whether the link only points within the page.
     pub is_local_link: bool,
     /// What a form sends for it.
@@ -63,7 +63,9 @@ struct Texts {
 }
 
 fn append(to: &mut String, text: &str) {
-    to.reserve(if to.is_empty() { TEXT_LIMIT } else { 0 });
+    if to.is_empty() {
+        to.reserve(TEXT_LIMIT);
+    }
     to.push_str(text);
     to.push(' ');
 }
@@ -84,7 +86,9 @@ impl Facts {
             }
         }
         labels.each().for_each(|label| facts.add_label(label, &mut texts, vocabulary));
-        facts.icon = vocabulary.phrase(&texts.icon, Source::Picture);
+        if !texts.icon.is_empty() {
+            facts.icon = vocabulary.phrase(&texts.icon, Source::Picture).into();
+        }
         if matches!(info.kind, Kind::Press) && !facts.icon.is_empty() {
             // Beside an icon, a bare number counts something. It does not name the control.
             facts.labels.retain(|label| label.letters != 0);
@@ -100,8 +104,10 @@ impl Facts {
         }
         facts.sends = form_sent_by(tree, id);
         facts.header = column::header(tree, id);
-        facts.data = vocabulary.phrase(&texts.data, Source::Code);
-        texts.hints.insert_str(0, &texts.data);
+        if !texts.data.is_empty() {
+            facts.data = vocabulary.phrase(&texts.data, Source::Code).into();
+            texts.hints.insert_str(0, &texts.data);
+        }
         facts.hints = vocabulary.phrase(&texts.hints, Source::Code);
         facts
     }
@@ -117,6 +123,7 @@ impl Facts {
         }
         let says_something = label.words.iter().any(|word| !word.is_filler || self.labels.is_empty());
         if says_something && !self.labels.iter().any(|known| known.wording == label.wording) {
+            self.labels.reserve_exact(1);
             self.labels.push(label);
         }
     }
@@ -137,8 +144,9 @@ impl Facts {
             }
             b"href" | b"formaction" if !matches!(value, "" | "#" | "#!") && !value.starts_with("javascript:") => {
                 let path = value.split('?').next().filter(|path| !path.is_empty()).unwrap_or(value);
-                self.link = vocabulary.phrase(path, Source::Code);
-                self.link.wording = hash(value.trim_end_matches('/')) | 1;
+                let mut link = vocabulary.phrase(path, Source::Code);
+                link.wording = hash(value.trim_end_matches('/')) | 1;
+                self.link = link.into();
                 self.is_local_link = value.starts_with('#') && !value.contains('/');
                 append(&mut texts.hints, path);
             }

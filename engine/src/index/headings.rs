@@ -31,15 +31,13 @@ pub fn naming_headings(index: &Index<'_>) -> Vec<NodeId> {
     // One that is a link names where it leads.
     let is_plain = |&unit: &NodeId| !tree.is_in_layer(unit) && tree.ranks(unit).len() == 1;
     let plain = index.headings().iter().copied().filter(is_plain).take(50);
-    let (top, lower): (Vec<_>, Vec<_>) = plain.partition(|&unit| tree.infos[unit].tag == tree.infos[main].tag);
-    let second: Vec<_> = lower.into_iter().filter(|&unit| tree.nodes[unit].tag == "h2").collect();
     // Many headings of one level name sections or records.
-    [top, second]
-        .into_iter()
-        .zip([2, 1])
-        .filter(|(level, most)| level.len() <= *most)
-        .flat_map(|(level, _)| level)
-        .collect()
+    let few = |most: usize, is_of_level: &dyn Fn(&NodeId) -> bool| {
+        let level: Vec<_> = plain.clone().filter(is_of_level).take(most + 1).collect();
+        if level.len() <= most { level } else { Vec::new() }
+    };
+    let is_top = |unit: &NodeId| tree.infos[*unit].tag == tree.infos[main].tag;
+    [few(2, &is_top), few(1, &|unit| !is_top(unit) && tree.nodes[*unit].tag == "h2")].concat()
 }
 
 pub fn is_link(tree: &Tree<'_>, heading: NodeId) -> bool {

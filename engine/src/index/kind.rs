@@ -23,6 +23,7 @@ pub enum Kind {
 
 impl Kind {
     /// The node's kind, and whether only the pointing hand makes it a control.
+    #[inline]
     pub fn of(node: &Node, is_leaf: bool, has_icon: bool) -> (Self, bool) {
         // Byte patterns compile to jumps, where string patterns are calls in a debug build.
         let kind = match node.role.as_bytes() {

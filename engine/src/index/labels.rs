@@ -80,7 +80,9 @@ fn shown_text<'a>(tree: &Tree<'a>, id: NodeId) -> (String, Vec<&'a str>) {
         if whole && inner != id && is_count && !matches!(node.tag.as_str(), "b" | "strong" | "em") {
             badges.push(node.text.as_str());
         } else {
-            text.extend([node.text.as_str(), " "]);
+            text.reserve(node.text.len() + 1);
+            text.push_str(&node.text);
+            text.push(' ');
         }
         if text.len() >= TEXT_LIMIT {
             break;

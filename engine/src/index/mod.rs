@@ -3,6 +3,7 @@
 //! It never sees the other screen.
 
 mod column;
+mod directory;
 mod facts;
 mod headings;
 mod kind;
@@ -12,10 +13,12 @@ mod row;
 mod setting;
 mod survey;
 mod tree;
+mod twins;
 mod wrapper;
 
-use std::sync::OnceLock;
+use std::cell::OnceCell;
 
+pub use directory::{By, Directory};
 pub use facts::Facts;
 pub use headings::{is_in_site_frame, main_heading, naming_headings, screen_heading};
 pub use kind::Kind;
@@ -47,7 +50,7 @@ pub struct Index<'a> {
     facts: Memo<Box<Facts>>,
     rows: Memo<Option<Box<Row>>>,
     headings: Vec<NodeId>,
-    page_heading: OnceLock<Option<NodeId>>,
+    page_heading: OnceCell<Option<NodeId>>,
 }
 
 impl<'a> Index<'a> {
@@ -62,7 +65,7 @@ impl<'a> Index<'a> {
             units = rest;
         }
         let (facts, rows) = (Memo::new(tree.nodes.len()), Memo::new(tree.nodes.len()));
-        Self { tree, vocabulary, has_layer, facts, rows, headings, page_heading: OnceLock::new() }
+        Self { tree, vocabulary, has_layer, facts, rows, headings, page_heading: OnceCell::new() }
     }
 
     pub fn facts(&self, id: NodeId) -> &Facts {

@@ -136,7 +136,7 @@ pub fn precedes_text(tree: &Tree<'_>, unit: NodeId) -> bool {
 /// The texts that not every row has, where no other row has all of them.
 fn compound_key(index: &Index<'_>, root: NodeId, unit: NodeId) -> Option<Vec<NodeId>> {
     let tree = &index.tree;
-    let count = |unit: NodeId| tree.looks.get(tree.infos[unit].look).count;
+    let count = |unit: NodeId| tree.count_alike(unit);
     let varies = |&other: &NodeId| count(other) < count(unit) && may_be_key(index, other, unit);
     let texts: Vec<_> = tree.units_in(root).iter().copied().filter(varies).take(MOST_TEXTS).collect();
     let mut siblings =

@@ -6,24 +6,16 @@
 use std::{borrow::Cow, ops::Range};
 
 use super::{
+    directory::Directory,
     kind::Kind,
     labels::MOST_PARTS,
     survey::{self, NONE, NodeInfo},
+    twins::{self, Twins},
     wrapper,
 };
-use crate::{
-    screen::{Node, NodeId, Platform, Screen},
-    table::Table,
-};
+use crate::screen::{Node, NodeId, Platform, Screen};
 
 const LABEL_LIMIT: usize = 120;
-
-/// How often a hash occurs, and where it does last.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
-    pub count: u32,
-    pub last: u32,
-}
 
 pub struct Tree<'a> {
     pub screen: &'a Screen,
@@ -31,9 +23,9 @@ pub struct Tree<'a> {
     pub infos: Box<[NodeInfo]>,
     /// The shown units, in document order.
     pub units: Box<[NodeId]>,
-    pub looks: Table<Tally>,
-    /// For each rank, the twins before and after that unit.
-    twins: Box<[(u32, u32)]>,
+    looks: Directory,
+    /// By rank.
+    twins: Box<[Twins]>,
 }
 
 impl<'a> Tree<'a> {
@@ -42,7 +34,7 @@ impl<'a> Tree<'a> {
         let mut infos = survey::infos(screen);
         let units = survey::find_units(nodes, &mut infos);
         survey::hash_looks(&mut infos);
-        let (looks, twins) = survey::find_twins(&infos, &units);
+        let (looks, twins) = twins::find(&infos, &units);
         Self { screen, nodes, infos, units, looks, twins }
     }
 
@@ -89,14 +81,25 @@ impl<'a> Tree<'a> {
         if !self.is_unit(id) {
             return (NONE, NONE);
         }
-        let (before, after) = self.twins[self.infos[id].rank()];
-        (before as NodeId, after as NodeId)
+        let twins = &self.twins[self.infos[id].rank()];
+        (twins.before as NodeId, twins.after as NodeId)
+    }
+
+    /// How many units have a unit's look.
+    #[inline(always)]
+    pub fn count_alike(&self, unit: NodeId) -> u32 {
+        if self.is_unit(unit) { self.twins[self.infos[unit].rank()].count } else { 0 }
+    }
+
+    /// The last unit with a look, or `NONE`.
+    #[inline(always)]
+    pub fn last_with_look(&self, look: u64) -> NodeId {
+        self.looks.get(&self.infos, look)
     }
 
     #[inline]
     pub fn has_twin(&self, id: NodeId) -> bool {
-        let twins = self.twins(self.whole(id));
-        twins.0 != NONE || twins.1 != NONE
+        self.count_alike(self.whole(id)) > 1
     }
 
     /// The button or link close above a node that is no control itself.

@@ -1,75 +1,72 @@
 //! The first pass: content that occurs once on each screen, unchanged, is paired at once.
 
 use crate::{
-    index::{NONE, Tree},
+    index::{By, Directory, NONE, Tree},
     score::Screens,
-    table::Table,
+    screen::NodeId,
 };
 
-/// How often a content occurs on each screen, and where it does last on the new one.
-#[derive(Clone, Copy, Default)]
-struct Content {
-    old: u8,
-    new: u8,
-    last: u32,
-}
-
-/// Counts the subtrees by their content, where the new screen has that. A wrapper counts as what it wraps.
-fn contents(old: &Tree<'_>, new: &Tree<'_>) -> Table<Content> {
-    let mut contents = Table::<Content>::with_capacity(new.units.len());
-    let (mut id, count) = (0, new.infos.len());
-    while id < count {
-        if is_group(new, id) {
-            let content = contents.entry(new.infos[id].content);
-            (content.new, content.last) = (content.new.saturating_add(1), id as u32);
+/// The subtrees that have a content of their own, in document order. A wrapper counts as what it wraps.
+fn groups(tree: &Tree<'_>) -> Vec<u32> {
+    let (infos, mut id, mut groups) = (&tree.infos, 0, Vec::with_capacity(tree.infos.len()));
+    while id < infos.len() {
+        let info = &infos[id];
+        let has_content = info.children > 0 && info.content != 0 && info.content != info.look;
+        if has_content && (id == 0 || infos[info.parent()].content != info.content) {
+            groups.push(id as u32);
         }
         id += 1;
     }
-    let (mut id, count) = (0, old.infos.len());
-    while id < count {
-        if is_group(old, id)
-            && let Some(content) = contents.get_mut(old.infos[id].content)
-        {
-            content.old = content.old.saturating_add(1);
-        }
-        id += 1;
-    }
-    contents
+    groups
 }
 
-#[inline(always)]
-fn is_group(tree: &Tree<'_>, id: usize) -> bool {
-    let info = &tree.infos[id];
-    info.children > 0
-        && info.content != 0
-        && info.content != info.look
-        && (id == 0 || tree.infos[info.parent()].content != info.content)
+/// The old and new groups whose content occurs once on each screen, in the old one's order.
+fn lone_groups(old: &Tree<'_>, new: &Tree<'_>) -> Vec<(u32, u32)> {
+    let (old_groups, new_groups) = (groups(old), groups(new));
+    let mut contents = Directory::new(By::Content, new_groups.len());
+    // For the last new group with each content: 1 for each old one that has it, and 2 if another new one does.
+    let mut others = vec![0_u8; new.infos.len()].into_boxed_slice();
+    for &group in &new_groups {
+        if contents.enter(&new.infos, group as NodeId) != NONE {
+            others[group as NodeId] = 2;
+        }
+    }
+    let mut pairs = Vec::with_capacity(old_groups.len());
+    for &group in &old_groups {
+        let found = contents.get(&new.infos, old.infos[group as NodeId].content);
+        if found != NONE {
+            others[found] = others[found].saturating_add(1);
+            pairs.push((group, found as u32));
+        }
+    }
+    pairs.retain(|&(_, found)| others[found as NodeId] == 1);
+    pairs
 }
 
 pub fn anchor(screens: &mut Screens<'_>) {
     let (old, new) = (&screens.old.index.tree, &screens.new.index.tree);
-    let contents = contents(old, new);
-    let mut id = 0;
+    let lone = lone_groups(old, new);
+    let (mut lone, mut id) = (&lone[..], 0);
     while id < old.infos.len() {
         let info = &old.infos[id];
         let (mut here, mut there) = (&[][..], &[][..]);
         let mut next = id + 1;
-        if is_group(old, id) {
-            let found = contents.get(info.content);
-            if found.old == 1 && found.new == 1 {
-                (here, there) = (old.units_in(id), new.units_in(found.last as usize));
+        while let [(group, found), rest @ ..] = lone
+            && *group as NodeId <= id
+        {
+            lone = rest;
+            if *group as NodeId == id {
+                let units = (old.units_in(id), new.units_in(*found as NodeId));
                 // A few twins in a row are too common a sight to prove anything.
-                if here.len() == there.len() && (id == 0 || here.iter().any(|&unit| !old.has_twin(unit))) {
-                    next = info.end();
-                } else {
-                    here = &[];
+                if units.0.len() == units.1.len() && (id == 0 || units.0.iter().any(|&unit| !old.has_twin(unit))) {
+                    ((here, there), next) = (units, info.end());
                 }
             }
         }
-        if here.is_empty() && old.is_unit(id) && !old.has_twin(id) {
-            let found = new.looks.get(info.look);
-            if found.count == 1 && !info.is_wordless {
-                let rank = new.infos[found.last as usize].rank();
+        if here.is_empty() && old.is_unit(id) && !old.has_twin(id) && !info.is_wordless {
+            let found = new.last_with_look(info.look);
+            if found != NONE && !new.has_twin(found) {
+                let rank = new.infos[found].rank();
                 (here, there) = (&old.units[info.rank()..=info.rank()], &new.units[rank..=rank]);
             }
         }

@@ -29,16 +29,16 @@ pub fn beside_neighbours(from: &Paired<'_>, id: NodeId, to: &Paired<'_>, reach: 
 
 /// Every node of `to` that could be the partner of a node of `from`.
 pub fn all(from: &Paired<'_>, id: NodeId, to: &Paired<'_>) -> Vec<NodeId> {
-    let (tree, mut found) = (&from.tree, Vec::new());
+    let (tree, mut found) = (&from.tree, Vec::with_capacity(4 * MOST_TWINS));
     let unit = tree.whole(id);
     beside_neighbours(from, unit, to, 2, &mut found);
     let mut keys = Vec::new();
     from.keys(id, &mut keys);
     to.look_up(&keys, 10, &mut found);
-    let twins = to.tree.looks.get(tree.infos[unit].look);
-    if twins.count > 0 {
+    let last = to.tree.last_with_look(tree.infos[unit].look);
+    if last != NONE {
         let first = |&twin: &NodeId| Some(to.tree.twins(twin).0).filter(|&twin| twin != NONE);
-        found.extend(std::iter::successors(Some(twins.last as usize), first).take(MOST_TWINS));
+        found.extend(std::iter::successors(Some(last), first).take(MOST_TWINS));
     }
     let partner = from.partners[unit];
     if partner != NONE {

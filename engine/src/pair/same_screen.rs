@@ -50,8 +50,8 @@ fn route_words(route: &str) -> String {
 }
 
 /// The first naming heading of which the other screen says nothing, in a heading or a sentence.
-fn heading_missing_from(screen: &Paired<'_>, other: &Paired<'_>) -> Option<NodeId> {
-    naming_headings(screen).into_iter().find(|&heading| {
+fn heading_missing_from(screen: &Paired<'_>, headings: &[NodeId], other: &Paired<'_>) -> Option<NodeId> {
+    headings.iter().copied().find(|&heading| {
         let partner = screen.partners[heading];
         if partner != NONE && other.tree.infos[partner].look == screen.tree.infos[heading].look {
             return false;
@@ -104,7 +104,7 @@ fn share_kept(screen: &Paired<'_>, other: &Paired<'_>) -> f32 {
     let (mut kept, mut all) = (0.0, 0.0);
     for &unit in &screen.tree.units {
         let (info, partner) = (&screen.tree.infos[unit], screen.partners[unit]);
-        let twins = if screen.tree.has_twin(unit) { screen.tree.looks.get(info.look).count } else { 1 };
+        let twins = screen.tree.count_alike(unit);
         let weight = if matches!(info.kind, Kind::Text | Kind::Image) { 0.3 } else { 1.0 } / twins as f32;
         all += weight;
         if partner != NONE && info.look == other.tree.infos[partner].look {
@@ -136,11 +136,12 @@ pub fn other_screen(screens: &Screens<'_>) -> Option<String> {
     let phrase = |text: &str, source| old.vocabulary.phrase(text, source);
     let titles = (phrase(&was.title, Source::Label), phrase(&is.title, Source::Label));
     let routes = (phrase(&route_words(&was.route), Source::Code), phrase(&route_words(&is.route), Source::Code));
-    let units = (heading_missing_from(old, new), heading_missing_from(new, old));
+    let old_names = naming_headings(old);
+    let units = (heading_missing_from(old, &old_names, new), heading_missing_from(new, &naming_headings(new), old));
     let headings = (old.words_of(units.0), new.words_of(units.1));
     let (title, route) = (Change::of(&titles.0, &titles.1), Change::of(&routes.0, &routes.1));
     let heading = match units {
-        (None, _) if !naming_headings(old).is_empty() => Change::Same,
+        (None, _) if !old_names.is_empty() => Change::Same,
         _ => Change::of(&headings.0, &headings.1),
     };
     let kept = share_kept(old, new);

@@ -46,6 +46,9 @@ pub fn compare_labels(a: &Facts, b: &Facts, kinds: (Kind, Kind), lone: bool, evi
 
 /// How much of what `speaker` is called turns up in the icon or code of `other`.
 pub fn hinted(speaker: &Facts, other: &Facts) -> f32 {
+    if speaker.is_named() && other.hints.is_empty() && other.icon.is_empty() {
+        return 0.0;
+    }
     let share = |phrase: &Phrase, found: &dyn Fn(u64) -> bool| {
         let (mut hits, mut all) = (0.0, 0.0_f32);
         for word in phrase.words.iter().filter(|word| !word.is_filler && !word.is_number) {

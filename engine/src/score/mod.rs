@@ -13,7 +13,7 @@ mod row_key;
 mod signals;
 mod weights;
 
-use std::sync::OnceLock;
+use std::cell::OnceCell;
 
 pub use nature::is_out_of_sight;
 pub use paired::Paired;
@@ -30,7 +30,7 @@ pub struct Screens<'a> {
     pub new: Paired<'a>,
     pub weights: Weights,
     /// Whether the markup was rebuilt, once pairing is done and someone has asked.
-    pub is_redesign: OnceLock<bool>,
+    pub is_redesign: OnceCell<bool>,
 }
 
 /// All the signals of a pair.

@@ -19,7 +19,7 @@ pub struct Paired<'a> {
     pub unpaired_count: usize,
     /// For each key, how many units have it and where their list starts in `postings`, from 1.
     by_key: Table<(u32, u32)>,
-    postings: Vec<(NodeId, u32)>,
+    postings: Vec<(u32, u32)>,
 }
 
 impl<'a> Deref for Paired<'a> {
@@ -94,7 +94,7 @@ impl<'a> Paired<'a> {
                 let list = self.by_key.entry(key);
                 list.0 += 1;
                 if list.0 <= MOST_SHARERS {
-                    self.postings.push((unit, list.1));
+                    self.postings.push((unit as u32, list.1));
                     list.1 = self.postings.len() as u32;
                 }
             }
@@ -105,8 +105,9 @@ impl<'a> Paired<'a> {
     pub fn keys(&self, id: NodeId, keys: &mut Vec<u64>) {
         let facts = self.facts(id);
         keys.clear();
+        keys.reserve(32);
         keys.extend([facts.ids[0], facts.ids[1], facts.field, facts.link.wording, facts.drawing]);
-        for phrase in facts.labels.iter().chain([&facts.icon, &facts.data]) {
+        for phrase in facts.labels.iter().chain([&*facts.icon, &*facts.data]) {
             keys.push(phrase.wording);
             keys.extend(phrase.words.iter().filter(|word| !word.is_filler).take(8).map(|word| word.sense));
         }
@@ -121,7 +122,7 @@ impl<'a> Paired<'a> {
 
     /// Adds to `found` the `most` indexed units that share the rarest of `keys`.
     pub fn look_up(&self, keys: &[u64], most: usize, found: &mut Vec<NodeId>) {
-        let mut hits: Vec<(NodeId, u32)> = Vec::new();
+        let mut hits: Vec<(u32, u32)> = Vec::with_capacity(MOST_SHARERS as usize);
         for &key in keys {
             let (count, mut next) = self.by_key.get(key);
             while next != 0 && count <= MOST_SHARERS {
@@ -138,6 +139,6 @@ impl<'a> Paired<'a> {
         if hits.len() > most {
             hits.sort_unstable_by_key(|&(unit, weight)| (u32::MAX - weight, unit));
         }
-        found.extend(hits.iter().take(most).map(|hit| hit.0));
+        found.extend(hits.iter().take(most).map(|hit| hit.0 as NodeId));
     }
 }

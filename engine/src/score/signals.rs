@@ -120,11 +120,16 @@ impl Evidence {
 
     /// The log-odds of the pair, if no other element competed and there were no mismatch.
     pub fn total(&self, weights: &Weights) -> f32 {
-        let (mut total, mut at) = (0.0, 0);
-        while at < SIGNAL_COUNT {
-            total += self.scores[at] * weights[at];
-            at += 1;
+        // Four sums, so that no addition waits for the one before it.
+        let (mut sums, mut scores, mut weights) = ([0.0; 4], &self.scores[..], &weights[..]);
+        while let ([a, b, c, d, more_scores @ ..], [w, x, y, z, more_weights @ ..]) = (scores, weights) {
+            sums = [sums[0] + *a * *w, sums[1] + *b * *x, sums[2] + *c * *y, sums[3] + *d * *z];
+            (scores, weights) = (more_scores, more_weights);
         }
-        total
+        while let ([score, more_scores @ ..], [weight, more_weights @ ..]) = (scores, weights) {
+            sums[0] += *score * *weight;
+            (scores, weights) = (more_scores, more_weights);
+        }
+        sums[0] + sums[1] + sums[2] + sums[3]
     }
 }

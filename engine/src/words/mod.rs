@@ -9,7 +9,7 @@ mod phrase;
 mod tokens;
 
 pub(crate) use edit::{Edit, Latitude};
-pub(crate) use phrase::{Conflict, Overlap, Phrase, Source, Word};
+pub(crate) use phrase::{Conflict, Overlap, Phrase, Rare, Source, Word};
 use tokens::{Form, Token, split};
 
 use crate::table::{Table, hash, mix};

@@ -1,5 +1,7 @@
 //! A label as a set of senses, and how two labels compare.
 
+use std::ops::Deref;
+
 use super::{
     COMMITMENT, DEAD_END, DESTRUCTIVE, ENDING, EVERYTHING, FILLER, GO_AHEAD, GREETING, ICON_STYLE, NEGATION,
     RELATIVE_TIME, TIME, Vocabulary,
@@ -35,7 +37,7 @@ pub(crate) struct Word {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Phrase {
     /// Each sense once, in the order of the text.
-    pub words: Box<[Word]>,
+    pub words: Vec<Word>,
     /// A hash of its words and numbers as they are spelled.
     pub wording: u64,
     /// A hash of its words alone; 0 if it has none.
@@ -69,6 +71,39 @@ pub(crate) enum Conflict {
     /// Only one applies to everything, or destroys a whole account or order.
     Reach,
     Number,
+}
+
+/// A phrase that most elements lack, and that then takes little room.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rare(Option<Box<Phrase>>);
+
+impl From<Phrase> for Rare {
+    fn from(phrase: Phrase) -> Self {
+        Self(Some(Box::new(phrase)))
+    }
+}
+
+impl Deref for Rare {
+    type Target = Phrase;
+
+    #[inline(always)]
+    fn deref(&self) -> &Phrase {
+        static EMPTY: Phrase = Phrase {
+            words: Vec::new(),
+            wording: 0,
+            letters: 0,
+            counters: 0,
+            is_glyph: false,
+            joined: 0,
+            sides: (0, 0),
+            undoes: 0,
+            marks: 0,
+        };
+        match &self.0 {
+            Some(phrase) => phrase,
+            None => &EMPTY,
+        }
+    }
 }
 
 impl Vocabulary {
@@ -136,7 +171,7 @@ impl Vocabulary {
         if phrase.marks & ENDING != 0 && phrase.marks & COMMITMENT != 0 {
             phrase.marks |= DESTRUCTIVE;
         }
-        phrase.words = words.into_boxed_slice();
+        phrase.words = words;
         phrase
     }
 
@@ -213,6 +248,7 @@ impl Phrase {
         self.words.iter().filter(|word| !word.is_filler && !word.is_number).count()
     }
 
+    #[inline]
     pub fn overlap(&self, other: &Self) -> Overlap {
         let mut overlap = Overlap { shared: 0.0, first: 0.0, second: 0.0, swapped: false };
         let (mut lost, mut telling_shared, mut telling) = (false, 0, 0);

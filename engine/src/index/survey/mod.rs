@@ -4,10 +4,10 @@ mod info;
 
 pub use info::{NONE, NodeInfo};
 
-use super::{kind::Kind, tree::Tally, wrapper};
+use super::{kind::Kind, wrapper};
 use crate::{
     screen::{Flags, Node, NodeId, Screen},
-    table::{Table, hash, mix},
+    table::{hash, mix},
 };
 
 /// A link or button with this many texts is a card, whose texts are units of their own.
@@ -166,22 +166,4 @@ pub fn hash_looks(infos: &mut [NodeInfo]) {
             }
         }
     }
-}
-
-/// How often each look occurs, and for each rank the twins before and after that unit.
-pub fn find_twins(infos: &[NodeInfo], units: &[NodeId]) -> (Table<Tally>, Box<[(u32, u32)]>) {
-    let mut looks = Table::<Tally>::with_capacity(units.len());
-    let mut twins = vec![(NO_NODE, NO_NODE); units.len()].into_boxed_slice();
-    let (mut rank, count) = (0, units.len());
-    while rank < count {
-        let unit = units[rank];
-        let tally = looks.entry(infos[unit].look);
-        if tally.count > 0 {
-            twins[infos[tally.last as usize].rank()].1 = unit as u32;
-            twins[rank].0 = tally.last;
-        }
-        *tally = Tally { count: tally.count + 1, last: unit as u32 };
-        rank += 1;
-    }
-    (looks, twins)
 }

@@ -20,6 +20,9 @@ static ALLOCATOR: AllocProfiler = AllocProfiler::system();
 const NODES: [usize; 5] = [150, 300, 1_000, 3_000, 30_000];
 
 fn main() {
+    // glibc keeps freed memory once it has seen a block this large go. Otherwise chance decides, for each
+    // size, whether every round fetches its pages from the kernel anew.
+    drop(divan::black_box(vec![0_u8; 30 << 20]));
     divan::main();
 }
 

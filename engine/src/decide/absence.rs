@@ -20,7 +20,7 @@ pub fn why_gone(
     candidates: &mut [Candidate],
 ) -> Decline {
     let was = screens.old.portrait(target);
-    if screens.old.tree.is_in_layer(target) && !screens.new.has_layer {
+    if screens.old.tree.is_in_layer(target) && !screens.new.tree.has_layer {
         return Decline::new(Reason::OtherScreen, format!("{was} was in a dialog, and no dialog is open"));
     }
     let gone =

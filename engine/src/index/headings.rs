@@ -16,7 +16,7 @@ pub fn main_heading(index: &Index<'_>, layer: NodeId) -> Option<NodeId> {
 
 fn highest(index: &Index<'_>, layer: NodeId) -> Option<NodeId> {
     let tree = &index.tree;
-    let headings = index.headings().iter().filter(|&&unit| tree.infos[unit].layer() == layer);
+    let headings = index.tree.headings.iter().filter(|&&unit| tree.infos[unit].layer() == layer);
     // A heading in the site's banner or menu names the site, and one that is a link names where it leads.
     headings
         .take(20)
@@ -30,7 +30,7 @@ pub fn naming_headings(index: &Index<'_>) -> Vec<NodeId> {
     let Some(main) = main_heading(index, NONE) else { return Vec::new() };
     // One that is a link names where it leads.
     let is_plain = |&unit: &NodeId| !tree.is_in_layer(unit) && tree.ranks(unit).len() == 1;
-    let plain = index.headings().iter().copied().filter(is_plain).take(50);
+    let plain = index.tree.headings.iter().copied().filter(is_plain).take(50);
     // Many headings of one level name sections or records.
     let few = |most: usize, is_of_level: &dyn Fn(&NodeId) -> bool| {
         let level: Vec<_> = plain.clone().filter(is_of_level).take(most + 1).collect();
@@ -52,6 +52,6 @@ pub fn screen_heading(index: &Index<'_>) -> Option<NodeId> {
     let tree = &index.tree;
     let is_content = |&it: &NodeId| !tree.is_in_layer(it) && !is_in_site_frame(tree, it) && !is_link(tree, it);
     let main = main_heading(index, NONE).filter(is_content)?;
-    let mut of_its_level = index.headings().iter().filter(|&&it| tree.infos[it].tag == tree.infos[main].tag);
+    let mut of_its_level = index.tree.headings.iter().filter(|&&it| tree.infos[it].tag == tree.infos[main].tag);
     (tree.nodes[main].tag == "h1" || of_its_level.all(|it| *it == main || is_in_site_frame(tree, *it))).then_some(main)
 }

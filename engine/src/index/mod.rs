@@ -45,27 +45,16 @@ const LONGEST_LABEL: usize = 40;
 pub struct Index<'a> {
     pub tree: Tree<'a>,
     pub vocabulary: &'a Vocabulary,
-    /// Whether a dialog is open.
-    pub has_layer: bool,
     facts: Memo<Box<Facts>>,
     rows: Memo<Option<Box<Row>>>,
-    headings: Vec<NodeId>,
     page_heading: OnceCell<Option<NodeId>>,
 }
 
 impl<'a> Index<'a> {
     pub fn new(screen: &'a Screen, vocabulary: &'a Vocabulary) -> Self {
         let tree = Tree::new(screen);
-        let (mut has_layer, mut headings, mut units) = (false, Vec::new(), &*tree.units);
-        while let [unit, rest @ ..] = units {
-            has_layer |= tree.is_in_layer(*unit);
-            if matches!(tree.infos[*unit].kind, Kind::Heading) {
-                headings.push(*unit);
-            }
-            units = rest;
-        }
         let (facts, rows) = (Memo::new(tree.nodes.len()), Memo::new(tree.nodes.len()));
-        Self { tree, vocabulary, has_layer, facts, rows, headings, page_heading: OnceCell::new() }
+        Self { tree, vocabulary, facts, rows, page_heading: OnceCell::new() }
     }
 
     pub fn facts(&self, id: NodeId) -> &Facts {
@@ -74,11 +63,6 @@ impl<'a> Index<'a> {
 
     pub fn row(&self, id: NodeId) -> Option<&Row> {
         self.rows.get(id, || Row::of(self, id).map(Box::new)).as_deref()
-    }
-
-    /// The shown headings, in document order.
-    pub fn headings(&self) -> &[NodeId] {
-        &self.headings
     }
 
     /// The units nearest to one that have its tag path, and its nearest twins.

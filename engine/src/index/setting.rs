@@ -198,7 +198,7 @@ fn is_anothers(tree: &Tree<'_>, text: NodeId, unit: NodeId) -> bool {
 /// The headings that a unit stands under, nearest first.
 fn headings_above(index: &Index<'_>, unit: NodeId) -> Vec<NodeId> {
     let (tree, mut found) = (&index.tree, Vec::<NodeId>::new());
-    let before = &index.headings()[..index.headings().partition_point(|&heading| heading < unit)];
+    let before = &index.tree.headings[..index.tree.headings.partition_point(|&heading| heading < unit)];
     let own = std::iter::once(unit)
         .chain(tree.screen.ancestors(unit).take(2))
         .find(|&it| tree.infos[it].kind == Kind::Heading);

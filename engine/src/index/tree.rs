@@ -9,7 +9,7 @@ use super::{
     directory::Directory,
     kind::Kind,
     labels::MOST_PARTS,
-    survey::{self, NONE, NodeInfo},
+    survey::{self, NONE, NodeInfo, Units},
     twins::{self, Twins},
     wrapper,
 };
@@ -23,6 +23,10 @@ pub struct Tree<'a> {
     pub infos: Box<[NodeInfo]>,
     /// The shown units, in document order.
     pub units: Box<[NodeId]>,
+    /// The shown headings, in document order.
+    pub headings: Vec<NodeId>,
+    /// Whether a dialog is open.
+    pub has_layer: bool,
     looks: Directory,
     /// By rank.
     twins: Box<[Twins]>,
@@ -32,10 +36,10 @@ impl<'a> Tree<'a> {
     pub fn new(screen: &'a Screen) -> Self {
         let nodes = screen.nodes();
         let mut infos = survey::infos(screen);
-        let units = survey::find_units(nodes, &mut infos);
+        let Units { all: units, headings, has_layer } = survey::find_units(nodes, &mut infos);
         survey::hash_looks(&mut infos);
         let (looks, twins) = twins::find(&infos, &units);
-        Self { screen, nodes, infos, units, looks, twins }
+        Self { screen, nodes, infos, units, headings, has_layer, looks, twins }
     }
 
     #[inline(always)]

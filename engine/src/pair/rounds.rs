@@ -33,7 +33,7 @@ impl Lead {
 /// A unit without a partner yet, and how it resembles the candidates that it has met.
 struct Seeker {
     unit: NodeId,
-    met: Vec<(NodeId, f32)>,
+    met: Vec<(u32, f32)>,
     lead: Lead,
 }
 
@@ -84,19 +84,21 @@ fn weigh(screens: &Screens<'_>, seeker: &mut Seeker, found: &[NodeId], new_leads
         if is_possible
             && screens.new.partners[new] == NONE
             && !is_out_of_sight(screens, old, new)
-            && !seeker.met.iter().any(|met| met.0 == new)
+            && !seeker.met.iter().any(|met| met.0 as NodeId == new)
         {
             let mut evidence = resemblance(screens, old, new);
             if evidence.mismatch.is_none() {
                 add_row(screens, old, new, &mut evidence);
             }
-            seeker
-                .met
-                .push((new, if evidence.mismatch.is_some() { f32::MIN } else { evidence.total(&screens.weights) }));
+            seeker.met.push((
+                new as u32,
+                if evidence.mismatch.is_some() { f32::MIN } else { evidence.total(&screens.weights) },
+            ));
         }
     }
     seeker.lead = Lead::NONE;
     for &(new, own) in &seeker.met {
+        let new = new as NodeId;
         if screens.new.partners[new] == NONE && own > HOPELESS {
             let mut evidence = Evidence::BLANK;
             add_place(screens, old, new, &mut evidence);

@@ -28,7 +28,8 @@ fn names_around(index: &Index<'_>, id: NodeId) -> Vec<Phrase> {
 /// The main heading of the node's layer, and the heading that it stands under.
 fn headings_above(index: &Index<'_>, id: NodeId) -> impl Iterator<Item = NodeId> {
     let layer = index.tree.infos[id].layer();
-    let nearest = index.headings().iter().rfind(|&&heading| heading < id && index.tree.infos[heading].layer() == layer);
+    let nearest =
+        index.tree.headings.iter().rfind(|&&heading| heading < id && index.tree.infos[heading].layer() == layer);
     main_heading(index, layer).into_iter().chain(nearest.copied())
 }
 
@@ -37,7 +38,7 @@ fn words_around(index: &Index<'_>, id: NodeId) -> Vec<Phrase> {
     let screen = index.tree.screen;
     let ids = screen.ancestors(id).filter_map(|ancestor| screen.node(ancestor).attr("id"));
     let mut said = names_around(index, id);
-    said.extend(index.headings().iter().map(|&heading| index.words_of(Some(heading))));
+    said.extend(index.tree.headings.iter().map(|&heading| index.words_of(Some(heading))));
     said.extend(ids.map(|id| index.vocabulary.phrase(id, Source::Code)));
     said
 }

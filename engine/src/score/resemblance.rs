@@ -26,7 +26,7 @@ pub fn resemblance(screens: &Screens<'_>, old: NodeId, new: NodeId) -> Evidence 
     }
     if screens.old.tree.is_in_layer(old) != screens.new.tree.is_in_layer(new) {
         // Where only one screen has a dialog, it may be that only the markup has changed.
-        evidence.set(Signal::Layer, if screens.old.has_layer && screens.new.has_layer { 1.0 } else { 0.4 });
+        evidence.set(Signal::Layer, if screens.old.tree.has_layer && screens.new.tree.has_layer { 1.0 } else { 0.4 });
     }
     compare_behaviour(a, b, &mut evidence);
     if evidence.get(Signal::Field) > 0.0 && screens.old.peers(old).any(|peer| screens.old.facts(peer).field == a.field)

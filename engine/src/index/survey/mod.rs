@@ -86,7 +86,14 @@ fn visible_attrs(node: &Node) -> (u64, bool) {
     (look, has_icon)
 }
 
-pub fn find_units(nodes: &[Node], infos: &mut [NodeInfo]) -> Box<[NodeId]> {
+/// The shown units in document order, and what is told of them on the way.
+pub struct Units {
+    pub all: Box<[NodeId]>,
+    pub headings: Vec<NodeId>,
+    pub has_layer: bool,
+}
+
+pub fn find_units(nodes: &[Node], infos: &mut [NodeInfo]) -> Units {
     // A control that holds other controls, such as a tab with its page, does not absorb their texts.
     let mut holds_control = vec![false; infos.len()].into_boxed_slice();
     let mut texts = vec![0_u8; infos.len()].into_boxed_slice();
@@ -106,7 +113,7 @@ pub fn find_units(nodes: &[Node], infos: &mut [NodeInfo]) -> Box<[NodeId]> {
         texts[info.parent()] = CARD_TEXTS.min(texts[info.parent()] + texts[id] + info.shows_own_text() as u8);
         holds_control[info.parent()] |= holds_control[id] || (info.shown && info.kind.is_control());
     }
-    let mut units = Vec::with_capacity(count / 2);
+    let (mut units, mut headings, mut has_layer) = (Vec::with_capacity(count), Vec::new(), false);
     id = 0;
     while id < count {
         let (kind, parent) = (infos[id].kind, infos[id].parent());
@@ -127,11 +134,15 @@ pub fn find_units(nodes: &[Node], infos: &mut [NodeInfo]) -> Box<[NodeId]> {
             info.unit = id as u32;
             if info.shown {
                 units.push(id);
+                has_layer |= info.layer != NO_NODE;
+                if matches!(kind, Kind::Heading) {
+                    headings.push(id);
+                }
             }
         }
         id += 1;
     }
-    units.into_boxed_slice()
+    Units { all: units.into_boxed_slice(), headings, has_layer }
 }
 
 pub fn hash_looks(infos: &mut [NodeInfo]) {

@@ -21,6 +21,11 @@ pub fn cargo_heal() -> &'static Path {
         // The whole workspace selects the same features as the test run, so nothing is built twice.
         let mut build = Command::new(env!("CARGO"));
         build.args(["build", "--quiet", "--workspace", "--bin", "cargo-heal"]).current_dir(repository());
+        // ring's build script watches these, which cargo has set for this test. With them all above ring is built anew.
+        let is_ours = |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+        for (name, _) in env::vars_os().filter(|(name, _)| is_ours(&name.to_string_lossy())) {
+            build.env_remove(name);
+        }
         Run::of(&mut build).succeeds();
         target_dir().join("debug").join(format!("cargo-heal{}", env::consts::EXE_SUFFIX))
     })

@@ -56,6 +56,11 @@ impl Stage {
         Self { lender: None, ..self }
     }
 
+    /// See [`Lender::take_commands`].
+    pub fn take_commands(&self) -> Vec<String> {
+        self.lender.iter().flat_map(Lender::take_commands).collect()
+    }
+
     /// The package folder.
     pub fn dir(&self) -> &Path {
         self.dir.path()

@@ -2,7 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use healing_locator::__tool::store::Store;
-use healing_locator_tests::{Run, files_below};
+use healing_locator_tests::{Lender, Run, files_below};
 
 use crate::shop::Shop;
 
@@ -46,11 +46,11 @@ fn sixteen_processes_record_and_heal_while_one_is_killed_in_mid_write() {
     let test =
         |n| format!("#[healing_locator::test] async fn works_{n}(c: Client) -> Done {{ work(&c, {n}).await }}\n");
     let tests = WORK.replace("LIMIT", &LIMIT.to_string()) + &String::from_iter((0..PROCESSES).map(test));
-    let shop = Shop::new("cli-parallel", &tests);
+    let (shop, tabs) = (Shop::new("cli-parallel", &tests), Lender::of_tabs());
     let nextest = |variable: &str| {
         let (meeting, mut cargo) = (tempfile::tempdir().unwrap(), shop.command(env!("CARGO")));
         cargo.args(["nextest", "run", "--no-fail-fast", "--success-output=final", &format!("-j{PROCESSES}")]);
-        Run::of(cargo.env("MEETING", meeting.path()).env(variable, "1"))
+        Run::of(cargo.env("HEAL_WEBDRIVER_URL", tabs.url()).env("MEETING", meeting.path()).env(variable, "1"))
     };
     shop.show("/order", "<button id=pay>Pay</button>");
     nextest("FIRST").succeeds().never_says("healing-locator:");

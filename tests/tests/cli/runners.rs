@@ -90,10 +90,10 @@ fn two_partitions_from_two_checkouts_give_one_report() {
     let shards = tempfile::tempdir_in(shop.dir()).unwrap();
     for (checkout, part) in [(&shop, "1"), (&elsewhere, "2")] {
         let arguments = ["test", "--runner", "nextest", "--partition", &format!("count:{part}/2")];
-        let grid = healing_locator_tests::Grid::start("chrome");
+        let grid = healing_locator_tests::Grid::start();
         let environment = [("SHOP", shop.server.url("")), ("HEAL_WEBDRIVER_URL", grid.url.clone())];
         Run::of(checkout.command(cargo_heal()).args(arguments).envs(environment)).succeeds();
-        assert!(grid.commands().contains(&"FindElement".into()));
+        assert!(grid.has_served("FindElement"));
         assert_eq!(checkout.entries()[0]["count"], 1);
         fs::rename(checkout.dir().join("target/heal"), shards.path().join(part)).unwrap();
     }

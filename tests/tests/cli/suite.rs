@@ -5,6 +5,8 @@ use healing_locator_tests::{Run, cargo_heal};
 use crate::shop::{Shop, columns};
 
 const TESTS: usize = 40;
+/// This many of them spell their lookups out and find twenty times. On the fake driver all forty do.
+const THOROUGH: usize = 2;
 
 /// The tests run one after another in one browser. Only the first has a wait that is short enough to sit out.
 const SHARED: &str = r##"use std::{sync::{LazyLock, atomic::{AtomicU64, Ordering}}, time::{Duration, Instant}};
@@ -34,9 +36,8 @@ const BODY: &str = r#"
     Ok(())"#;
 
 fn a_broken_constant_costs_one_time_out_one_entry_and_one_edit(browser: &str) {
-    // Half of the tests share a helper, and the others spell its lookups out.
     let test = |n: usize| {
-        let body = ["pay(&BROWSER, 20).await", "let (c, finds) = (&*BROWSER, 20); BODY"][n % 2];
+        let body = if n < THOROUGH { "let (c, finds) = (&*BROWSER, 20); BODY" } else { "pay(&BROWSER, 1).await" };
         format!("#[healing_locator] #[tokio::test] async fn pays_{n}() -> Done {{ {body} }}\n")
     };
     let tests = (SHARED.to_owned() + &String::from_iter((0..TESTS).map(test))).replace("BODY", BODY);
@@ -55,7 +56,10 @@ fn a_broken_constant_costs_one_time_out_one_entry_and_one_edit(browser: &str) {
     );
 
     std::fs::remove_dir_all(shop.dir().join("target/heal/cache")).unwrap();
-    run("pays_", "CALM").succeeds().says("1 broken locator").says(&format!("{} times in {TESTS} tests", TESTS * 21));
+    run("pays_", "CALM")
+        .succeeds()
+        .says("1 broken locator")
+        .says(&format!("{} times in {TESTS} tests", THOROUGH * 21 + (TESTS - THOROUGH) * 2));
     shop.heal(&["apply"]).succeeds();
     assert_eq!(shop.tests(), tests.replace("#pay", "#checkout"));
 }

@@ -70,23 +70,6 @@ async fn exports(c: Client) -> Outcome {
     c.find(Locator::Id("city")).await?.send_keys("Leeds").await
 }
 
-#[test]
-fn a_removed_element_and_another_screen_are_declined() {
-    let stage = Stage::new("chrome");
-    let stored = stage.record(&pay_page("pay"), "pays").stored();
-    stage.show("<h1>Your basket</h1><p>Two ferns</p><button id=cancel>Cancel</button>");
-    stage.run("pays").declines(Reason::Removed).says("NoSuchElement").says("declined: removed").says("is taken");
-    for (title, body) in [
-        ("Shop", ""),
-        ("Error", "<h1>Something went wrong</h1><button>Try again</button>"),
-        ("Sign in", "<h1>Sign in</h1><form><input name=user><input type=password><button>Sign in</button></form>"),
-    ] {
-        stage.server.page("/", &html(title, body));
-        stage.run("pays").declines(Reason::OtherScreen);
-    }
-    assert_eq!(stage.stored(), stored);
-}
-
 fn a_successor_must_suit_the_action(stage: Stage) {
     let pay = |extra: &str| pay_page(&format!("checkout {extra}"));
     stage.record(&pay_page("pay"), "pays");

@@ -3,7 +3,7 @@
 
 use std::{fs, os::unix::fs::MetadataExt, path::Path, process::Command};
 
-use healing_locator_tests::{Grid, Run, Stage, files_below};
+use healing_locator_tests::{Run, Stage, files_below};
 
 use crate::{pay_page, warns_once};
 
@@ -39,10 +39,10 @@ fn large_page() -> String {
 
 #[test]
 fn a_write_that_stops_half_way_leaves_no_half_file() {
-    // The browser runs under its own server, outside the limit on the size of files.
-    let (stage, grid) = (Stage::new("chrome"), Grid::start("chrome"));
+    // The browser runs under the lender, outside the limit on the size of files.
+    let stage = Stage::new("chrome");
     let script = r#"trap '' XFSZ; ulimit -f 128; exec "$@""#;
-    let run = stage.show(&large_page()).run_through(&[], script, "finds_two", &[("HEAL_WEBDRIVER_URL", &grid.url)]);
+    let run = stage.show(&large_page()).run_through(&[], script, "finds_two", &[]);
     warns_once(&run, "cannot be written", "free some space");
     assert!(stage.stored().is_empty());
 }

@@ -36,7 +36,9 @@ fn no_process_outlives_its_test(stage: Stage) {
         command.env("ENDING", ending).env("TMPDIR", temporary.path());
         command
     };
-    for (ending, passed) in [("pass", true), ("error", false), ("panic", false)] {
+    // Firefox is slow to start. It meets one ending of each kind: the test's own, and one from outside.
+    let skipped = |in_firefox: usize| if stage.browser == "firefox" { in_firefox } else { 0 };
+    for (ending, passed) in [("pass", true), ("error", false), ("panic", false)].into_iter().skip(skipped(2)) {
         let run = stage.finish(&mut command(ending));
         assert!(
             run.records.contains(&Record::Verdict { test: "harness::ends_as_told".into(), passed }),
@@ -50,7 +52,7 @@ fn no_process_outlives_its_test(stage: Stage) {
         );
     }
     // Ctrl-C, and a runner's time-out.
-    for signal in ["INT", "KILL"] {
+    for signal in ["INT", "KILL"].into_iter().skip(skipped(1)) {
         let ready = stage.dir().join(signal);
         let mut child = command(ready.to_str().unwrap()).stdout(std::process::Stdio::null()).spawn().unwrap();
         assert!(eventually(|| ready.exists()) && survivors(&stage).len() > 2);

@@ -2,7 +2,6 @@
 
 mod basics;
 mod cache;
-mod damage;
 mod disk;
 mod flows;
 mod harness;

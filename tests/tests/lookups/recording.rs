@@ -3,7 +3,7 @@
 use std::{env, fs, path::Path, process::Command};
 
 use fantoccini::{Client, Locator};
-use healing_locator_tests::{Grid, Run, Stage, in_both_browsers};
+use healing_locator_tests::{Run, Stage, in_both_browsers};
 
 use crate::{Outcome, open, pay_page};
 
@@ -56,16 +56,16 @@ async fn reads_all_cells(c: Client) -> Outcome {
 }
 
 fn recording_costs_one_script_and_a_recorded_lookup_nothing(stage: Stage) {
-    let grid = Grid::start(stage.browser);
     let commands = |mode: &str| {
-        stage.run_with("reads_all_cells", &[("HEAL_WEBDRIVER_URL", &grid.url), ("HEAL_MODE", mode)]).passes_untouched();
-        grid.commands()
+        stage.run_with("reads_all_cells", &[("HEAL_MODE", mode)]).passes_untouched();
+        stage.take_commands()
     };
     stage.show(&table(500));
-    assert_eq!(commands("off"), ["GetUrl", "Navigate", "FindElements", "Quit"]);
-    assert_eq!(commands("heal"), ["GetUrl", "Navigate", "FindElements", "ExecuteScript", "Quit"]);
+    // fantoccini reads the URL before it sets one.
+    assert_eq!(commands("off"), ["url", "url", "elements"]);
+    assert_eq!(commands("heal"), ["url", "url", "elements", "sync"]);
     let stored = stage.stored();
-    assert_eq!(commands("heal"), ["GetUrl", "Navigate", "FindElements", "Quit"]);
+    assert_eq!(commands("heal"), ["url", "url", "elements"]);
     assert!(screens(&stage).len() == 1 && stage.stored() == stored);
 }
 
@@ -86,16 +86,6 @@ async fn finds_twenty(c: Client) -> Outcome {
         c.find(Locator::Id(&letter.to_string())).await?;
     }
     Ok(())
-}
-
-#[test]
-fn a_baseline_outlives_the_names_of_its_function_and_test() {
-    let stage = Stage::new("chrome");
-    stage
-        .record(&pay_page("pay"), "pays")
-        .show(&pay_page("checkout"))
-        .run("pays_under_a_new_name")
-        .heals_to(&["checkout"]);
 }
 
 #[healing_locator::test]

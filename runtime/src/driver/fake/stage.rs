@@ -2,6 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
+    collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
@@ -14,7 +15,7 @@ use tempfile::TempDir;
 use super::{Browser, Client, Outcome, Page};
 use crate::{
     config::Config,
-    files::{entries_where, unique_name},
+    files::{entries, entries_where, unique_name},
     log::{self, Attempt, Record},
     process::{Process, Surroundings},
     store::Store,
@@ -34,6 +35,8 @@ pub(crate) struct Stage {
 pub(crate) struct Run {
     pub result: Outcome,
     pub records: Vec<Record>,
+    /// The folder of its log and screenshots.
+    pub dir: PathBuf,
     pub commands: Vec<&'static str>,
     /// The text of each element that it clicked.
     pub clicked: Vec<String>,
@@ -54,6 +57,18 @@ impl Stage {
 
     pub fn heal_dir(&self) -> PathBuf {
         log::heal_dir(&self.dir().join("target"))
+    }
+
+    /// The files of the store, as text.
+    pub fn stored(&self) -> BTreeMap<PathBuf, String> {
+        files_below(self.store().dir())
+            .into_iter()
+            .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+            .collect()
+    }
+
+    pub fn cache_is_empty(&self) -> bool {
+        files_below(&self.heal_dir().join("cache")).is_empty()
     }
 
     /// See [`Page::of`] for what the HTML may hold.
@@ -94,11 +109,22 @@ impl Stage {
         let records = lines.lines().map(|line| serde_json::from_str(line).unwrap());
         let records = records.filter(|record| !matches!(record, Record::Sites { .. })).collect();
         let browser = client.browser();
-        Run { result, records, commands: browser.commands.clone(), clicked: browser.clicked.clone() }
+        Run { result, records, dir: run_dir, commands: browser.commands.clone(), clicked: browser.clicked.clone() }
     }
 }
 
+fn files_below(dir: &Path) -> Vec<PathBuf> {
+    entries(dir).into_iter().flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
+}
+
 impl Run {
+    pub fn warnings(&self) -> Vec<&str> {
+        self.records
+            .iter()
+            .filter_map(|record| if let Record::Warning { message } = record { Some(&**message) } else { None })
+            .collect()
+    }
+
     pub fn attempts(&self) -> Vec<&Attempt> {
         self.records
             .iter()

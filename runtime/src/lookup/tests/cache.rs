@@ -1,13 +1,14 @@
 //! The cache saves work, and changes no verdict.
 
-use std::fs;
+use std::{fs, time::Duration};
 
+use healing_locator_engine::decision::Reason;
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::{pay_page, pays};
 use crate::{
-    driver::fake::{Run, Stage},
-    log,
+    driver::fake::{Client, Locator, Outcome, Run, Stage},
+    healing_locator, log,
 };
 
 /// What the button's surroundings say: the dialog's title, its column, its row, its label, its icon and a note.
@@ -66,7 +67,50 @@ fn a_repeated_heal_borrows_its_screenshot_and_a_decline_takes_its_own() {
     stage.record(&pay_page("pay"), pays).show(&pay_page("checkout")).run(pays);
     let again = stage.run(pays);
     assert_eq!(again.commands, ["find", "capture", "inspect", "click"]);
-    assert!(again.attempts()[0].evidence.screenshot.is_some());
+    assert!(again.dir.join(&again.attempts()[0].evidence.screenshot.as_ref().unwrap().file).is_file());
     let declined = stage.show(&pay_page("checkout").replace("Pay now", "Delete account")).run(pays);
     assert!(declined.result.is_err() && declined.commands.contains(&"screenshot"));
+}
+
+#[test]
+fn a_cached_heal_is_checked_on_each_use_and_dropped_when_the_locator_works() {
+    let (stage, healed) = (Stage::new(), pay_page("checkout"));
+    stage.record(&pay_page("pay"), pays).show(&healed).run(pays).heals_to(&["checkout"]);
+    stage.show(&healed.replace("Pay now", "Delete account")).run(pays).fails_with("declined");
+    stage.show(&healed.replace("'checkout'", "'checkout' disabled=''")).run(pays).declines(Reason::NotActionable);
+    stage.show("<title>Refunds</title><h1>Refund desk</h1><input/><button id='checkout'>Pay now</button>");
+    stage.run(pays).declines(Reason::OtherScreen);
+
+    assert!(!stage.cache_is_empty());
+    stage.show(&pay_page("pay")).run(pays).passes_untouched();
+    assert!(stage.cache_is_empty());
+}
+
+#[healing_locator]
+async fn waits_then_finds(c: &Client, patience: Duration) -> Outcome {
+    c.wait().at_most(patience).for_element(Locator::Id("pay")).await?;
+    for _ in 0..20 {
+        c.find(Locator::Id("pay")).await?;
+    }
+    Ok(())
+}
+
+#[test]
+fn forty_tests_pay_one_time_out() {
+    let stage = Stage::new();
+    let run = |n: usize, patience: Duration| {
+        let test =
+            async |c: &Client| tokio::time::timeout(Duration::from_secs(60), waits_then_finds(c, patience)).await;
+        stage.run_as(&format!("pays_{n}"), async |c| test(c).await.expect("the time-out was paid again"))
+    };
+    stage.show(&pay_page("pay"));
+    for n in 0..40 {
+        run(n, Duration::ZERO).passes_untouched();
+    }
+    stage.show(&pay_page("checkout"));
+    for n in 0..40 {
+        let run = run(n, Duration::from_secs(if n == 0 { 0 } else { 3600 }));
+        let uncached = run.heals_to(&["checkout"; 21]).attempts().iter().filter(|attempt| !attempt.cached).count();
+        assert_eq!(uncached, usize::from(n == 0));
+    }
 }

@@ -37,8 +37,29 @@ fn a_decline_keeps_the_error_and_adds_the_reason() {
         .record(&pay_page("pay"), pays)
         .show("<h1>Your basket</h1><p>Two ferns</p><button id='cancel'>Cancel</button>");
     let run = stage.run(pays);
-    run.declines(Reason::Removed).fails_with("no such element\\nhealing-locator: declined: removed");
+    run.declines(Reason::Removed)
+        .fails_with("no such element\\nhealing-locator: declined: removed")
+        .fails_with("is taken");
     assert!(run.clicked.is_empty());
+}
+
+#[test]
+fn another_screen_is_declined_and_not_recorded() {
+    let stage = Stage::new();
+    let stored = stage.record(&pay_page("pay"), pays).stored();
+    for page in [
+        "<h1>Your basket</h1><p>Two ferns</p><button id='cancel'>Cancel</button>",
+        "",
+        "<title>Error</title><h1>Something went wrong</h1><button>Try again</button>",
+        "<title>Sign in</title><h1>Sign in</h1><form><input name='user'/><input type='password'/><button>Sign in</button></form>",
+    ] {
+        stage.show(page).run(pays).declines(if page.contains("basket") {
+            Reason::Removed
+        } else {
+            Reason::OtherScreen
+        });
+    }
+    assert_eq!(stage.stored(), stored);
 }
 
 #[test]

@@ -4,6 +4,8 @@ mod absence;
 mod answers;
 mod audit;
 mod cache;
+mod confirming;
+mod damage;
 mod line;
 mod options;
 mod recording;

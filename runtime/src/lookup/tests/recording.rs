@@ -1,24 +1,19 @@
 //! What is recorded over several runs and tests.
 
-use std::{fs, path::Path};
+use std::fs;
 
 use healing_locator_engine::digest;
 
+use super::{pay_page, pays};
 use crate::{
     config::Recording,
     driver::fake::{Client, Locator, Outcome, Stage},
-    files::entries,
     healing_locator,
 };
 
 #[healing_locator]
 async fn press(c: &Client, selector: &str) -> Outcome {
     c.find(Locator::Css(selector)).await?.click().await
-}
-
-fn texts(dir: &Path) -> Vec<String> {
-    let below = |path: &Path| if path.is_dir() { texts(path) } else { vec![fs::read_to_string(path).unwrap()] };
-    entries(dir).iter().flat_map(|path| below(path)).collect()
 }
 
 #[test]
@@ -36,7 +31,7 @@ fn a_made_up_name_is_recorded_once_and_a_written_one_always() {
             Ok(())
         };
         stage.run(test).passes_untouched();
-        texts(stage.store().dir())
+        String::from_iter(stage.stored().into_values())
     };
     let first = run(&stage, 0, &["#save"]);
     for (seed, record) in (1..).zip([Recording::New, Recording::All].repeat(2)) {
@@ -44,7 +39,7 @@ fn a_made_up_name_is_recorded_once_and_a_written_one_always() {
         assert_eq!(run(&stage, seed, &["#save"]), first);
     }
     stage.config.record = Recording::New;
-    assert!(run(&stage, 9, &["#draft", "#save"]).concat().contains("#draft"));
+    assert!(run(&stage, 9, &["#draft", "#save"]).contains("#draft"));
 }
 
 #[test]
@@ -52,10 +47,10 @@ fn a_refresh_keeps_the_baselines_of_a_test_that_fails() {
     let mut stage = Stage::new();
     let test = async |c: &Client| press(c, ".tool").await.and(press(c, "#log").await);
     stage.record("<h1>Tools</h1><a class='tool'>Debug</a><button id='log'>Show log</button>", test);
-    let stored = texts(stage.store().dir());
+    let stored = stage.stored();
     stage.config.record = Recording::All;
     assert!(stage.show("<h1>Tools</h1><a class='tool'>Help</a>").run(test).result.is_err());
-    assert_eq!(texts(stage.store().dir()), stored);
+    assert_eq!(stage.stored(), stored);
 }
 
 #[test]
@@ -68,7 +63,7 @@ fn a_locator_with_a_uuid_heals_and_only_to_its_own_record() {
     let test = async |c: &Client| press(c, &format!("[data-id='{bo}'] .edit")).await;
     let stage = Stage::new();
     stage.record(&page(&[row(ann, "Ann", "edit"), row(bo, "Bo", "edit")]), test);
-    assert!(!texts(stage.store().dir()).concat().contains(&bo[..8]));
+    assert!(!String::from_iter(stage.stored().into_values()).contains(&bo[..8]));
     assert_eq!(stage.show(&page(&[row(ann, "Ann", "revise"), row(bo, "Bo", "revise")])).run(test).result, Ok(()));
     assert!(stage.show(&page(&[row(ann, "Ann", "revise")])).run(test).result.is_err());
 }
@@ -109,4 +104,16 @@ fn a_section_that_is_still_loading_does_not_heal_to_another_s_button() {
             stage.show(&[section("Profile", loading), section("Billing", &form("save-billing"))].concat()).run(test);
         assert!(run.result.is_err() && run.clicked.is_empty(), "{billing_then}");
     }
+}
+
+#[healing_locator]
+async fn pays_under_a_new_name(c: &Client) -> Outcome {
+    c.find(Locator::Id("pay")).await?.click().await
+}
+
+#[test]
+fn a_baseline_outlives_the_names_of_its_function_and_test() {
+    let stage = Stage::new();
+    stage.record(&pay_page("pay"), pays).show(&pay_page("checkout"));
+    stage.run_as("pays_under_a_new_name", pays_under_a_new_name).heals_to(&["checkout"]);
 }

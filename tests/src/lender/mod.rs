@@ -1,35 +1,18 @@
 //! Lends running browsers to child processes. Starting one costs more than most tests do.
 
+mod running;
+
 use std::{
     collections::HashMap,
     io::{self, BufRead, BufReader, Write},
     net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream},
     sync::{Arc, Mutex},
     thread,
-    time::Duration,
 };
 
-use healing_locator::__tool::{
-    config::{BrowserKind, Config},
-    harness::Browser,
-};
+use healing_locator::__tool::config::BrowserKind;
+use running::Running;
 use serde_json::{Value, json};
-
-/// More than this many browsers are not kept waiting.
-const MOST_IDLE: usize = 4;
-const LONGEST_COMMAND: Duration = Duration::from_secs(120);
-
-/// The harness ends these when this process does.
-static IDLE: Mutex<Vec<Arc<Running>>> = Mutex::new(Vec::new());
-
-#[derive(Debug)]
-struct Running {
-    kind: BrowserKind,
-    driver: String,
-    session: String,
-    capabilities: Value,
-    _browser: Browser,
-}
 
 /// A WebDriver server whose every new session is a blank tab in a browser that is already running.
 /// It ignores the capabilities that are asked for.
@@ -43,15 +26,43 @@ pub struct Lender {
 struct Desk {
     kind: BrowserKind,
     /// By the session id that the borrower knows.
-    lent: Mutex<HashMap<String, Arc<Running>>>,
+    lent: Mutex<HashMap<String, Loan>>,
+    /// The browser whose tabs are lent, where sessions do not get one each. Its lock keeps a tab in front for a command.
+    shared: Option<Mutex<Arc<Running>>>,
     commands: Mutex<Vec<String>>,
+}
+
+#[derive(Clone, Debug)]
+enum Loan {
+    Browser(Arc<Running>),
+    /// By its handle.
+    Tab(Value),
+}
+
+impl Loan {
+    /// A tab is closed with the others, when its browser goes back.
+    fn end(self) {
+        if let Self::Browser(running) = self {
+            running.put_back();
+        }
+    }
 }
 
 impl Lender {
     /// `browser` is a value of `HEAL_BROWSER`.
     pub fn start(browser: &str) -> Self {
         let kind = if browser == "firefox" { BrowserKind::Firefox } else { BrowserKind::Chrome };
-        let desk = Arc::new(Desk { kind, lent: Mutex::default(), commands: Mutex::default() });
+        Self::at(Desk { kind, lent: Mutex::default(), shared: None, commands: Mutex::default() })
+    }
+
+    /// For many sessions at once: each is a tab of one Chromium, and their commands take turns.
+    pub fn of_tabs() -> Self {
+        let (kind, shared) = (BrowserKind::Chrome, Some(Mutex::new(Running::take(BrowserKind::Chrome))));
+        Self::at(Desk { kind, lent: Mutex::default(), shared, commands: Mutex::default() })
+    }
+
+    fn at(desk: Desk) -> Self {
+        let desk = Arc::new(desk);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         let (address, served) = (listener.local_addr().unwrap(), Arc::downgrade(&desk));
         thread::spawn(move || {
@@ -76,14 +87,16 @@ impl Lender {
     /// Takes back the browsers that were not closed.
     pub fn collect(&self) {
         let lent = self.desk.iter().flat_map(|desk| std::mem::take(&mut *desk.lent.lock().unwrap()));
-        lent.for_each(|(_, running)| running.put_back());
+        lent.for_each(|(_, loan)| loan.end());
     }
 }
 
 impl Drop for Lender {
     fn drop(&mut self) {
         self.collect();
-        self.desk = None;
+        if let Some(shared) = self.desk.take().as_ref().and_then(|desk| desk.shared.as_ref()) {
+            shared.lock().unwrap().clone().put_back();
+        }
         // Wakes the accepting thread, which then sees that the desk is gone.
         let _ = TcpStream::connect(self.address);
     }
@@ -107,83 +120,41 @@ impl Desk {
     fn answer(&self, method: &str, path: &str, body: &str) -> io::Result<(u16, String)> {
         let Some(rest) = path.strip_prefix("/session/") else { return Ok((200, self.lend().to_string())) };
         let (id, command) = rest.split_once('/').unwrap_or((rest, ""));
-        let Some(running) = self.lent.lock().unwrap().get(id).cloned() else {
+        let Some(loan) = self.lent.lock().unwrap().get(id).cloned() else {
             let error = json!({ "error": "invalid session id", "message": "it is closed", "stacktrace": "" });
             return Ok((404, json!({ "value": error }).to_string()));
         };
         if command.is_empty() {
             let returned = self.lent.lock().unwrap().remove(id);
-            returned.into_iter().for_each(Running::put_back);
+            returned.into_iter().for_each(Loan::end);
             return Ok((200, json!({ "value": null }).to_string()));
         }
         self.commands.lock().unwrap().extend(command.rsplit('/').next().map(String::from));
-        running.send(method, command, body)
+        match loan {
+            Loan::Browser(running) => running.send(method, command, body),
+            Loan::Tab(handle) => {
+                let running = self.shared.as_ref().expect("a tab has its browser").lock().unwrap();
+                running.ask("POST", "window", json!({ "handle": handle }));
+                running.send(method, command, body)
+            }
+        }
     }
 
     fn lend(&self) -> Value {
-        let waiting = {
-            let mut idle = IDLE.lock().unwrap();
-            idle.iter().position(|running| running.kind == self.kind).map(|index| idle.remove(index))
+        let (running, loan) = match self.shared.as_ref().map(|shared| shared.lock().unwrap()) {
+            Some(running) => {
+                let mut tab = running.ask("POST", "window/new", json!({ "type": "tab" })).expect("a tab opens");
+                (running.clone(), Loan::Tab(tab["handle"].take()))
+            }
+            None => {
+                let running = Running::take(self.kind);
+                (running.clone(), Loan::Browser(running))
+            }
         };
-        let running = waiting.unwrap_or_else(|| Arc::new(Running::start(self.kind)));
         let id = format!("{}-{:?}", running.session, std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos());
         let reply = json!({ "value": { "sessionId": id, "capabilities": running.capabilities } });
-        self.lent.lock().unwrap().insert(id, running);
+        self.lent.lock().unwrap().insert(id, loan);
         reply
-    }
-}
-
-impl Running {
-    fn start(kind: BrowserKind) -> Self {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let browser = runtime.block_on(Browser::open(&Config { browser: Some(kind), ..Config::default() })).unwrap();
-        let (client, driver) = (browser.client(), browser.driver_url().unwrap().trim_start_matches("http://").into());
-        runtime.block_on(client.persist()).unwrap();
-        let session = client.session_creation_response().unwrap().session_id().into();
-        Self { kind, driver, session, capabilities: json!(client.capabilities()), _browser: browser }
-    }
-
-    fn send(&self, method: &str, command: &str, body: &str) -> io::Result<(u16, String)> {
-        let Self { driver, session, .. } = self;
-        let mut stream = TcpStream::connect(driver)?;
-        stream.set_nodelay(true)?;
-        stream.set_read_timeout(Some(LONGEST_COMMAND))?;
-        let head = format!(
-            "{method} /session/{session}/{command} HTTP/1.1\r\nHost: {driver}\r\nContent-Type: application/json"
-        );
-        stream.write_all(format!("{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
-        let (status, reply) = read_message(&mut BufReader::new(stream))?;
-        Ok((status.split(' ').nth(1).and_then(|code| code.parse().ok()).unwrap_or(500), reply))
-    }
-
-    /// A browser that cannot be made blank again is ended.
-    fn put_back(self: Arc<Self>) {
-        if self.clear().is_some() {
-            let mut idle = IDLE.lock().unwrap();
-            let excess = (idle.len() + 1).saturating_sub(MOST_IDLE);
-            let ended: Vec<_> = idle.drain(..excess).collect();
-            idle.push(self);
-            drop((idle, ended));
-        }
-    }
-
-    fn clear(&self) -> Option<()> {
-        let send = |method, command, body: Value| {
-            let (status, reply) =
-                self.send(method, command, &if body.is_null() { String::new() } else { body.to_string() }).ok()?;
-            Some(serde_json::from_str::<Value>(&reply).ok().filter(|_| status == 200)?["value"].take())
-        };
-        send("POST", "alert/dismiss", json!({}));
-        let windows = send("GET", "window/handles", Value::Null)?;
-        let (first, others) = windows.as_array()?.split_first()?;
-        for window in others {
-            send("POST", "window", json!({ "handle": window }))?;
-            send("DELETE", "window", Value::Null)?;
-        }
-        send("POST", "window", json!({ "handle": first }))?;
-        send("DELETE", "cookie", Value::Null)?;
-        send("POST", "timeouts", json!({ "implicit": 0, "pageLoad": 300_000, "script": 30_000 }))?;
-        send("POST", "url", json!({ "url": "about:blank" })).map(drop)
     }
 }
 

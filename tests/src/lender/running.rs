@@ -1,0 +1,108 @@
+//! A browser that outlives the tests that borrow it.
+
+use std::{
+    io::{self, BufReader, Write},
+    net::TcpStream,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use healing_locator::__tool::{
+    config::{BrowserKind, Config},
+    harness::Browser,
+};
+use serde_json::{Value, json};
+
+use super::read_message;
+
+/// More than this many browsers are not kept waiting.
+const MOST_IDLE: usize = 4;
+const LONGEST_COMMAND: Duration = Duration::from_secs(120);
+/// These keep Chromium from starting a process for each page and for its own toolbar, which is most of a short test's cost.
+const FRUGAL: [&str; 3] = [
+    "--disable-features=BackForwardCache,ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess,RenderDocument,\
+     InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton",
+    "--disable-site-isolation-trials",
+    "--renderer-process-limit=1",
+];
+
+/// The harness ends these when this process does.
+static IDLE: Mutex<Vec<Arc<Running>>> = Mutex::new(Vec::new());
+
+#[derive(Debug)]
+pub(super) struct Running {
+    kind: BrowserKind,
+    driver: String,
+    pub session: String,
+    pub capabilities: Value,
+    _browser: Browser,
+}
+
+impl Running {
+    /// One that is waiting, or else a new one.
+    pub fn take(kind: BrowserKind) -> Arc<Self> {
+        let waiting = {
+            let mut idle = IDLE.lock().unwrap();
+            idle.iter().position(|running| running.kind == kind).map(|index| idle.remove(index))
+        };
+        waiting.unwrap_or_else(|| Arc::new(Self::start(kind)))
+    }
+
+    fn start(kind: BrowserKind) -> Self {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let mut config = Config { browser: Some(kind), ..Config::default() };
+        if kind == BrowserKind::Chrome {
+            config.capabilities.insert("goog:chromeOptions".into(), json!({ "args": FRUGAL }));
+        }
+        let browser = runtime.block_on(Browser::open(&config)).unwrap();
+        let (client, driver) = (browser.client(), browser.driver_url().unwrap().trim_start_matches("http://").into());
+        runtime.block_on(client.persist()).unwrap();
+        let session = client.session_creation_response().unwrap().session_id().into();
+        Self { kind, driver, session, capabilities: json!(client.capabilities()), _browser: browser }
+    }
+
+    pub fn send(&self, method: &str, command: &str, body: &str) -> io::Result<(u16, String)> {
+        let Self { driver, session, .. } = self;
+        let mut stream = TcpStream::connect(driver)?;
+        stream.set_nodelay(true)?;
+        stream.set_read_timeout(Some(LONGEST_COMMAND))?;
+        let head = format!(
+            "{method} /session/{session}/{command} HTTP/1.1\r\nHost: {driver}\r\nContent-Type: application/json"
+        );
+        stream.write_all(format!("{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
+        let (status, reply) = read_message(&mut BufReader::new(stream))?;
+        Ok((status.split(' ').nth(1).and_then(|code| code.parse().ok()).unwrap_or(500), reply))
+    }
+
+    /// A browser that cannot be made blank again is ended.
+    pub fn put_back(self: Arc<Self>) {
+        if self.clear().is_some() {
+            let mut idle = IDLE.lock().unwrap();
+            let excess = (idle.len() + 1).saturating_sub(MOST_IDLE);
+            let ended: Vec<_> = idle.drain(..excess).collect();
+            idle.push(self);
+            drop((idle, ended));
+        }
+    }
+
+    /// The value of a command's reply, unless it failed.
+    pub fn ask(&self, method: &str, command: &str, body: Value) -> Option<Value> {
+        let (status, reply) =
+            self.send(method, command, &if body.is_null() { String::new() } else { body.to_string() }).ok()?;
+        Some(serde_json::from_str::<Value>(&reply).ok().filter(|_| status == 200)?["value"].take())
+    }
+
+    fn clear(&self) -> Option<()> {
+        self.ask("POST", "alert/dismiss", json!({}));
+        let windows = self.ask("GET", "window/handles", Value::Null)?;
+        let (first, others) = windows.as_array()?.split_first()?;
+        for window in others {
+            self.ask("POST", "window", json!({ "handle": window }))?;
+            self.ask("DELETE", "window", Value::Null)?;
+        }
+        self.ask("POST", "window", json!({ "handle": first }))?;
+        self.ask("DELETE", "cookie", Value::Null)?;
+        self.ask("POST", "timeouts", json!({ "implicit": 0, "pageLoad": 300_000, "script": 30_000 }))?;
+        self.ask("POST", "url", json!({ "url": "about:blank" })).map(drop)
+    }
+}

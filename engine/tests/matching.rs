@@ -11,7 +11,7 @@ use healing_locator_engine::{
     words::Vocabulary,
 };
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
-use screens::{Page, application, button_of_row, table};
+use screens::{Page, application, button_of_row, table, word};
 
 fn decide_with(old: &Screen, new: &Screen, target: NodeId, terms: &Question<'_>) -> Decision {
     Matching::new(old, new, &Vocabulary::default()).decide(target, terms)
@@ -179,6 +179,32 @@ fn a_list_heals_whole_or_not_at_all() {
     check(&[("card", "Ivy"), ("advert", "Sale")], true);
     check(&[("empty", "No plants yet"), ("advert", "Sale")], false);
     check(&[("card", "Fern"), ("card", "Ivy"), ("card", "Palm"), ("card", "Sale")], false);
+}
+
+/// A bar of `count` buttons of one class, of which the one at `place` says `label`.
+fn buttons(class: &str, count: usize, place: usize, label: &str) -> (Screen, Vec<NodeId>) {
+    let mut page = Page::default();
+    page.add(0, "body", "", &[]);
+    page.add(1, "h2", "Server", &[]);
+    page.add(1, "div", "", &[]);
+    let label = |at: usize| if at == place { label.into() } else { word(at + 1) };
+    let members = (0..count).map(|at| page.add(2, "button", &label(at), &[("class", class)])).collect();
+    (page.finish(), members)
+}
+
+#[test]
+fn a_list_is_as_proven_as_its_least_proven_member_wherever_that_stands() {
+    for (count, place) in (0..3).map(|place| (3, place)).chain((0..20).map(|place| (20, place))) {
+        let is_sure = |was: &str, is: &str| {
+            let ((old, targets), (new, _)) = (buttons("action", count, place, was), buttons("cmd", count, place, is));
+            let list =
+                Matching::new(&old, &new, &Vocabulary::default()).decide_list(&targets, &terms(&Intent::default()));
+            list.map(|list| list.unproven.is_none()).map_err(|decline| decline.reason)
+        };
+        assert_eq!(is_sure("Add user", "Add User"), Ok(true), "{place} of {count}");
+        assert_eq!(is_sure("Add user", "Add user or group"), Ok(false), "{place} of {count}");
+        assert_eq!(is_sure("Enable backups", "Disable backups"), Err(Reason::MeaningChanged), "{place} of {count}");
+    }
 }
 
 #[test]

@@ -7,8 +7,10 @@ use crate::{
     screen::NodeId,
 };
 
-/// How many members are decided one by one. The others need only be built like their successors.
+/// How many members show what the new list is built like.
 const SAMPLE: usize = 12;
+/// How many of the others are proved where their words changed. With more, the list is only likely.
+const MOST_CHANGED: usize = 200;
 
 /// What the members of a list have in common.
 struct Pattern {
@@ -56,22 +58,15 @@ pub fn decide(
     decide_one: &dyn Fn(NodeId) -> Decision,
 ) -> Result<Members, Decline> {
     let count = targets.len().min(SAMPLE);
-    let sample = (0..count).map(|step| targets[step * (targets.len() - 1) / (count - 1).max(1)]);
-    let (mut sure, mut refuted, mut gone, mut unproven) = (Vec::new(), Vec::new(), None, None);
-    for decision in sample.map(decide_one) {
-        match decision.outcome {
-            Ok(_) => {
-                sure.extend(decision.candidates.into_iter().next());
-                unproven = unproven.or(decision.unproven);
-            }
-            Err(decline) if decline.reason == Reason::OtherScreen => return Err(decline),
-            Err(decline) => {
-                if decline.reason == Reason::MeaningChanged {
-                    refuted.extend(decision.candidates.first().map(|candidate| (candidate.node, decline.clone())));
-                }
-                gone = gone.or(Some(decline));
-            }
+    let sample: Vec<_> = (0..count).map(|step| targets[step * (targets.len() - 1) / (count - 1).max(1)]).collect();
+    let (mut sure, mut decisions, mut gone) = (Vec::new(), Vec::new(), None);
+    for decision in sample.iter().map(|&target| decide_one(target)) {
+        match &decision.outcome {
+            Ok(_) => sure.extend(decision.candidates.first().cloned()),
+            Err(decline) if decline.reason == Reason::OtherScreen => return Err(decline.clone()),
+            Err(decline) => gone = gone.or(Some(decline.clone())),
         }
+        decisions.push(decision);
     }
     let Some(weakest) = sure.iter().min_by(|a, b| a.confidence.total_cmp(&b.confidence)).cloned() else {
         return Err(gone.unwrap_or_else(|| Decline::new(Reason::NoBaseline, "the recorded list was empty")));
@@ -82,9 +77,12 @@ pub fn decide(
     };
     let Some(mut pattern) = Pattern::of(&screens.new, &successors) else {
         // Members that never were built alike form a list only if each has its successor.
-        let each = targets.iter().map(|&target| decide_one(target));
-        let mut all =
-            each.map(|mut d| d.outcome.map(|_| d.candidates.swap_remove(0))).collect::<Result<Vec<_>, _>>()?;
+        let (mut all, mut unproven) = (Vec::new(), None);
+        for mut decision in targets.iter().map(|&target| decide_one(target)) {
+            decision.outcome?;
+            all.push(decision.candidates.swap_remove(0));
+            unproven = unproven.or(decision.unproven);
+        }
         all.sort_by_key(|candidate| candidate.node);
         return Ok(Members { members: all, unproven });
     };
@@ -96,9 +94,10 @@ pub fn decide(
     let mut members = pattern.members(&screens.new);
     members.retain(|&member| question.scope.holds(new, member));
 
-    if let Some((_, decline)) = refuted.into_iter().find(|(node, _)| members.contains(node)) {
-        return Err(decline);
-    }
+    let mut changed = targets.iter().filter(|&target| !sample.contains(target) && has_changed(screens, *target));
+    let others = changed.by_ref().take(MOST_CHANGED).map(|&target| decide_one(target));
+    let unproven = doubt_about(&members, decisions.into_iter().chain(others))?
+        .or_else(|| changed.next().map(|_| format!("more than {MOST_CHANGED} of its members changed")));
     let mut sorted = targets.to_vec();
     sorted.sort_unstable();
     let is_outsider = |&member: &NodeId| {
@@ -126,4 +125,27 @@ pub fn decide(
     let candidate =
         |node| sure.iter().find(|known| known.node == node).cloned().unwrap_or(Candidate { node, ..weakest.clone() });
     Ok(Members { members: members.into_iter().map(candidate).collect(), unproven })
+}
+
+/// Whether an old member shows anything that its partner does not.
+fn has_changed(screens: &Screens<'_>, member: NodeId) -> bool {
+    let (old, new) = (&screens.old, &screens.new);
+    let differs = |&unit: &NodeId| {
+        old.partners[unit] == NONE || new.tree.infos[old.partners[unit]].look != old.tree.infos[unit].look
+    };
+    old.tree.units_in(old.tree.whole(member)).iter().any(differs)
+}
+
+/// A list is as proven as its least proven member. What has left the list does not count.
+fn doubt_about(members: &[NodeId], decisions: impl Iterator<Item = Decision>) -> Result<Option<String>, Decline> {
+    let mut unproven = None;
+    for decision in decisions {
+        if decision.candidates.first().is_some_and(|best| members.binary_search(&best.node).is_ok()) {
+            match decision.outcome {
+                Err(decline) if decline.reason == Reason::MeaningChanged => return Err(decline),
+                _ => unproven = unproven.or(decision.unproven),
+            }
+        }
+    }
+    Ok(unproven)
 }

@@ -58,14 +58,16 @@ impl<'a> Matching<'a> {
     /// Whether an element of the old screen has a successor, and which.
     pub fn decide(&self, target: NodeId, question: &Question<'_>) -> Decision {
         if target >= self.screens.old.tree.nodes.len() {
-            let decline = Decline::new(Reason::NoBaseline, "the baseline points outside its screen");
-            return Decision { outcome: Err(decline), candidates: Vec::new(), unproven: None };
+            return Decision { outcome: Err(outside_its_screen()), candidates: Vec::new(), unproven: None };
         }
         element::decide(&self.screens, self.other_screen(question), target, question)
     }
 
     /// The whole list that succeeds `targets`, in order. It may have grown or shrunk.
     pub fn decide_list(&self, targets: &[NodeId], question: &Question<'_>) -> Result<Members, Decline> {
+        if targets.iter().any(|&target| target >= self.screens.old.tree.nodes.len()) {
+            return Err(outside_its_screen());
+        }
         list::decide(&self.screens, targets, question, &|target| self.decide(target, question))
     }
 
@@ -106,4 +108,8 @@ impl<'a> Matching<'a> {
         };
         contenders.filter(|contender| contender.evidence.mismatch.is_none()).map(scored).collect()
     }
+}
+
+fn outside_its_screen() -> Decline {
+    Decline::new(Reason::NoBaseline, "the baseline points outside its screen")
 }

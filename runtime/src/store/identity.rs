@@ -3,6 +3,8 @@
 use healing_locator_engine::{digest, locator::Locator};
 use serde::{Deserialize, Serialize};
 
+use crate::config::Blanker;
+
 /// A lookup's identity. It holds no line number, host, port or query value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct LookupId {
@@ -24,6 +26,11 @@ impl LookupId {
         let part = |locator: &Locator| format!("{}\n{}", locator.kind.variant(), locator.value);
         let within = self.within.as_ref().map(part).unwrap_or_default();
         digest(&format!("{}\n{}\n{within}\n{}", self.function, part(&self.locator), self.list))
+    }
+
+    pub(super) fn blank(&mut self, blanker: &Blanker) {
+        self.locator = blanker.locator(&self.locator);
+        self.within = self.within.as_ref().map(|within| blanker.locator(within));
     }
 
     /// What the test's next occurrence refers to it by. Renaming its function does not change it.

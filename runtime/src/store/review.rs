@@ -11,6 +11,7 @@ use healing_locator_engine::{
 use serde::{Deserialize, Serialize};
 
 use super::{FORMAT_VERSION, LookupId, REVIEWS, Store, StoreError, files_in, read_json};
+use crate::config::Blanker;
 
 /// A reviewer's decision on one suggestion, with the evidence that they saw.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +37,23 @@ struct ReviewFile {
 }
 
 impl Review {
+    fn read(path: &Path) -> Result<Self, StoreError> {
+        let ReviewFile { version, mut review } = read_json(path)?;
+        // The first format kept some of what is blanked today, and only blanked texts are compared with it.
+        if version == 1 {
+            let blanker = Blanker::default();
+            review.lookup.blank(&blanker);
+            // An accepted locator has to be run as it is.
+            if !review.accepted {
+                review.suggested = blanker.locator(&review.suggested);
+            }
+            for Portrait { name, section, row, .. } in review.old.iter_mut().chain(&mut review.candidates) {
+                [name, section, row].into_iter().for_each(|text| *text = blanker.text(text).into_owned());
+            }
+        }
+        Ok(review)
+    }
+
     /// Whether it forbids healing `lookup` to `element`. That holds after the function is renamed,
     /// and whichever locator is written for the element.
     pub fn rejects(&self, lookup: &LookupId, suggested: &Locator, element: &Portrait) -> bool {
@@ -52,7 +70,11 @@ impl Review {
     /// Whether it is an acceptance, and of the question that `lookup` now raises about `old`.
     pub fn answers(&self, lookup: &LookupId, old: Option<&Portrait>) -> bool {
         let same_old = match (&self.old, old) {
-            (Some(then), Some(now)) => words(&then.name).eq(words(&now.name)),
+            // A typed locator is tried wherever the lookup missed, and the first format knew no setting.
+            (Some(then), Some(now)) => {
+                words(&then.name).eq(words(&now.name))
+                    && (self.seen().is_none() || then.setting.is_empty() || place(then) == place(now))
+            }
             _ => self.lookup.function == lookup.function,
         };
         self.accepted && (&self.lookup.locator, self.lookup.list) == (&lookup.locator, lookup.list) && same_old
@@ -83,6 +105,11 @@ impl Review {
     }
 }
 
+/// The words around an element.
+fn place(element: &Portrait) -> Vec<&str> {
+    element.setting.iter().chain([&element.row]).flat_map(|text| words(text)).collect()
+}
+
 /// Without such words as `(12)`.
 fn without_counters(name: &str) -> String {
     let is_counter = |word: &&str| {
@@ -107,7 +134,7 @@ impl Store {
     /// Every decision, or why its file cannot be read.
     pub fn reviews(&self) -> Vec<Result<Review, StoreError>> {
         let paths = files_in(&self.dir.join(REVIEWS), "json");
-        paths.iter().map(|path| Ok(read_json::<ReviewFile>(path)?.review)).collect()
+        paths.iter().map(|path| Review::read(path)).collect()
     }
 
     /// Saves a decision. A rejection takes the place of every earlier decision on the same suggestion,
@@ -117,14 +144,16 @@ impl Store {
         let text = serde_json::to_string_pretty(&file).map_err(|error| self.unwritable(error.into()))?;
         let _lock = self.lock()?;
         let seen = review.seen().filter(|_| review.accepted);
-        let place = seen.map(|seen| format!(" {:?}", (&seen.name, &seen.section, &seen.row, &seen.setting)));
+        let was_in = review.old.as_ref().map(place);
+        let place = seen.map(|seen| format!(" {:?}", (&seen.name, &seen.section, &seen.row, &seen.setting, was_in)));
         let (kind, value) = (review.suggested.kind.variant(), &review.suggested.value);
         let name = digest(&format!("{} {kind} {value}{}", review.lookup.digest(), place.unwrap_or_default()));
         let path = self.dir.join(REVIEWS).join(format!("{name}.json"));
         self.write(&path, &(text + "\n"))?;
         self.remove_reviews(|other, earlier| {
+            let is_the_same = |seen| earlier.saw(seen) && earlier.answers(&review.lookup, review.old.as_ref());
             let is_outdated =
-                seen.is_none_or(|seen| !earlier.accepted || earlier.seen().is_none() || earlier.saw(seen));
+                seen.is_none_or(|seen| !earlier.accepted || earlier.seen().is_none() || is_the_same(seen));
             other != path && (&earlier.lookup, &earlier.suggested) == (&review.lookup, &review.suggested) && is_outdated
         })
     }
@@ -137,7 +166,7 @@ impl Store {
 
     fn remove_reviews(&self, is_meant: impl Fn(&Path, &Review) -> bool) -> Result<(), StoreError> {
         let mut paths = files_in(&self.dir.join(REVIEWS), "json");
-        paths.retain(|path| read_json::<ReviewFile>(path).is_ok_and(|file| is_meant(path, &file.review)));
+        paths.retain(|path| Review::read(path).is_ok_and(|review| is_meant(path, &review)));
         paths.iter().try_for_each(fs::remove_file).map_err(|error| self.unwritable(error))
     }
 }
@@ -174,6 +203,40 @@ mod tests {
         assert!(!review.saw(&element("button", "Go on", "A-2", "Returns")));
         assert!(!review.saw(&element("heading", "Go on", "A-2", "Cart")));
         assert!(!review.answers(&review.lookup, Some(&element("button", "Cancel", "A-2", "Cart"))));
+    }
+
+    #[test]
+    fn an_acceptance_answers_only_for_the_place_where_the_old_element_stood() {
+        let from = |title| acceptance(element("button", "OK", "", title), element("button", "Got it", "", "Archive"));
+        let review = from("Archive 7 orders");
+        assert!(review.answers(&review.lookup, from("Archive 9 orders").old.as_ref()));
+        assert!(!review.answers(&review.lookup, from("Delete 7 orders").old.as_ref()));
+
+        let dir = tempfile::tempdir().unwrap();
+        let store = Store::at(dir.path());
+        ["Archive", "Delete", "Archive"].into_iter().for_each(|title| store.save_review(&from(title)).unwrap());
+        assert_eq!(store.reviews().len(), 2);
+    }
+
+    #[test]
+    fn a_rejection_in_the_first_format_holds_where_more_is_blanked_today() {
+        const UUID: &str = "123e4567-e89b-12d3-a456-426614174000";
+        let with = |uuid: &str| {
+            let button = element("button", "Pay", &format!("Order {uuid}"), "");
+            let mut review = Review { accepted: false, ..acceptance(button.clone(), button) };
+            (review.lookup.locator.value, review.suggested.value) = (format!("pay-{uuid}"), format!("buy-{uuid}"));
+            review
+        };
+        let dir = tempfile::tempdir().unwrap();
+        let store = Store::at(dir.path());
+        let text = serde_json::to_string(&ReviewFile { version: 1, review: with(UUID) }).unwrap();
+        fs::create_dir(store.dir()).unwrap();
+        store.write(&store.dir().join(REVIEWS).join("old.json"), &text).unwrap();
+
+        let (stored, today) = (store.reviews().remove(0).unwrap(), with(&Blanker::default().text(UUID)));
+        assert_ne!(today, with(UUID));
+        assert!(stored.rejects(&today.lookup, &today.suggested, &Portrait::default()));
+        assert!(stored.rejects(&today.lookup, &Locator::new(Kind::Css, ".other"), &today.candidates[0]));
     }
 
     #[test]

@@ -36,10 +36,7 @@ impl Contents {
         // The first format kept some of what is blanked today, and a lookup is known by its blanked locator.
         if contents.version == 1 {
             let (former, blanker) = (contents.occurrences.clone(), Blanker::default());
-            for Occurrence { lookup, .. } in &mut contents.occurrences {
-                lookup.locator = blanker.locator(&lookup.locator);
-                lookup.within = lookup.within.as_ref().map(|within| blanker.locator(within));
-            }
+            contents.occurrences.iter_mut().for_each(|occurrence| occurrence.lookup.blank(&blanker));
             follow_marks(&former, &mut contents.occurrences);
         }
         Ok(contents)
@@ -90,7 +87,9 @@ impl Store {
     /// The occurrences, in every test, of lookups with this locator value.
     pub(crate) fn occurrences_of(&self, value: &str) -> Vec<Occurrence> {
         let quoted = json!(value).to_string();
-        let mentions = |path: &PathBuf| read(path).is_ok_and(|text| text.contains(&quoted));
+        // A file of the first format may spell out what is blanked here.
+        let start = Blanker::before_blank(&quoted);
+        let mentions = |path: &PathBuf| read(path).is_ok_and(|text| text.contains(start));
         let files = self.test_paths().into_iter().filter(mentions).filter_map(|path| Contents::read(&path).ok());
         let occurrences = files.flat_map(|file| latest(file.occurrences).0);
         occurrences.filter(|occurrence| occurrence.lookup.locator.value == value).collect()

@@ -51,6 +51,11 @@ impl Blanker {
         blanked.value.split(BLANK).skip(1).any(|after| !tokens::starts_with_fingerprint(after))
     }
 
+    /// A text up to where it is first blanked.
+    pub(crate) fn before_blank(text: &str) -> &str {
+        text.split(BLANK).next().unwrap_or(text)
+    }
+
     /// Blanks every string of a screen, then cuts the long ones. `secrets` are the values of password and
     /// hidden fields, and the texts of blanked elements, that the page repeats elsewhere.
     pub fn screen(&self, screen: &mut Screen, secrets: &[String]) {

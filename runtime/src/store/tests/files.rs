@@ -118,6 +118,7 @@ fn the_first_format_is_read_with_what_is_blanked_today() {
         store.occurrences(&test_id("old")).unwrap()[0].lookup.locator.value,
         blanker.text(&format!("#o-{UUID}"))
     );
+    assert_eq!(store.occurrences_of(&blanker.text(&format!("#o-{UUID}"))).len(), 1, "other tests can borrow it");
     let Baseline { screen, .. } = baseline_of(&store, "old").unwrap();
     assert_eq!((screen.node(0).name.as_str(), &*screen.info.route), ("Show", &*blanker.text(&format!("/o/{UUID}"))));
 }

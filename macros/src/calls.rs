@@ -68,6 +68,10 @@ pub const LOOKUPS: [Lookup; 31] = [
 /// The calls of a query that take its locators.
 pub const QUERY_LOCATORS: [&str; 2] = ["query", "or"];
 
+/// No element has these shorthands.
+pub const ONLY_OF_SELECT_ELEMENT: [&str; 4] =
+    ["select_by_visible_text", "select_by_exact_text", "select_by_partial_text", "select_by_xpath_condition"];
+
 const VARIANTS: [&str; 4] = ["Css", "Id", "LinkText", "XPath"];
 const ONLY_OF_BY: [&str; 5] = ["ClassName", "Name", "PartialLinkText", "Tag", "Testid"];
 

@@ -5,7 +5,10 @@ use std::ptr;
 use syn::{Expr, Ident, Pat};
 
 use crate::{
-    calls::{bare, called_path, is_never_a_locator, spelled_locator, Lookup, Shape, LOOKUPS, QUERY_LOCATORS},
+    calls::{
+        bare, called_path, is_never_a_locator, spelled_locator, Lookup, Shape, LOOKUPS, ONLY_OF_SELECT_ELEMENT,
+        QUERY_LOCATORS,
+    },
     holders::Holders,
 };
 
@@ -147,11 +150,18 @@ impl<'a> Chain<'a> {
         if matches!(lookup.shape, Shape::Plain | Shape::Wait) && is_never_a_locator(end.arguments[0]) {
             return None;
         }
+        // A probe would cost a closure the types of its parameters.
+        if end.arguments.iter().any(|argument| matches!(bare(argument), Expr::Closure(_))) {
+            return None;
+        }
         let alone = |kind, origin| Self { kind, origin, links: Vec::new(), ends_in_lookup: false };
         let start = |kind| Self::of_kind(end.receiver, kind, holders);
         let mut chain = match lookup.shape {
             Shape::Query => start(Kind::Query)?,
             Shape::Wait => start(Kind::Wait).unwrap_or(alone(Kind::Wait, Origin::Elsewhere)),
+            Shape::Shorthand if ONLY_OF_SELECT_ELEMENT.contains(&lookup.name) => {
+                start(Kind::Select).unwrap_or(alone(Kind::Select, Origin::Elsewhere))
+            }
             Shape::Plain | Shape::Shorthand => start(Kind::Select).unwrap_or(alone(Kind::Direct, Origin::Receiver)),
         };
         chain.links.push(end);

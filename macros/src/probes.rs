@@ -73,6 +73,11 @@ impl Prober<'_> {
         self.declarations = match self.chain.origin {
             Origin::Receiver => probe_receiver(origin, self.chain.is_spelled(), lent)?,
             Origin::Constructor => probe_receiver(constructor_argument(origin)?, false, false)?,
+            // Each call consumes a wait, so a block that uses one takes it, and must take this too.
+            Origin::Holder(holder) if self.chain.kind == Kind::Wait => {
+                let known = known_of(holder);
+                hygienic!(let receiver = #known;)
+            }
             Origin::Holder(holder) => {
                 let known = known_of(holder);
                 hygienic!(let receiver = ::core::clone::Clone::clone(&#known);)

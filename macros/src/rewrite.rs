@@ -69,21 +69,25 @@ pub fn function(signature: &Signature, body: &mut Block, options: &Options) -> R
 }
 
 impl Rewriter<'_> {
-    fn route_lookup(&mut self, expr: &Expr, awaited: bool) -> Option<TokenStream> {
+    fn route_lookup(&mut self, expr: &Expr) -> Option<TokenStream> {
         let (chain, lookup) = Chain::ending_in_lookup(expr, self.holders)?;
         let surveyed = self.lookups.next()?;
         let summary = self.summary_of(&chain, Some(surveyed.templates.clone()));
-        let is_likely = awaited || summary.is_spelled();
-        let has_common_name =
-            matches!(lookup.shape, Shape::Shorthand | Shape::Query) || matches!(lookup.name, "set" | "form");
-        if !is_likely && has_common_name {
+        let is_likely = surveyed.usage.is_awaited || summary.is_spelled();
+        if !is_likely && matches!(lookup.name, "set" | "form" | "submit") {
             return None;
         }
         self.likely_lookups += usize::from(is_likely);
         let probed = probe_chain(expr, &chain, Some(lookup), &self.locals).filter(|_| !self.options.off);
-        let out_of_reach = match chain.origin {
+        let out_of_reach = match (chain.origin, chain.kind) {
+            (_, Kind::Select) if lookup.name == "select_by_value" => {
+                Some("thirtyfour's `select_by_value` reports no miss")
+            }
             _ if probed.is_some() => None,
-            Origin::Elsewhere => Some("its `Wait` is not made in this function, or is kept in a `mut` variable"),
+            (Origin::Elsewhere, Kind::Select) => {
+                Some("its `SelectElement` is not made in this function, or is kept in a `mut` variable")
+            }
+            (Origin::Elsewhere, _) => Some("its `Wait` is not made in this function, or is kept in a `mut` variable"),
             _ => Some("its receiver is computed in place; put that in a variable"),
         };
         let (declared, sites) = self.sites(lookup, &summary, Some(&surveyed), out_of_reach).declare();
@@ -219,7 +223,7 @@ impl VisitMut for Rewriter<'_> {
         visit_mut::visit_expr_mut(self, expr);
         self.chained.truncate(outer);
         self.carry_into_task(expr);
-        let routed = self.route_lookup(expr, awaited);
+        let routed = self.route_lookup(expr);
         if let Some(routed) = routed.or_else(|| self.route_action(expr, awaited)).or_else(|| self.list_query(expr)) {
             *expr = Expr::Verbatim(routed);
             self.changes += 1;

@@ -260,6 +260,7 @@ impl Visit<'_> for Walker<'_> {
     fn visit_macro(&mut self, call: &Macro) {
         let step = match macro_name(call).as_str() {
             "assert_ok" => Some(Step::Unwrap),
+            "join" | "try_join" => Some(Step::Await),
             name => (name.ends_with("matches") || name == "assert_err").then_some(Step::Test),
         };
         for argument in MacroArguments::of(call).iter().flat_map(MacroArguments::expressions) {

@@ -39,6 +39,8 @@ pub struct Variable {
 #[derive(Default)]
 pub struct Usage {
     pub checks_absence: bool,
+    /// Whether it is seen to be a future.
+    pub is_awaited: bool,
     /// Whether the element is taken out of everything around it.
     pub is_unwrapped: bool,
     pub action: Action,
@@ -57,7 +59,7 @@ impl Usage {
     fn follow(&mut self, steps: &[Step], variables: &[Variable], mut layers: usize, hops: usize, list: bool) {
         for step in steps {
             match step {
-                Step::Await => {}
+                Step::Await => self.is_awaited |= layers > 0,
                 Step::Unwrap => {
                     layers = layers.saturating_sub(1);
                     self.is_unwrapped |= layers == 0;

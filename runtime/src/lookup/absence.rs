@@ -14,7 +14,7 @@ pub(super) fn is_expected(lookup: &Lookup<'_>, attempt: &Attempt) -> bool {
 }
 
 fn is_of(successor: &Successor, lookup: &Lookup<'_>) -> bool {
-    successor.old == *lookup.locator && successor.within == lookup.id().within
+    successor.is_of(lookup.locator, lookup.id())
 }
 
 pub(super) fn note_heal(lookup: &Lookup<'_>, attempt: &Attempt) {

@@ -94,9 +94,14 @@ pub(crate) async fn recorded_alternative(alternatives: Vec<Asked<'_>>) -> Option
         |turn: &Turn| has_worked(turn) && turn.stored.as_ref().is_some_and(|stored| stored.after == turn.after());
     let is_wanted = |turn: &Turn| site.heals && state.ledger.wants(turn, test.process.recording());
     let is_known = |turn: &Turn| state.ledger.tallies[turn.key].occurrences().next().is_some();
+    // A check for absence has no baseline of its own, and must follow the alternative that has healed.
+    let has_healed = || {
+        let mut all = alternatives.iter().zip(&turns);
+        all.position(|(one, turn)| state.successors.iter().any(|known| known.is_of(one.locator, &turn.id)))
+    };
     match turns.iter().position(is_here).or_else(|| turns.iter().position(has_worked)) {
         Some(index) => Some(index).filter(|&index| !is_wanted(&turns[index])),
         None if turns.iter().all(is_wanted) => None,
-        None => Some(turns.iter().position(is_known).unwrap_or(0)),
+        None => Some(has_healed().or_else(|| turns.iter().position(is_known)).unwrap_or(0)),
     }
 }

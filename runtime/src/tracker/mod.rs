@@ -89,6 +89,13 @@ pub(crate) struct Successor {
     pub checks: Vec<&'static Site>,
 }
 
+impl Successor {
+    /// `locator` is as the test gave it.
+    pub fn is_of(&self, locator: &Locator, lookup: &LookupId) -> bool {
+        self.old == *locator && self.within == lookup.within
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct State {
     pub ledger: Ledger,

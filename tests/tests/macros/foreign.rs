@@ -143,6 +143,14 @@ impl Selection {
         Self(self.0.into_iter().filter(keep).collect())
     }
 
+    fn first(&self) -> Option<&u8> {
+        self.0.first()
+    }
+
+    async fn select_by_label(self, keep: impl Fn(&u8) -> bool) -> Vec<u8> {
+        self.with_filter(keep).all().await
+    }
+
     async fn all(self) -> Vec<u8> {
         ready(self.0).await
     }
@@ -160,6 +168,8 @@ async fn another_librarys_queries_and_a_macro_that_reads_tokens_are_left_as_they
     let (one, two, text) = (vec![1], 2, String::from("3"));
     assert_eq!(Database.query(one.clone()).or(two).with_text(&text).all().await, [1, 2, 3]);
     assert_eq!(Database.query(one.clone()).or(two).with_filter(|row| row.is_power_of_two()).all().await, [1, 2]);
+    assert_eq!(Database.query(one.clone()).first().copied(), Some(1));
+    assert_eq!(Selection(vec![2, 3]).select_by_label(|row| row.is_power_of_two()).await, [2]);
     let (held, status) = (Database.query(one.clone()), Database.wait());
     let selection = Database.query(one);
     assert_eq!((selection.all().await, held.0, status), (vec![1], vec![1], 3));

@@ -6,7 +6,11 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use fantoccini::{Client, Locator, elements::Element, error::CmdError};
+use fantoccini::{
+    Client, Locator,
+    elements::{Element, Form},
+    error::CmdError,
+};
 use healing_locator::{__private::Registered, healing_locator};
 
 const PAY: &str = "#pay";
@@ -40,6 +44,8 @@ fn every_way_to_reach_a_client_is_routed() {
     assert!(is_routed(|rows: &'static [Element]| rows[usize::from(rows.is_empty())].find(Locator::Id("x"))));
     assert!(is_routed(|rows: &'static [Element]| rows.first().unwrap().select_by(CANCEL)));
     assert!(is_routed(|get: fn() -> &'static Session| get().0.wait().for_element(CANCEL)));
+    assert!(is_routed(|form: &'static Form| form.submit_using("Pay")));
+    assert!(is_routed(|form: &'static Form| form.set_by_name("city", "Leeds")));
     assert!(!type_name_of_val(&"fern".find(PAY)).contains("healing"));
 }
 
@@ -91,4 +97,38 @@ impl Rows for [Element] {
 fn a_type_without_a_name_adds_none_to_its_functions() {
     let _ = <[Element]>::first_cell;
     assert!(inventory::iter::<Registered>().any(|entry| entry.0.function == "first_cell"));
+}
+
+/// Has thirtyfour's names, which are all that the macro sees.
+mod select {
+    pub struct SelectElement;
+
+    impl SelectElement {
+        pub const fn new(_: &fantoccini::elements::Element) -> Self {
+            Self
+        }
+
+        pub async fn select_by_value(&self, _: &str) {}
+        pub async fn select_by_exact_text(&self, _: &str) {}
+    }
+}
+
+#[healing_locator]
+async fn hard_to_reach(form: Form, list: Element, wait: fantoccini::wait::Wait<'_>, select: select::SelectElement) {
+    tokio::time::timeout(std::time::Duration::ZERO, form.submit()).await.unwrap().unwrap();
+    tokio::try_join!(form.set(CANCEL, "x")).unwrap();
+    wait.for_element(CANCEL).await.unwrap();
+    select.select_by_exact_text("Large").await;
+    select::SelectElement::new(&list).select_by_value("l").await;
+}
+
+#[test]
+fn a_lookup_that_is_awaited_at_a_distance_heals_and_one_out_of_reach_says_why() {
+    let _ = hard_to_reach;
+    let sites = inventory::iter::<Registered>().map(|entry| entry.0).filter(|site| site.function == "hard_to_reach");
+    let mut sites: Vec<_> = sites.collect();
+    sites.sort_by_key(|site| site.line);
+    let why_not = |site: &&healing_locator::__private::Site| site.why_not.and_then(|why| why.split('`').nth(1));
+    let causes = [None, None, Some("Wait"), Some("SelectElement"), Some("select_by_value")];
+    assert_eq!(Vec::from_iter(sites.iter().map(why_not)), causes);
 }

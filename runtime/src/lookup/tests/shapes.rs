@@ -22,9 +22,16 @@ async fn waits_through_variables(c: &Client) -> Outcome {
     wait.for_element(Locator::Id("pay")).await?.click().await
 }
 
+#[healing_locator]
+fn waits_in_a_returned_block(c: &Client) -> impl Future<Output = Outcome> {
+    let wait = c.wait().at_most(Duration::ZERO);
+    async { wait.for_element(Locator::Id("pay")).await?.click().await }
+}
+
 #[test]
 fn a_wait_in_a_variable_heals() {
     heals(waits_through_variables);
+    heals(async |c| waits_in_a_returned_block(c).await);
 }
 
 #[healing_locator]

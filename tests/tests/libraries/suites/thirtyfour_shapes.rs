@@ -41,6 +41,8 @@ async fn kinds_of_by(driver: WebDriver) -> Done {
 async fn kinds_of_place(driver: &WebDriver) -> Done {
     open(driver, "/kinds").await?;
     assert_eq!(driver.find_all(By::Css(".plant")).await?.len(), 3);
+    assert_eq!(driver.query(By::Css(".plant")).nowait().any().await?.len(), 3);
+    assert_eq!(driver.query(By::Css(".plant")).nowait().all_from_selector_required().await?.len(), 3);
     let root = driver.find(By::Id("mixer")).await?.get_shadow_root().await?;
     assert_eq!(root.find(By::Css(".knob")).await?.text().await?, "Volume");
     let size = driver.find(By::Id("size")).await?;
@@ -86,10 +88,19 @@ async fn query_for_absence(driver: WebDriver) -> Done {
     Ok(())
 }
 
+#[healing_locator]
+async fn is_gone(driver: &WebDriver, one: By, other: By) -> WebDriverResult<bool> {
+    let check = driver.query(one).or(other).nowait();
+    tokio::time::timeout(Duration::from_secs(600), check.not_exists()).await.unwrap()
+}
+
 #[healing_locator::test]
 async fn leaves_when_clicked(driver: WebDriver) -> Done {
     open(&driver, "/notice").await?;
     driver.find(By::Id("dismiss")).await?.click().await?;
-    assert!(driver.query(By::Id("dismiss")).nowait().not_exists().await?, "it is still there");
+    let by_alternatives = is_gone(&driver, By::Id("legacy"), By::Id("dismiss")).await?;
+    let is_gone = driver.query(By::Id("dismiss")).nowait().not_exists().await?;
+    assert_eq!(by_alternatives, is_gone, "the two checks disagree");
+    assert!(is_gone, "it is still there");
     driver.query(By::Id("dismiss")).wait(BRIEFLY, BRIEFLY).wait_until_gone().await
 }

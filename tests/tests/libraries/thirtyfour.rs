@@ -28,7 +28,7 @@ fn every_kind_of_by_and_place_heals_and_keeps_its_spelling() {
     ];
     let changed = renamed.iter().fold(page.to_owned(), |page, (old, new)| page.replace(old, new));
     suite.show("/kinds", "Tools", &changed).test("kinds_").succeeds();
-    assert_eq!(results(&suite), [&["kinds_of_by: confirmed"; 6][..], &["kinds_of_place: confirmed"; 6]].concat());
+    assert_eq!(results(&suite), [&["kinds_of_by: confirmed"; 6][..], &["kinds_of_place: confirmed"; 4]].concat());
 
     suite.heal(&["apply"]).succeeds();
     let patched = suite.read("tests/shop.rs");

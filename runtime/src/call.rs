@@ -124,7 +124,7 @@ pub(crate) async fn run<R: Searchable>(
         });
         let Request { receiver, locator, .. } = &made.request;
         let asked = Asked { site, locator, session: receiver.session().await, searched: receiver.searched() };
-        Box::pin(lookup::run(asked, &made, original)).await;
+        lookup::run(asked, &made, original).await;
     }
     let result = made.result().take();
     let result = match result {

@@ -52,6 +52,8 @@ impl Scratch {
         let scratch = Self { dir, environment: Vec::new(), lender: None };
         scratch.write("Cargo.toml", &format!("{}\n[workspace]\n", Self::manifest(name)));
         scratch.write("src/lib.rs", "");
+        // Only the crate itself is compiled often enough to gain from the compiler's cache.
+        scratch.write(".cargo/config.toml", "[profile.dev.package.'*']\nincremental = false\n");
         scratch.write(".gitignore", "/target\n");
         scratch.write("Cargo.lock", &lock);
         scratch
@@ -106,7 +108,7 @@ impl Scratch {
         isolate(&mut command);
         command.current_dir(&self.dir).env("CARGO_TARGET_DIR", self.dir.join("target"));
         command.env("CARGO_BUILD_BUILD_DIR", target_dir().join("scratch-build"));
-        command.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
+        command.env("CARGO_PROFILE_DEV_DEBUG", "false").env_remove("CARGO_INCREMENTAL");
         self.lender.iter().for_each(Lender::collect);
         command.envs(self.environment.iter().cloned());
         command

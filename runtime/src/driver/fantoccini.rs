@@ -195,13 +195,15 @@ macro_rules! adapter {
         }
 
         impl Opens for Client {
-            async fn open(url: &str, capabilities: Capabilities) -> Result<Self, String> {
-                if url.starts_with("https:") {
-                    return open_securely(url, capabilities).await;
-                }
-                let mut connector = HttpConnector::new();
-                connector.set_nodelay(true);
-                ClientBuilder::new(connector).capabilities(capabilities).connect(url).await.map_err(in_words)
+            fn open(url: &str, capabilities: Capabilities) -> Pending<'_, Result<Self, String>> {
+                Box::pin(async move {
+                    if url.starts_with("https:") {
+                        return open_securely(url, capabilities).await;
+                    }
+                    let mut connector = HttpConnector::new();
+                    connector.set_nodelay(true);
+                    ClientBuilder::new(connector).capabilities(capabilities).connect(url).await.map_err(in_words)
+                })
             }
 
             async fn close(self) {

@@ -115,8 +115,8 @@ pub trait Operand<L: Library, Shape> {
     note = "if it is one, healing-locator needs the feature for its version, such as `thirtyfour-0-38`; `cargo heal doctor` names it"
 )]
 pub trait Opens: Searchable {
-    /// The error is the driver's own words. `url` ends in a slash.
-    fn open(url: &str, capabilities: Map<String, Value>) -> impl Future<Output = Result<Self, String>>;
+    /// The error is the driver's own words. `url` ends in a slash. Boxed, the HTTP client is compiled only here.
+    fn open(url: &str, capabilities: Map<String, Value>) -> Pending<'_, Result<Self, String>>;
     /// Ends the session.
     fn close(self) -> impl Future<Output = ()>;
     /// Lets go of a session whose driver is about to be ended.

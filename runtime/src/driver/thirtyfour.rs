@@ -222,8 +222,8 @@ macro_rules! adapter {
         }
 
         impl Opens for WebDriver {
-            async fn open(url: &str, capabilities: Map<String, Value>) -> Result<Self, String> {
-                WebDriver::new(url, capabilities).await.map_err(|error| refusal(error).message)
+            fn open(url: &str, capabilities: Map<String, Value>) -> Pending<'_, Result<Self, String>> {
+                Box::pin(async move { WebDriver::new(url, capabilities).await.map_err(|error| refusal(error).message) })
             }
 
             async fn close(self) {

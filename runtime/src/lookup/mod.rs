@@ -35,7 +35,7 @@ mod waiting;
 use crate::{
     call::{Call, Original, Reply},
     config::Mode,
-    driver::ElementId,
+    driver::{ElementId, Pending},
 };
 use attempt::{Attempt, Standing};
 use baselines::Source;
@@ -46,8 +46,13 @@ pub(crate) use context::{Asked, recorded_alternative};
 use record::Prospect;
 use waiting::Patience;
 
-/// Leaves in `call` the result that the test gets.
-pub(crate) async fn run(asked: Asked<'_>, call: &dyn Call, mut original: Original<'_>) {
+/// Leaves in `call` the result that the test gets. The box keeps all that follows from being compiled
+/// anew in each of the user's test binaries, as an `async fn` would be.
+pub(crate) fn run<'a>(asked: Asked<'a>, call: &'a dyn Call, original: Original<'a>) -> Pending<'a, ()> {
+    Box::pin(follow(asked, call, original))
+}
+
+async fn follow(asked: Asked<'_>, call: &dyn Call, mut original: Original<'_>) {
     let Some(lookup) = &Lookup::begin(asked, call).await else { return drop(original.await) };
     if !lookup.site.heals || lookup.process.config.mode == Mode::Off {
         let reply = original.await;

@@ -9,6 +9,7 @@ use std::{
     env, fs,
     path::{Path, PathBuf},
     process::Command,
+    sync::OnceLock,
 };
 
 use healing_locator::__tool::{log, store};
@@ -93,8 +94,10 @@ impl Stage {
 
     /// The command that runs the subjects whose full names end in one of `subjects`, as a new run.
     pub fn command(&self, subjects: &[&str]) -> Command {
+        static LISTED: OnceLock<String> = OnceLock::new();
         let exe = env::current_exe().unwrap();
-        let listed = Run::of(Command::new(&exe).args(["--list", "--ignored", "--format=terse"])).stdout;
+        let listed =
+            LISTED.get_or_init(|| Run::of(Command::new(&exe).args(["--list", "--ignored", "--format=terse"])).stdout);
         let full_name = |subject: &&str| {
             let mut names = listed.lines().filter_map(|line| line.strip_suffix(": test"));
             names.find(|name| name == subject || name.ends_with(&format!("::{subject}"))).expect("no such subject")

@@ -10,7 +10,10 @@ use std::{
     thread,
 };
 
-use healing_locator::__tool::config::BrowserKind;
+use healing_locator::__tool::{
+    config::{BrowserKind, Config},
+    harness::Browser,
+};
 use running::Running;
 use serde_json::{Value, json};
 
@@ -77,6 +80,11 @@ impl Lender {
     /// For `HEAL_WEBDRIVER_URL`.
     pub fn url(&self) -> String {
         format!("http://{}", self.address)
+    }
+
+    /// A session for a test of this process.
+    pub async fn open(&self) -> Browser {
+        Browser::open(&Config { webdriver_url: Some(self.url()), ..Config::default() }).await.unwrap()
     }
 
     /// The last segment of the path of each command since the last call, such as `element` or `click`.

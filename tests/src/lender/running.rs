@@ -15,16 +15,7 @@ use serde_json::{Value, json};
 
 use super::read_message;
 
-/// More than this many browsers are not kept waiting.
-const MOST_IDLE: usize = 4;
 const LONGEST_COMMAND: Duration = Duration::from_secs(120);
-/// These keep Chromium from starting a process for each page and for its own toolbar, which is most of a short test's cost.
-const FRUGAL: [&str; 3] = [
-    "--disable-features=BackForwardCache,ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess,RenderDocument,\
-     InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton",
-    "--disable-site-isolation-trials",
-    "--renderer-process-limit=1",
-];
 
 /// The harness ends these when this process does.
 static IDLE: Mutex<Vec<Arc<Running>>> = Mutex::new(Vec::new());
@@ -51,9 +42,8 @@ impl Running {
     fn start(kind: BrowserKind) -> Self {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let mut config = Config { browser: Some(kind), ..Config::default() };
-        if kind == BrowserKind::Chrome {
-            config.capabilities.insert("goog:chromeOptions".into(), json!({ "args": FRUGAL }));
-        }
+        let (key, options) = frugal(kind);
+        config.capabilities.insert(key.into(), options);
         let browser = runtime.block_on(Browser::open(&config)).unwrap();
         let (client, driver) = (browser.client(), browser.driver_url().unwrap().trim_start_matches("http://").into());
         runtime.block_on(client.persist()).unwrap();
@@ -77,11 +67,7 @@ impl Running {
     /// A browser that cannot be made blank again is ended.
     pub fn put_back(self: Arc<Self>) {
         if self.clear().is_some() {
-            let mut idle = IDLE.lock().unwrap();
-            let excess = (idle.len() + 1).saturating_sub(MOST_IDLE);
-            let ended: Vec<_> = idle.drain(..excess).collect();
-            idle.push(self);
-            drop((idle, ended));
+            IDLE.lock().unwrap().push(self);
         }
     }
 
@@ -104,5 +90,23 @@ impl Running {
         self.ask("DELETE", "cookie", Value::Null)?;
         self.ask("POST", "timeouts", json!({ "implicit": 0, "pageLoad": 300_000, "script": 30_000 }))?;
         self.ask("POST", "url", json!({ "url": "about:blank" })).map(drop)
+    }
+}
+
+/// These keep a browser from starting a process for each page and for its own toolbar, which is most of a short test's cost.
+fn frugal(kind: BrowserKind) -> (&'static str, Value) {
+    let features = "--disable-features=BackForwardCache,ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess,\
+        RenderDocument,InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton";
+    let args = [features, "--disable-site-isolation-trials", "--renderer-process-limit=1"];
+    let prefs = json!({
+        "browser.sessionhistory.max_total_viewers": 0,
+        "dom.ipc.keepProcessesAlive.web": 1,
+        "dom.ipc.processCount": 1,
+        "dom.ipc.processPrelaunch.enabled": false,
+        "fission.autostart": false,
+    });
+    match kind {
+        BrowserKind::Chrome => ("goog:chromeOptions", json!({ "args": args })),
+        BrowserKind::Firefox => ("moz:firefoxOptions", json!({ "prefs": prefs })),
     }
 }

@@ -1,8 +1,7 @@
 //! The HTML report in a real browser.
 
 use fantoccini::{Client, Locator, key::Key};
-use healing_locator::__tool::{config::Config, harness::Browser};
-use healing_locator_tests::{Server, files_below};
+use healing_locator_tests::{Lender, Server, files_below};
 use serde_json::{Value, json};
 
 use crate::shop::{Shop, clicking};
@@ -35,7 +34,8 @@ async fn the_report_outlines_the_successor_and_works_by_keyboard() {
     shop.show("/order", &page(&SUCCESSOR.replace("keep", "save"), "<a id=print href=#>Print</a>")).record();
     shop.show("/order", &page(SUCCESSOR, "")).heal(&["test"]).says("1 declined, 1 healed");
 
-    let (server, browser) = (Server::start(), Browser::open(&Config::default()).await.unwrap());
+    let (server, lender) = (Server::start(), Lender::start("chrome"));
+    let browser = lender.open().await;
     let client = browser.client();
     server.page("/", &shop.heal(&["report", "--format", "html"]).stdout);
     client.goto(&server.url("/")).await.unwrap();

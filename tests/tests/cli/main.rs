@@ -2,6 +2,7 @@
 
 mod fix;
 mod html;
+mod libraries;
 mod parallel;
 mod patches;
 mod runners;

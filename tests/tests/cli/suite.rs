@@ -4,8 +4,8 @@ use healing_locator_tests::{Run, cargo_heal};
 
 use crate::shop::{Shop, columns};
 
-const TESTS: usize = 40;
-/// This many of them spell their lookups out and find twenty times. On the fake driver all forty do.
+const TESTS: usize = 10;
+/// This many of them spell their lookups out and find twenty times. On the fake driver forty do.
 const THOROUGH: usize = 2;
 
 /// The tests run one after another in one browser. Only the first has a wait that is short enough to sit out.

@@ -1,4 +1,6 @@
-//! The way of a lookup, in real browsers. Each test stages `#[ignore]`d subjects in child processes.
+//! The way of a lookup, in real browsers. Most tests stage `#[ignore]`d subjects in child processes.
+//!
+//! They are one binary so that they can borrow the same few browsers.
 
 mod basics;
 mod cache;
@@ -6,9 +8,12 @@ mod disk;
 mod flows;
 mod harness;
 mod kinds;
+mod matching;
+mod models;
 mod moment;
 mod names;
 mod pages;
+mod proposals;
 mod recording;
 mod secrets;
 

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use fantoccini::{Locator, wd::WebDriverCompatibleCommand};
-use healing_locator::__tool::{config::Config, harness::Browser, page};
+use healing_locator::__tool::{config::Config, page};
 use healing_locator_engine::screen::Screen;
-use healing_locator_tests::{Server, html};
+use healing_locator_tests::{Lender, Server, html};
 
 const PAGE: &str = "<main class=t><h2 class=t>Plain <em>heading</em></h2><nav class=t aria-label=Sections></nav>\
     <a class=t href=/x><img src=data:, alt=Home> page</a><a class=t href=/y title=Tip></a>\
@@ -55,8 +55,8 @@ impl WebDriverCompatibleCommand for Computed {
 
 #[tokio::test]
 async fn roles_and_names_are_those_that_the_browser_computes() {
-    let (server, config) = (Server::start(), Config::default());
-    let browser = Browser::open(&config).await.unwrap();
+    let (server, config, lender) = (Server::start(), Config::default(), Lender::start("chrome"));
+    let browser = lender.open().await;
     let c = browser.client();
     c.goto(&server.page("/", &html("Names", PAGE)).url("/")).await.unwrap();
     let screen = page::capture(c, &config).await.unwrap();

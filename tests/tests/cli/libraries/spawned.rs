@@ -1,6 +1,6 @@
 //! A test without an attribute, whose body runs in a task on a worker thread.
 
-use crate::{Suite, results};
+use super::{Suite, results};
 
 #[test]
 fn each_has_its_name_and_its_verdict() {

@@ -4,7 +4,7 @@ use healing_locator::__tool::store::{Review, Store};
 use healing_locator_tests::{Run, Scratch};
 use serde_json::json;
 
-use crate::server::{ModelServer, completion, response};
+use super::server::{ModelServer, completion, response};
 
 /// A row of the table: right, wrong and declined.
 fn row(run: &Run, model: &str) -> Vec<usize> {

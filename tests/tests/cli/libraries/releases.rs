@@ -2,7 +2,7 @@
 
 use healing_locator::__tool::RELEASES;
 
-use crate::{NEWEST_THIRTYFOUR, Suite, results};
+use super::{NEWEST_THIRTYFOUR, Suite, results};
 
 fn goes_from_a_break_to_a_patch(feature: &str) {
     let (library, _) = feature.split_once('-').unwrap();

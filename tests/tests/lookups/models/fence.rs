@@ -6,7 +6,7 @@ use fantoccini::{Client, Locator, error::CmdError};
 use healing_locator_engine::decision::Reason;
 use healing_locator_tests::{Run, Scratch, Stage, in_both_browsers, url};
 
-use crate::server::{ModelServer, choice, response};
+use super::server::{ModelServer, choice, response};
 
 const SAVE: &str = "<button id=save>Save</button>";
 /// Where there was one button, two that no signal tells apart.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use healing_locator::__tool::store::Store;
 use healing_locator_tests::{Run, cargo_heal};
 
-use crate::{NEWEST_THIRTYFOUR, Suite, results};
+use super::{NEWEST_THIRTYFOUR, Suite, results};
 
 const SOURCE: &str = include_str!("suites/cucumber.rs");
 const PROFILE: &str = "Account::Saving a profile (the usual way)";

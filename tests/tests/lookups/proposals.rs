@@ -1,17 +1,13 @@
 //! Every locator that the engine proposes, and what it says that others find, tried in real browsers on awkward pages.
 
 use fantoccini::{Client, elements::Element, error::CmdError};
-use healing_locator::__tool::{
-    config::{BrowserKind, Config},
-    harness::Browser,
-    page::capture,
-};
+use healing_locator::__tool::{config::Config, page::capture};
 use healing_locator_engine::{
     decision::Scope,
     locator::{Kind, Locator, find, propose},
     screen::{Flags, NodeId, Screen},
 };
-use healing_locator_tests::{Server, html};
+use healing_locator_tests::{Lender, Server, html};
 
 const HOSTILE: [&str; 12] = [
     "it's",
@@ -97,11 +93,11 @@ async fn node_of(client: &Client, screen: &Screen, element: &Element) -> NodeId 
     serde_json::from_value::<Vec<u32>>(path).unwrap().into_iter().fold(0, step)
 }
 
-async fn assert_every_proposal_holds(kind: BrowserKind) {
+async fn assert_every_proposal_holds(browser: &str) {
     let server = Server::start();
     server.page("/", &page());
-    let config = Config { browser: Some(kind), ..Config::default() };
-    let browser = Browser::open(&config).await.unwrap();
+    let (config, lender) = (Config::default(), Lender::start(browser));
+    let browser = lender.open().await;
     let client = browser.client();
     client.goto(&server.url("/")).await.unwrap();
     let screen = capture(client, &config).await.unwrap();
@@ -148,10 +144,10 @@ async fn assert_every_proposal_holds(kind: BrowserKind) {
 
 #[tokio::test]
 async fn each_finds_just_its_element_in_chromium() {
-    assert_every_proposal_holds(BrowserKind::Chrome).await;
+    assert_every_proposal_holds("chrome").await;
 }
 
 #[tokio::test]
 async fn each_finds_just_its_element_in_firefox() {
-    assert_every_proposal_holds(BrowserKind::Firefox).await;
+    assert_every_proposal_holds("firefox").await;
 }

@@ -5,7 +5,7 @@ use healing_locator::__tool::log::Outcome;
 use healing_locator_engine::decision::Reason;
 use healing_locator_tests::{Stage, url};
 
-use crate::server::ModelServer;
+use super::server::ModelServer;
 
 const CHECKOUT: &str = "<h1>Checkout</h1><button id=back>Back</button><button id=next>Next</button>";
 const AGGRESSIVE: [(&str, &str); 1] = [("HEAL_PROFILE", "aggressive")];

@@ -1,6 +1,6 @@
 //! A release that the build does not serve is named by the compiler, the test and `doctor`.
 
-use crate::{Suite, manifest};
+use super::{Suite, manifest};
 
 #[test]
 fn a_missing_feature_is_named_once_by_each() {

@@ -2,7 +2,7 @@
 
 use healing_locator_tests::{Lender, Scratch, files_below, repository};
 
-use crate::results;
+use super::results;
 
 fn on_release_2(example: &str) -> Vec<String> {
     let (mut scratch, lender) = (Scratch::new(&format!("example-{example}")), Lender::start("chrome"));

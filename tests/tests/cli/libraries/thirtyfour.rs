@@ -1,6 +1,6 @@
 //! What only thirtyfour has: the kinds of `By`, `SelectElement`, and queries.
 
-use crate::{NEWEST_THIRTYFOUR, Suite, results};
+use super::{NEWEST_THIRTYFOUR, Suite, results};
 
 const SOURCE: &str = include_str!("suites/thirtyfour_shapes.rs");
 

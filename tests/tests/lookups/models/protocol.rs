@@ -12,7 +12,7 @@ use healing_locator::__tool::{
 };
 use serde_json::{Value, json};
 
-use crate::server::{ModelServer, choice, completion, response};
+use super::server::{ModelServer, choice, completion, response};
 
 /// Cargo sets this variable for every test, so its value can stand in for a key.
 const KEY_VARIABLE: &str = "CARGO_PKG_NAME";

@@ -3,25 +3,31 @@
 mod cases;
 mod commands;
 
-use healing_locator::__tool::{config::Config, harness::Browser, page};
+use std::collections::HashMap;
+
+use healing_locator::__tool::{config::Config, page};
 use healing_locator_engine::{
     decide::Matching,
     decision::{Profile, Question, Reason},
     intent::Intent,
     words::Vocabulary,
 };
-use healing_locator_tests::{Server, repository};
+use healing_locator_tests::{Lender, Server, repository};
 
 #[tokio::test]
 async fn every_case_gets_its_decision() {
-    let (server, config) = (Server::start(), Config::load(repository()).unwrap());
-    let browser = Browser::open(&config).await.unwrap();
+    let (server, config, lender) = (Server::start(), Config::load(repository()).unwrap(), Lender::start("chrome"));
+    let browser = lender.open().await;
     browser.client().goto(&server.url("/")).await.unwrap();
     // Writing the document is several times quicker than loading it.
-    let capture = async |scrap: &str, route: &str| {
-        let write = "document.open(); document.write(arguments[0]); document.close();";
-        browser.client().execute(write, vec![cases::page(scrap).into()]).await.unwrap();
-        let mut screen = page::capture(browser.client(), &config).await.unwrap();
+    let mut captured = HashMap::new();
+    let mut capture = async |scrap: &str, route: &str| {
+        if !captured.contains_key(scrap) {
+            let write = "document.open(); document.write(arguments[0]); document.close();";
+            browser.client().execute(write, vec![cases::page(scrap).into()]).await.unwrap();
+            captured.insert(scrap.to_owned(), page::capture(browser.client(), &config).await.unwrap());
+        }
+        let mut screen = captured[scrap].clone();
         screen.info.route = route.into();
         (cases::take_marks(&mut screen), screen)
     };

@@ -103,6 +103,7 @@ fn a_type_without_a_name_adds_none_to_its_functions() {
 mod select {
     pub struct SelectElement;
 
+    #[expect(clippy::unused_async, reason = "thirtyfour's methods are async")]
     impl SelectElement {
         pub const fn new(_: &fantoccini::elements::Element) -> Self {
             Self
@@ -130,5 +131,5 @@ fn a_lookup_that_is_awaited_at_a_distance_heals_and_one_out_of_reach_says_why() 
     sites.sort_by_key(|site| site.line);
     let why_not = |site: &&healing_locator::__private::Site| site.why_not.and_then(|why| why.split('`').nth(1));
     let causes = [None, None, Some("Wait"), Some("SelectElement"), Some("select_by_value")];
-    assert_eq!(Vec::from_iter(sites.iter().map(why_not)), causes);
+    assert_eq!(sites.iter().map(why_not).collect::<Vec<_>>(), causes);
 }

@@ -1,13 +1,13 @@
 //! Heals that were made before, kept across tests, processes and runs.
 
 use std::{
-    collections::BTreeSet,
+    collections::HashSet,
     fs,
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use healing_locator_engine::{digest, locator::Locator, screen::Rect};
+use healing_locator_engine::{digest, locator::Locator, order::Order, screen::Rect};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -25,7 +25,7 @@ const MOST_ENTRIES: usize = 32;
 pub struct Cache {
     dir: PathBuf,
     /// The locators' folders that it held when it was opened, or has been seen to hold since.
-    known: Mutex<BTreeSet<String>>,
+    known: Mutex<HashSet<String>>,
 }
 
 /// One heal. It is never a verdict: each use of it is proved afresh.
@@ -118,7 +118,7 @@ impl Cache {
         self.known().insert(folder_of(lookup));
         let dir = self.dir_of(lookup);
         let mut kept = self.entries(lookup);
-        kept.sort_by_cached_key(|old| fs::metadata(dir.join(old.name())).and_then(|file| file.modified()).ok());
+        kept.order_by_key(|old| fs::metadata(dir.join(old.name())).and_then(|file| file.modified()).ok());
         let excess = (kept.len() + 1).saturating_sub(MOST_ENTRIES);
         for (_, old) in kept.iter().enumerate().filter(|(age, old)| *age < excess || old.name() == entry.name()) {
             self.remove(&dir, old);
@@ -146,7 +146,7 @@ impl Cache {
         let _ = dir.ancestors().take_while(|dir| dir.starts_with(&self.dir)).try_for_each(fs::remove_dir);
     }
 
-    fn known(&self) -> MutexGuard<'_, BTreeSet<String>> {
+    fn known(&self) -> MutexGuard<'_, HashSet<String>> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

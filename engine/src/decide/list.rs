@@ -3,6 +3,7 @@
 use crate::{
     decision::{Candidate, Decision, Decline, Question, Reason},
     index::NONE,
+    order::Order,
     score::{Paired, Screens},
     screen::NodeId,
 };
@@ -83,7 +84,7 @@ pub fn decide(
             all.push(decision.candidates.swap_remove(0));
             unproven = unproven.or(decision.unproven);
         }
-        all.sort_by_key(|candidate| candidate.node);
+        all.order_by_key(|candidate| candidate.node);
         return Ok(Members { members: all, unproven });
     };
     // The list reaches as far above its members as it did, and at least to their parent.

@@ -10,7 +10,7 @@ use super::{
     survey::NONE,
     tree::Tree,
 };
-use crate::screen::NodeId;
+use crate::{order::Order, screen::NodeId};
 
 /// A container with more units than this is not named by a plain text.
 const LARGEST_CARD: usize = 12;
@@ -140,7 +140,7 @@ pub fn setting<'a>(index: &Index<'a>, id: NodeId) -> Vec<Name<'a>> {
         }
     }
     open_tab(tree, unit).into_iter().for_each(|tab| add(Place::Tab, tab, tree.meeting(unit, tab)));
-    names.sort_by_key(|name| usize::MAX - name.holder);
+    names.order_by_key(|name| usize::MAX - name.holder);
     names
 }
 

@@ -4,7 +4,10 @@ use super::{
     selector::{Step, Tag, Test},
     stable,
 };
-use crate::screen::{COLLAPSED_ATTR, Flags, Node, NodeId, Platform, Screen, TEST_ID_ATTRS};
+use crate::{
+    order::Order,
+    screen::{COLLAPSED_ATTR, Flags, Node, NodeId, Platform, Screen, TEST_ID_ATTRS},
+};
 
 /// How likely a locator is to break again. The cheapest is proposed first.
 pub(super) mod cost {
@@ -57,7 +60,7 @@ pub(super) fn features(screen: &Screen, id: NodeId) -> Vec<Feature<'_>> {
         list.add_native();
     }
     list.add_text();
-    list.found.sort_by_key(|feature| feature.cost);
+    list.found.order_by_key(|feature| feature.cost);
     list.found
 }
 

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     decision::Scope,
+    order::Order,
     screen::{NodeId, Screen},
 };
 
@@ -215,7 +216,7 @@ fn any(truths: impl Iterator<Item = Option<bool>>) -> Option<bool> {
 /// In document order, with the root first, and each node once.
 fn in_order(mut found: Vec<Found>) -> Vec<Found> {
     if found.len() > 1 {
-        found.sort_by_key(|one| (one.node.wrapping_add(1), !one.certain));
+        found.order_by_key(|one| (one.node.wrapping_add(1), !one.certain));
         found.dedup_by_key(|one| one.node);
     }
     found

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     decision::Scope,
+    order::Order,
     screen::{NodeId, Platform, Screen},
 };
 
@@ -185,7 +186,7 @@ impl<'a> Writer<'a> {
             anchors.append(&mut own);
         }
         anchors.truncate(MOST_ANCHORS);
-        anchors.sort_by_key(|anchor| anchor.cost);
+        anchors.order_by_key(|anchor| anchor.cost);
         for feature in shared {
             let fits = |anchor: &&Feature<'a>| self.search.finds_inside(&anchor.step, &feature.step, &self.wanted);
             if let Some(anchor) = anchors.iter().find(fits) {
@@ -282,7 +283,7 @@ impl<'a> Writer<'a> {
 
     fn ranked(mut self) -> Vec<Locator> {
         let preferred = self.preferred;
-        self.written.sort_by_key(|(cost, locator)| {
+        self.written.order_by_key(|(cost, locator)| {
             let weak = *cost >= cost::WEAK;
             (weak, !weak && locator.kind != preferred, *cost)
         });

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     decision::Scope,
+    order::Order,
     screen::{NodeId, Screen},
 };
 
@@ -97,7 +98,7 @@ impl<'a> Search<'a> {
             Test::OwnText(text) => keep(&|id| nodes[id].text == *text),
             Test::LabelledBy(label) => {
                 let mut named: Vec<_> = self.find(label).iter().filter_map(|&id| nodes[id].attr("for")).collect();
-                named.sort_unstable();
+                named.order_by(Ord::cmp);
                 keep(&|id| nodes[id].attr("id").is_some_and(|own| named.binary_search(&own).is_ok()))
             }
             Test::Holds(step, None) => {

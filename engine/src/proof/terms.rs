@@ -5,6 +5,7 @@ use crate::{
     decision::{Reason, Scope},
     index::{Kind, MOST_PARTS, Tree, has_row_role, is_repeated, surroundings},
     locator::{self, Locator, Operator, Place, Term, Test},
+    order::Order,
     pair::successor,
     screen::{Flags, NodeId, Platform, Screen, TEST_ID_ATTRS},
 };
@@ -100,7 +101,7 @@ fn heirs(case: &Case<'_>, term: &Term, on: NodeId) -> Vec<NodeId> {
             return heir.into_iter().chain(new.screen.subtree(around).take(MOST_AROUND)).collect();
         }
     };
-    heirs.sort_by_cached_key(likeness);
+    heirs.order_by_key(likeness);
     heirs
 }
 

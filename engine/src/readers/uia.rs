@@ -9,7 +9,10 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::screen::{Flags, MAX_DEPTH, MAX_NODES, Node, Platform, Rect, Screen, ScreenBuilder, ScreenInfo, TreeError};
+use crate::{
+    order::Order,
+    screen::{Flags, MAX_DEPTH, MAX_NODES, Node, Platform, Rect, Screen, ScreenBuilder, ScreenInfo, TreeError},
+};
 
 const ROLES: [(&str, &str); 26] = [
     ("Button", "button"),
@@ -116,7 +119,7 @@ impl Reader<'_> {
             "automationid" | "classname" => {
                 let attr = if key == "classname" { "class" } else { "id" };
                 node.attrs.extend(Some((attr.into(), self.text()?)).filter(|(_, value)| !value.is_empty()));
-                node.attrs.sort();
+                node.attrs.order_by(Ord::cmp);
             }
             "boundingrectangle" => {
                 let value = self.value("a rectangle")?;

@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use crate::{
     index::{Index, NONE},
+    order::Order,
     screen::NodeId,
     table::Table,
 };
@@ -137,7 +138,7 @@ impl<'a> Paired<'a> {
         let best = hits.iter().map(|hit| hit.1).max().unwrap_or(0);
         hits.retain(|hit| hit.1 * 5 >= best);
         if hits.len() > most {
-            hits.sort_unstable_by_key(|&(unit, weight)| (u32::MAX - weight, unit));
+            hits.order_by_key(|&(unit, weight)| (u32::MAX - weight, unit));
         }
         found.extend(hits.iter().take(most).map(|hit| hit.0 as NodeId));
     }

@@ -1,6 +1,8 @@
 //! Finds the baselines that a miss may heal from, or the reason that there are none.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
+
+use healing_locator_engine::order::Order;
 
 use super::{Attempt, Lookup, Standing};
 use crate::{
@@ -64,8 +66,8 @@ pub(super) fn sources(lookup: &Lookup<'_>) -> Vec<Source> {
     }
 
     let is_exact = |o: &Occurrence| own && (o.nth, &o.after, &o.lookup.within) == (here.nth, &here.after, &id.within);
-    occurrences.sort_by_key(|o| (!is_exact(o), o.browser != here.browser, o.after != here.after));
-    let mut distinct = BTreeSet::new();
+    occurrences.order_by_key(|o| (!is_exact(o), o.browser != here.browser, o.after != here.after));
+    let mut distinct = HashSet::new();
     let source = |occurrence: Occurrence| {
         let (exact, borrowed) = (is_exact(&occurrence), !same_function(&occurrence));
         let unfamiliar = !own && occurrence.after != here.after;

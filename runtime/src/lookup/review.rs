@@ -3,6 +3,7 @@
 use healing_locator_engine::{
     decision::{Candidate, Decline, Reason},
     locator::Locator,
+    order::Order,
     portrait::Portrait,
 };
 
@@ -47,7 +48,7 @@ fn accept_list(lookup: &Lookup<'_>, attempt: &mut Attempt) {
 async fn follow_answers(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     let answers = answers(lookup, attempt);
     let mut locators: Vec<_> = answers.iter().map(|review| &review.suggested).collect();
-    locators.sort();
+    locators.order_by(Ord::cmp);
     locators.dedup();
     let is_other_screen = attempt.decline().is_some_and(|decline| decline.reason == Reason::OtherScreen);
     let mut shown: Vec<Target> = Vec::new();

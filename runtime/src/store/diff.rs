@@ -8,7 +8,7 @@
 //! | `- …` | not the next line of the base, whose start is repeated for the reader |
 //! | `@ 40` | go on from line 40 of the base, counted from 0 |
 
-use std::{collections::BTreeMap, fmt::Write};
+use std::{collections::HashMap, fmt::Write};
 
 /// A run of equal lines is worth a jump from this length on.
 const RUN: usize = 3;
@@ -97,8 +97,8 @@ fn common(old: &[&str], new: &[&str], most: usize) -> usize {
     count
 }
 
-fn places_of<'a>(lines: &[&'a str]) -> BTreeMap<&'a str, Vec<usize>> {
-    let mut places = BTreeMap::<_, Vec<_>>::new();
+fn places_of<'a>(lines: &[&'a str]) -> HashMap<&'a str, Vec<usize>> {
+    let mut places = HashMap::<_, Vec<_>>::new();
     lines.iter().enumerate().for_each(|(place, line)| places.entry(*line).or_default().push(place));
     places
 }

@@ -1,6 +1,6 @@
 //! What a test's file holds: one line for each occurrence of a lookup.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use healing_locator_engine::{
     digest,
@@ -72,7 +72,7 @@ impl Occurrence {
 /// Points each [`after`](Occurrence::after) at its lookup's new locator. `former` are the same occurrences as they were.
 pub(super) fn follow_marks(former: &[Occurrence], occurrences: &mut [Occurrence]) {
     let moved = former.iter().zip(&*occurrences).filter(|(old, new)| old.lookup.locator != new.lookup.locator);
-    let renamed: BTreeMap<_, _> = moved.map(|(old, new)| (old.lookup.mark(), new.lookup.mark())).collect();
+    let renamed: HashMap<_, _> = moved.map(|(old, new)| (old.lookup.mark(), new.lookup.mark())).collect();
     for after in occurrences.iter_mut().filter_map(|occurrence| occurrence.after.as_mut()) {
         if let Some(new) = renamed.get(after) {
             after.clone_from(new);

@@ -1,7 +1,7 @@
 //! Deletes the screens that no test uses.
 
 use std::{
-    collections::BTreeSet,
+    collections::HashSet,
     fs,
     process::{Command, Stdio},
 };
@@ -12,8 +12,7 @@ impl Store {
     /// Deletes the screens that only these former occurrences used, unless git has them: another branch may be
     /// adding a test on one, and would lose it in a clean merge. The caller holds the lock.
     pub(super) fn release_screens(&self, former: impl IntoIterator<Item = Occurrence>) {
-        let released: BTreeSet<_> =
-            former.into_iter().filter_map(|occurrence| Some(occurrence.found?.screen)).collect();
+        let released: HashSet<_> = former.into_iter().filter_map(|occurrence| Some(occurrence.found?.screen)).collect();
         if released.is_empty() {
             return;
         }
@@ -33,7 +32,7 @@ impl Store {
     /// The screens that no test mentions, and that are the base of none that one does. This goes by the
     /// text, so that a file with conflict markers keeps its screens. An unreadable one keeps all.
     pub(super) fn unused_screens(&self) -> Vec<String> {
-        let (ids, mut mentioned) = (self.screen_ids(), BTreeSet::new());
+        let (ids, mut mentioned) = (self.screen_ids(), HashSet::new());
         for path in self.test_paths() {
             let Ok(text) = read(&path) else { return Vec::new() };
             mentioned
@@ -41,16 +40,16 @@ impl Store {
         }
         let (mut used, mut unused): (Vec<_>, Vec<_>) = ids.into_iter().partition(|id| mentioned.contains(id));
         while !used.is_empty() {
-            let bases: BTreeSet<_> = used.iter().filter_map(|id| ScreenId(id).base().map(String::from)).collect();
+            let bases: HashSet<_> = used.iter().filter_map(|id| ScreenId(id).base().map(String::from)).collect();
             (used, unused) = unused.into_iter().partition(|id| bases.contains(ScreenId(id).as_base()));
         }
         unused
     }
 
     /// The names of the screens' files that git tracks. `None` where it will not say.
-    fn files_in_git(&self) -> Option<BTreeSet<String>> {
+    fn files_in_git(&self) -> Option<HashSet<String>> {
         if !self.dir.ancestors().any(|dir| dir.join(".git").exists()) {
-            return Some(BTreeSet::new());
+            return Some(HashSet::new());
         }
         let mut git = Command::new("git");
         let listing = git.arg("ls-files").current_dir(self.dir.join(SCREENS)).stdin(Stdio::null()).output().ok()?;

@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use healing_locator_engine::screen::{FormatError, Generation, MAX_NODES, Screen};
+use healing_locator_engine::{
+    order::Order,
+    screen::{FormatError, Generation, MAX_NODES, Screen},
+};
 
 use super::{Baseline, FORMAT_VERSION, Fault, Recorded, SCREENS, Store, StoreError, diff, read, screen_id::ScreenId};
 use crate::{config::Blanker, files::entries};
@@ -39,7 +42,7 @@ impl Store {
             name.strip_suffix(".screen").or_else(|| name.strip_suffix(".diff")).map(str::to_owned)
         };
         let mut ids: Vec<_> = entries(&self.dir.join(SCREENS)).iter().filter_map(id).collect();
-        ids.sort_unstable();
+        ids.order_by(Ord::cmp);
         ids
     }
 

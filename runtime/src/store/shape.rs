@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use healing_locator_engine::{
     digest,
     generated::is_generated,
+    order::Order,
     screen::{Node, NodeId, Screen},
 };
 
@@ -48,7 +49,7 @@ impl<'a> Shape<'a> {
                 matches!(screen.node(id).role.as_str(), "navigation" | "menu" | "menubar" | "tablist" | "toolbar")
                     || screen.parent(id).is_some_and(|parent| in_menu[parent]);
             let mut sibling_builds: Vec<_> = screen.children(id).map(|child| builds[child]).collect();
-            sibling_builds.sort_unstable();
+            sibling_builds.order_by(Ord::cmp);
             for child in screen.children(id).filter(|_| !in_menu[id]) {
                 let first = sibling_builds.partition_point(|&build| build < builds[child]);
                 let repeated = sibling_builds.get(first + REPEATS - 1) == Some(&builds[child]);

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fs};
 
-use healing_locator_engine::locator::Locator;
+use healing_locator_engine::{locator::Locator, order::Order};
 
 use super::{
     Baseline, Fault, LookupId, Occurrence, Store, StoreError, TestId, occurrence::follow_marks, place::Shelf,
@@ -130,7 +130,7 @@ impl Store {
             }
         }
         errors.extend(self.reviews().into_iter().filter_map(Result::err));
-        errors.sort_by(|a, b| a.path.cmp(&b.path));
+        errors.order_by(|a, b| a.path.cmp(&b.path));
         errors.dedup_by(|a, b| a.path == b.path);
         errors
     }

@@ -1,7 +1,7 @@
 //! Counts a test's lookups into occurrences, and decides which of them to record.
 
 use std::{
-    collections::BTreeSet,
+    collections::HashSet,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -44,8 +44,10 @@ impl Ledger {
         let refresh = process.recording() == Recording::All;
         match process.store.occurrences(test) {
             Ok(occurrences) => {
-                let screens: BTreeSet<_> = occurrences.iter().filter_map(|o| Some(&o.found.as_ref()?.screen)).collect();
-                let damaged = screens.into_iter().filter_map(|id| process.store.glance_at_screen(id).err());
+                let mut seen = HashSet::new();
+                let screens = occurrences.iter().filter_map(|o| Some(o.found.as_ref()?.screen.as_str()));
+                let damaged =
+                    screens.filter(|id| seen.insert(*id)).filter_map(|id| process.store.glance_at_screen(id).err());
                 damaged.filter(|_| !refresh).for_each(|error| process.log.warn(error));
                 for occurrence in occurrences {
                     let key = ledger.tallies.of_id(&occurrence.lookup);

@@ -11,7 +11,7 @@ mod turn;
 
 use std::{
     cell::RefCell,
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, HashSet},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
@@ -104,7 +104,7 @@ pub(crate) struct State {
     pub browser: Arc<str>,
     pub origins: Origins,
     /// The ids of the shadow roots that it has entered. thirtyfour's look like elements.
-    pub shadow_roots: BTreeSet<String>,
+    pub shadow_roots: HashSet<String>,
     /// The healed elements and their shadow roots, by their WebDriver id.
     pub healed: BTreeMap<String, Given>,
     pub successors: Vec<Successor>,

@@ -1,7 +1,7 @@
 //! What only the tests' source can say: whether a person wrote a locator, and whether a test may expect an error.
 
 use std::{
-    collections::BTreeSet,
+    collections::HashSet,
     fs,
     path::{Path, PathBuf},
     sync::OnceLock,
@@ -59,7 +59,7 @@ impl Source {
     /// words, and so errs towards yes. `None` where the test is not found.
     pub fn may_go_on(&self, test: &str, helper: &str) -> Option<bool> {
         let test = test.rsplit("::").find(|name| self.bodies(name).next().is_some())?;
-        let (mut seen, mut open) = (BTreeSet::from([helper, test]), vec![test]);
+        let (mut seen, mut open) = (HashSet::from([helper, test]), vec![test]);
         while let Some(function) = open.pop() {
             for body in self.bodies(function).filter(|body| function == test || body.contains(".await")) {
                 if GOING_ON.iter().any(|words| body.contains(words)) {

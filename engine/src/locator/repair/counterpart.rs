@@ -12,6 +12,7 @@ use crate::{
         selector::{self, is_identifier, xpath_string},
         stable,
     },
+    order::Order,
     screen::{Node, NodeId},
 };
 
@@ -121,7 +122,7 @@ impl<'a> Pair<'a> {
             (false, true) => cost::OTHER_NAME + features::cost::CLASS / 4,
         };
         let nodes = self.usage.wanted.screen.nodes();
-        classes.sort_by_cached_key(|class| {
+        classes.order_by_key(|class| {
             (
                 price(class),
                 Reverse(if was_there(class) { 0 } else { likeness(&lost, class) }),

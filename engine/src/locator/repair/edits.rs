@@ -9,12 +9,15 @@ use super::{
     respell::{apply, is_inside, moved_text, renumbered},
     survey::{Job, Link, Part, State, Survey, is_guard},
 };
-use crate::locator::{
-    Locator, Test,
-    avoid::{Avoid, numbers},
-    selector::Tag,
-    stable,
-    syntax::{Axis, Condition, Rule, Span, Step, parse},
+use crate::{
+    locator::{
+        Locator, Test,
+        avoid::{Avoid, numbers},
+        selector::Tag,
+        stable,
+        syntax::{Axis, Condition, Rule, Span, Step, parse},
+    },
+    order::Order,
 };
 
 /// How far each change strays from what the author wrote. The cheapest sum is tried first.
@@ -89,7 +92,7 @@ pub(super) fn drafts(usage: &Use<'_>, survey: &Survey<'_>, avoid: &Avoid<'_>) ->
             edits: [&one.edits[..], &other.edits[..]].concat(),
         };
         changes = changes.iter().flat_map(|one| choice.iter().map(move |other| (one, other))).map(joined).collect();
-        changes.sort_by_key(|change| change.cost);
+        changes.order_by_key(|change| change.cost);
         changes.truncate(WAYS);
     }
     let mut drafts: Vec<Draft> = Vec::new();
@@ -167,7 +170,7 @@ impl<'a> Editor<'a> {
                 ways.map(|(cost, fates)| self.change(link, &parts, &broken, &fates, cost + rank * cost::LESS_ALIKE)),
             );
         }
-        changes.sort_by_key(|change| change.cost);
+        changes.order_by_key(|change| change.cost);
         let mut seen = Vec::new();
         changes.retain(|change| {
             !seen.contains(&change.edits) && {
@@ -176,7 +179,7 @@ impl<'a> Editor<'a> {
             }
         });
         changes.extend(self.without(link, &parts));
-        changes.sort_by_key(|change| change.cost);
+        changes.order_by_key(|change| change.cost);
         // The costliest asks for least, and is what a rewrite can start from.
         let barest = changes.pop();
         changes.truncate(WAYS_OF_A_STEP);
@@ -200,7 +203,7 @@ impl<'a> Editor<'a> {
                 longer
                     .extend(fresh.map(|(cost, fate)| (sum + cost, [&chosen[..], std::slice::from_ref(fate)].concat())));
             }
-            longer.sort_by_key(|(cost, _)| *cost);
+            longer.order_by_key(|(cost, _)| *cost);
             longer.truncate(WAYS);
             ways = longer;
         }

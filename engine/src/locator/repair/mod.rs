@@ -21,6 +21,7 @@ use super::{
 use crate::{
     decision::Scope,
     intent::Action,
+    order::Order,
     screen::{Flags, NodeId, Screen, TEST_ID_ATTRS},
 };
 
@@ -142,7 +143,7 @@ impl Use<'_> {
         }
         let mut written = rewrite::candidates(self, base.as_ref().unwrap_or(self.locator), &avoid);
         written.retain(|locator| self.fit(locator, false) > Fit::Wide);
-        written.sort_by_key(|locator| locator.kind == Kind::XPath && self.locator.kind == Kind::Css);
+        written.order_by_key(|locator| locator.kind == Kind::XPath && self.locator.kind == Kind::Css);
         let (sturdy, fragile): (Vec<_>, Vec<_>) = written.into_iter().partition(|one| fragility(one).is_none());
 
         let mut all: Vec<Locator> = Vec::new();
@@ -158,7 +159,7 @@ impl Use<'_> {
         };
         // With no baseline, only the locator says which row is meant.
         all.retain(|candidate| self.baseline.is_some() || lost(candidate, &|place| place != Place::Element) == 0);
-        all.sort_by_cached_key(|candidate| lost(candidate, &|_| true));
+        all.order_by_key(|candidate| lost(candidate, &|_| true));
         all
     }
 

@@ -1,10 +1,13 @@
 //! Other spellings of a condition that need no look at the screen.
 
 use super::{edits::cost, survey::is_conjunction};
-use crate::locator::{
-    Kind, Locator, Operator, Test, TextOf,
-    selector::xpath_string,
-    syntax::{Condition, Rule, Span, Step, parse},
+use crate::{
+    locator::{
+        Kind, Locator, Operator, Test, TextOf,
+        selector::xpath_string,
+        syntax::{Condition, Rule, Span, Step, parse},
+    },
+    order::Order,
 };
 
 /// How far from its old place an element is looked for.
@@ -12,7 +15,7 @@ const FARTHEST_SHIFT: i64 = 3;
 
 /// `None` where two edits overlap.
 pub(super) fn apply(source: &str, mut edits: Vec<(Span, String)>) -> Option<String> {
-    edits.sort_by_key(|(span, _)| (span.start, span.end));
+    edits.order_by_key(|(span, _)| (span.start, span.end));
     let (mut text, mut done) = (String::new(), 0);
     for (span, replacement) in edits {
         text += source.get(done..span.start)?;

@@ -7,6 +7,7 @@ use std::{borrow::Cow, cmp::Reverse};
 use healing_locator_engine::{
     digest,
     locator::Locator,
+    order::Order,
     screen::{Screen, ScreenInfo},
 };
 use regex_lite::Regex;
@@ -60,7 +61,7 @@ impl Blanker {
     /// hidden fields, and the texts of blanked elements, that the page repeats elsewhere.
     pub fn screen(&self, screen: &mut Screen, secrets: &[String]) {
         let mut secrets: Vec<_> = secrets.iter().map(String::as_str).filter(|secret| !secret.is_empty()).collect();
-        secrets.sort_unstable_by_key(|secret| (Reverse(secret.len()), *secret));
+        secrets.order_by_key(|secret| (Reverse(secret.len()), *secret));
         secrets.dedup();
         // A test's password is often the word "password", which ids and classes must keep.
         let unwordlike: Vec<_> = secrets.iter().copied().filter(|secret| secret.contains(char::is_numeric)).collect();

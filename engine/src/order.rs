@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 pub trait Order<T> {
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 
-    /// Works out each key once.
+    /// Works out each key once, and none for a lone item: some keys read a file or the whole screen.
     fn order_by_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K);
 }
 
@@ -19,6 +19,9 @@ impl<T> Order<T> for [T] {
     }
 
     fn order_by_key<K: Ord>(&mut self, mut key: impl FnMut(&T) -> K) {
+        if self.len() < 2 {
+            return;
+        }
         let mut keys = Vec::with_capacity(self.len());
         for item in &*self {
             keys.push(key(item));
@@ -55,6 +58,18 @@ mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
+
+    #[test]
+    fn each_key_is_worked_out_once_and_none_for_a_lone_item() {
+        for (mut items, expected) in [(vec![7], vec![]), (vec![3, 1, 2], vec![3, 1, 2])] {
+            let mut asked = Vec::new();
+            items.order_by_key(|&item| {
+                asked.push(item);
+                item
+            });
+            assert_eq!(asked, expected);
+        }
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]

@@ -92,13 +92,15 @@ pub struct Question<'a> {
     pub recorded_scope: Scope,
     /// Whether the test chose to search another record than it did then, such as the next row.
     pub is_other_record: bool,
+    /// The renames that are known of this release.
+    pub renames: &'a [Rename],
 }
 
 impl<'a> Question<'a> {
     /// A question about the whole document, with no locator.
     pub fn new(intent: &'a Intent, profile: Profile) -> Self {
         let scope = Scope::Document;
-        Self { scope, intent, profile, locator: None, recorded_scope: scope, is_other_record: false }
+        Self { scope, intent, profile, locator: None, recorded_scope: scope, is_other_record: false, renames: &[] }
     }
 }
 
@@ -111,6 +113,43 @@ pub struct Decision {
     pub candidates: Vec<Candidate>,
     /// What is unproven, where the first candidate is only likely. The `aggressive` profile heals it all the same.
     pub unproven: Option<String>,
+    /// The differences of the first candidate that are harmless, where it is sure or likely.
+    pub excuses: Vec<Excuse>,
+    /// The terms of the locator that have another name on that candidate.
+    pub renames: Vec<Rename>,
+}
+
+impl Decision {
+    /// A decision of which proof has nothing to tell.
+    pub(crate) fn new(outcome: Result<NodeId, Decline>, candidates: Vec<Candidate>) -> Self {
+        Self { outcome, candidates, unproven: None, excuses: Vec::new(), renames: Vec::new() }
+    }
+}
+
+/// A difference between an element and its successor, and why it is harmless.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Excuse {
+    /// Such as `id "save" is now "save-btn"`.
+    pub difference: String,
+    /// The name of the rule that excused it, such as `same-name`.
+    pub rule: String,
+}
+
+impl fmt::Display for Excuse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.difference, self.rule.replace('-', " "))
+    }
+}
+
+/// A name in the markup that a release has changed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Rename {
+    /// `class`, `id` or an attribute's name.
+    pub kind: String,
+    /// What the locator spells.
+    pub old: String,
+    /// What the successor has in its place.
+    pub new: String,
 }
 
 /// A node of the new screen that was weighed as the successor.

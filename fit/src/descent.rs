@@ -36,7 +36,7 @@ fn priors() -> Weights {
 pub fn examples(questions: &[Pages]) -> Vec<Example> {
     let (vocabulary, weights, mut examples) = (Vocabulary::default(), priors(), Vec::new());
     // A look-alike in an element's place is what that element became. Turning it down is for proof.
-    for question in questions.iter().filter(|question| question.suite != "replaced") {
+    for question in questions.iter().filter(|question| question.is_for_fitting() && question.suite != "replaced") {
         let seeds = questions.iter().filter(|other| other.suite == "release" && other.source == question.source);
         let seeds = seeds.count().max(1) as f32;
         let matching = Matching::with_weights(&question.old, &question.new, &vocabulary, weights);

@@ -33,7 +33,7 @@ impl Figures {
     }
 
     pub fn add(&mut self, pages: &Pages, weights: Weights) {
-        let (vocabulary, intent) = (Vocabulary::default(), Intent::default());
+        let vocabulary = Vocabulary::default();
         let matching = Matching::with_weights(&pages.old, &pages.new, &vocabulary, weights);
         let suite = self.suites.entry(pages.suite.clone()).or_default();
         for target in &pages.targets {
@@ -41,7 +41,9 @@ impl Figures {
                 suite.sure.count(target.has_successor, None);
                 continue;
             };
-            let decision = matching.decide(node, &Question::new(&intent, Profile::Balanced));
+            let intent = Intent { action: target.action, ..Intent::default() };
+            let question = Question { locator: target.locator.as_ref(), ..Question::new(&intent, Profile::Balanced) };
+            let decision = matching.decide(node, &question);
             let healed_rightly = decision.outcome.as_ref().ok().map(|healed| target.right.contains(healed));
             suite.sure.count(target.has_successor, healed_rightly);
             let likely_rightly =
@@ -90,6 +92,12 @@ fn print_mistake(mistake: &str, pages: &Pages, target: &Target, node: NodeId, de
     let right = target.right.first().map_or("nothing".into(), |&id| new(id));
     let (suite, source, file) = (&pages.suite, &pages.source, &pages.file);
     println!("{mistake} {suite} {source} {file}: {node} {} -> {right}", Portrait::of(&pages.old, node));
+    if let Some(locator) = &target.locator {
+        println!("  by {locator}");
+    }
+    if decision.outcome.is_ok() {
+        decision.excuses.iter().for_each(|excuse| println!("  = {excuse}"));
+    }
     if let Err(decline) = &decision.outcome {
         println!("  ! {}", decision.unproven.clone().unwrap_or_else(|| decline.to_string()));
     }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use super::last_run::RunChoice;
 use crate::{
     exit::Exit,
-    report::{Format, github},
+    report::{Format, Report, github},
     terminal,
 };
 
@@ -29,12 +29,15 @@ pub struct Args {
     /// Write to this file [default: standard output; for HTML on a terminal, target/heal/report.html]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Also show the signals that the matcher weighed
+    #[arg(long, short)]
+    verbose: bool,
     #[command(flatten)]
     run: RunChoice,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let report = args.run.report()?;
+    let report = Report { is_verbose: args.verbose, ..args.run.report()? };
     let spares_terminal = args.format == Format::Html && io::stdout().is_terminal();
     match args.output.or_else(|| spares_terminal.then(|| report.workspace.heal_dir().join("report.html"))) {
         Some(file) => {

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use healing_locator::__tool::log::{Contender, Evidence, Position};
-use healing_locator_engine::{decision::Decline, locator::Locator};
+use healing_locator_engine::{
+    decision::{Decline, Excuse},
+    locator::Locator,
+};
 
 use crate::{
     patch::{Follower, Patch, Plan},
@@ -109,6 +112,12 @@ impl Entry {
     pub fn unproven_heal(&self) -> Option<&str> {
         let mut used = self.misses.iter().filter(|miss| miss.new_locator().is_some());
         used.find_map(|miss| miss.attempt.evidence.unproven.as_deref())
+    }
+
+    /// Why the heal was safe. One that a person or a model chose has their word for it instead.
+    pub fn excuses(&self) -> &[Excuse] {
+        let is_proven = self.decline().is_none() && !self.evidence().accepted && self.evidence().models.is_empty();
+        if is_proven { &self.evidence().excuses } else { &[] }
     }
 
     pub fn was_accepted(&self) -> bool {

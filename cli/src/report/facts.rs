@@ -131,15 +131,20 @@ impl Entry {
             let changes: Vec<_> = self.changes().iter().map(Change::to_string).collect();
             facts.push((if self.decline().is_some() { "differs" } else { "changed" }, changes.join(", ")));
         }
-        let signals = self.best().filter(|_| self.decline().is_none()).into_iter().flat_map(|best| &best.signals);
-        let signals: Vec<_> = signals.map(|s| format!("{} {:.2} ({:+.1})", s.name, s.score, s.effect)).collect();
-        facts.push(("signals", signals.join(", ")));
+        facts.extend(self.excuses().iter().map(|excuse| ("harmless", excuse.to_string())));
         facts.extend(evidence.accepted.then(|| ("accepted by", "a reviewer".into())));
         let chose = if self.was_chosen_by_model() { "chosen by" } else { "model" };
         facts.extend(evidence.models.iter().map(|answer| (chose, describe_answer(answer))));
         facts.extend(self.obstacle().map(|reason| ("no patch", reason.into())));
         facts.retain(|(_, text)| !text.is_empty());
         facts.into_iter().map(|(label, text)| (label.into(), printable(&text))).collect()
+    }
+
+    /// What the matcher weighed for the successor, as one more fact.
+    pub fn signals(&self) -> Option<(String, String)> {
+        let signals = &self.best().filter(|best| self.decline().is_none() && !best.signals.is_empty())?.signals;
+        let signals: Vec<_> = signals.iter().map(|s| format!("{} {:.2} ({:+.1})", s.name, s.score, s.effect)).collect();
+        Some(("signals".into(), printable(&signals.join(", "))))
     }
 
     /// The facts and the next step, a line each.

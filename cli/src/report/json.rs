@@ -89,6 +89,7 @@ fn entry(report: &Report, entry: &Entry) -> Value {
         "runner_up": entry.runner_up().map(candidate),
         "choices": Vec::from_iter(entry.lead().choices().iter().filter(|_| entry.decline().is_some()).map(choice)),
         "unproven": entry.unproven_heal().or(entry.evidence().unproven.as_deref()),
+        "excuses": entry.excuses(),
         "accepted": entry.was_accepted(),
         "changes": entry.changes(),
         "chosen_by_model": entry.was_chosen_by_model(),

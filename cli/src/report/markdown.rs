@@ -59,7 +59,7 @@ fn section(report: &Report, entry: &Entry, with_next_step: bool) -> String {
         let (old, new) = (printable(lines.old.trim()), printable(lines.new.trim()));
         text += &block("diff", &format!("@@ {}:{} @@\n- {old}\n+ {new}", printable(lines.file), lines.line));
     }
-    let facts: Vec<_> = entry.facts().iter().map(|(label, text)| format!("{label}: {text}")).collect();
+    let facts: Vec<_> = report.facts(entry).map(|(label, text)| format!("{label}: {text}")).collect();
     let open = if entry.patch.edits().is_empty() { " open" } else { "" };
     text + &format!("\n<details{open}><summary>Evidence</summary>\n{}\n</details>\n", block("text", &facts.join("\n")))
 }

@@ -47,6 +47,8 @@ pub struct Report {
     pub entries: Vec<Entry>,
     /// Locators that still work, but find another element.
     pub drifts: Vec<Entry>,
+    /// Whether the matcher's signals are shown.
+    pub is_verbose: bool,
 }
 
 impl Report {
@@ -74,7 +76,7 @@ impl Report {
         entries.sort_by_key(|entry| (entry.is_healed(), !entry.is_contradicted(), entry.place().clone()));
         let mut drifts: Vec<_> = patch::gather(&tracer, &run.drifts).into_iter().map(Entry::new).collect();
         drifts.sort_by_key(|drift| drift.place().clone());
-        Self { workspace, run, source, entries, drifts }
+        Self { workspace, run, source, entries, drifts, is_verbose: false }
     }
 
     /// The report once more, after a rerun or a decision.
@@ -100,6 +102,10 @@ impl Report {
             0 => self.summary_of_entries(),
             count => format!("{}; {}", self.summary_of_entries(), counted(count, "drift")),
         }
+    }
+
+    fn facts(&self, entry: &Entry) -> impl Iterator<Item = (String, String)> {
+        entry.facts().into_iter().chain(entry.signals().filter(|_| self.is_verbose))
     }
 
     /// The entries, then the drifts.

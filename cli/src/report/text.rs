@@ -55,10 +55,7 @@ fn evidence<'a>(report: &'a Report, entry: &'a Entry) -> Group<'a> {
     let length = entry.literal.as_ref().map_or(site.method.len(), |(_, length)| *length);
     let label = entry.distant_site().is_none().then(|| format!("in {}", printable(&site.function)));
     let group = pointing_at(report, title, entry.place(), length, label);
-    entry
-        .facts()
-        .into_iter()
-        .fold(group, |group, (label, text)| group.element(Level::NOTE.with_name(label).message(text)))
+    report.facts(entry).fold(group, |group, (label, text)| group.element(Level::NOTE.with_name(label).message(text)))
 }
 
 /// The line of source with `length` bytes marked, or just the position where the source is not at hand.

@@ -21,6 +21,19 @@ fn text_reads_like_a_compilers() {
 }
 
 #[test]
+fn every_format_says_why_a_heal_was_safe_and_signals_are_verbose() {
+    let scratch = one_of_each();
+    for format in ["markdown", "html", "junit", "sarif"] {
+        let report = scratch.heal(&format!("report --format {format}"));
+        assert_eq!(report.matches("(same words)").count(), 1, "{report}");
+    }
+    let report: Value = serde_json::from_str(&scratch.heal("report --format json")).unwrap();
+    let excuse = json!({ "difference": r#"id "old" is now "new""#, "rule": "same-words" });
+    assert_eq!(json!([report["entries"][0]["excuses"], report["entries"][1]["excuses"]]), json!([[], [excuse]]));
+    assert!(scratch.heal("report --verbose").contains("signals: name 1.00 (+2.5)"));
+}
+
+#[test]
 fn sarif_has_a_fix_for_the_literal() {
     let sarif: Value = serde_json::from_str(&one_of_each().heal("report --format sarif")).unwrap();
     let results = &sarif["runs"][0]["results"];

@@ -12,7 +12,7 @@ use healing_locator::__tool::{
     store::LookupId,
 };
 use healing_locator_engine::{
-    decision::{Decline, Profile, Reason, Signal},
+    decision::{Decline, Excuse, Profile, Reason, Signal},
     intent::Intent,
     locator::{Kind, Locator},
     portrait::Portrait,
@@ -167,6 +167,7 @@ fn lookup(site: &SiteInfo, locator: Locator) -> LookupId {
 pub fn heal(test: &str, site: SiteInfo, old: Locator, new: Locator) -> Attempt {
     let candidates =
         vec![contender(button("new", "Save"), 0.99, Some(new.clone())), contender(button("x", "Undo"), 0.1, None)];
+    let excuses = vec![Excuse { difference: r#"id "old" is now "new""#.into(), rule: "same-words".into() }];
     Attempt {
         id: site.position.line,
         test: test.into(),
@@ -176,7 +177,7 @@ pub fn heal(test: &str, site: SiteInfo, old: Locator, new: Locator) -> Attempt {
         profile: Profile::Balanced,
         outcome: Outcome::Healed { locator: new },
         cached: false,
-        evidence: Evidence { old: Some(button("old", "Save")), candidates, ..Evidence::default() },
+        evidence: Evidence { old: Some(button("old", "Save")), candidates, excuses, ..Evidence::default() },
     }
 }
 

@@ -36,7 +36,7 @@ pub fn decide(screens: &Screens<'_>, other_screen: Option<&str>, sought: NodeId,
     let shown =
         |it: &Contender| candidate(screens, target, it, standing_for(it.node), confidence(screens, it, &contenders));
     let mut candidates: Vec<_> = contenders.iter().take(SHORTLIST).map(shown).collect();
-    let declined = |decline, candidates| Decision { outcome: Err(decline), candidates, unproven: None };
+    let declined = |decline, candidates| Decision::new(Err(decline), candidates);
     if let Some(evidence) = other_screen {
         return declined(Decline::new(Reason::OtherScreen, evidence), candidates);
     }
@@ -73,7 +73,7 @@ pub fn decide(screens: &Screens<'_>, other_screen: Option<&str>, sought: NodeId,
             None => conclude(screens, verdict, &candidates[0], question.profile),
         },
     };
-    Decision { outcome, candidates: once_each(candidates), unproven }
+    Decision { unproven, ..Decision::new(outcome, once_each(candidates)) }
 }
 
 /// The probability of a contender, and of those that are one thing with it.

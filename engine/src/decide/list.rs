@@ -1,7 +1,7 @@
 //! The decision about a list of elements: all of the new list, or nothing.
 
 use crate::{
-    decision::{Candidate, Decision, Decline, Question, Reason},
+    decision::{Candidate, Decision, Decline, Excuse, Question, Reason, Rename},
     index::NONE,
     order::Order,
     score::{Paired, Screens},
@@ -50,6 +50,10 @@ pub struct Members {
     pub members: Vec<Candidate>,
     /// What is unproven, where a member is only likely.
     pub unproven: Option<String>,
+    /// Those of the first member that has a successor.
+    pub excuses: Vec<Excuse>,
+    /// Those of that member too.
+    pub renames: Vec<Rename>,
 }
 
 pub fn decide(
@@ -72,6 +76,8 @@ pub fn decide(
     let Some(weakest) = sure.iter().min_by(|a, b| a.confidence.total_cmp(&b.confidence)).cloned() else {
         return Err(gone.unwrap_or_else(|| Decline::new(Reason::NoBaseline, "the recorded list was empty")));
     };
+    let first = decisions.iter().find(|decision| decision.outcome.is_ok());
+    let (excuses, renames) = first.map(|it| (it.excuses.clone(), it.renames.clone())).unwrap_or_default();
     let successors: Vec<_> = sure.iter().map(|candidate| candidate.node).collect();
     let unclear = |why: &str| {
         Decline::new(Reason::Ambiguous, format!("the new list cannot be told from what is around it: {why}"))
@@ -85,7 +91,7 @@ pub fn decide(
             unproven = unproven.or(decision.unproven);
         }
         all.order_by_key(|candidate| candidate.node);
-        return Ok(Members { members: all, unproven });
+        return Ok(Members { members: all, unproven, excuses, renames });
     };
     // The list reaches as far above its members as it did, and at least to their parent.
     let (old, new) = (screens.old.tree.screen, screens.new.tree.screen);
@@ -125,7 +131,7 @@ pub fn decide(
     }
     let candidate =
         |node| sure.iter().find(|known| known.node == node).cloned().unwrap_or(Candidate { node, ..weakest.clone() });
-    Ok(Members { members: members.into_iter().map(candidate).collect(), unproven })
+    Ok(Members { members: members.into_iter().map(candidate).collect(), unproven, excuses, renames })
 }
 
 /// Whether an old member shows anything that its partner does not.

@@ -58,7 +58,7 @@ impl<'a> Matching<'a> {
     /// Whether an element of the old screen has a successor, and which.
     pub fn decide(&self, target: NodeId, question: &Question<'_>) -> Decision {
         if target >= self.screens.old.tree.nodes.len() {
-            return Decision { outcome: Err(outside_its_screen()), candidates: Vec::new(), unproven: None };
+            return Decision::new(Err(outside_its_screen()), Vec::new());
         }
         element::decide(&self.screens, self.other_screen(question), target, question)
     }

@@ -2,7 +2,7 @@
 
 use super::{Matching, Members};
 use crate::{
-    decision::{Candidate, Decline, Profile, Question, Reason, Scope},
+    decision::{Candidate, Decision, Decline, Excuse, Profile, Question, Reason, Rename, Scope},
     screen::{NodeId, Screen, ScreenBuilder},
     words::Vocabulary,
 };
@@ -31,10 +31,22 @@ pub struct Judgement {
     pub candidates: Vec<Candidate>,
     /// What is unproven, where the verdict is likely. A likely list is in `outcome`, and may only be suggested.
     pub unproven: Option<String>,
+    /// Why the differences of the first candidate are harmless.
+    pub excuses: Vec<Excuse>,
+    /// The terms of the locator that have another name on it.
+    pub renames: Vec<Rename>,
     /// Whether the recorded screen is the one that is showing.
     pub is_showing: bool,
     /// How much of the two screens corresponds, from 0 to 1.
     pub likeness: f32,
+}
+
+impl Judgement {
+    /// An outcome with no candidates, from a screen that is not showing.
+    pub fn new(outcome: Result<Vec<NodeId>, Decline>) -> Self {
+        let (candidates, excuses, renames) = Default::default();
+        Self { outcome, candidates, unproven: None, excuses, renames, is_showing: false, likeness: 0.0 }
+    }
 }
 
 /// Matches the recorded screen to the new one, and proves the successor.
@@ -43,9 +55,10 @@ pub fn judge(recorded: &Recorded<'_>, new: &Screen, question: &Question<'_>, voc
     let matching = Matching::new(old, new, vocabulary);
     let is_stranger = recorded.is_unfamiliar && outline(old) != outline(new);
     let (is_showing, likeness) = (matching.same_screen() && !is_stranger, matching.likeness());
-    let declined = |detail: &str| {
-        let outcome = Err(Decline::new(Reason::OtherScreen, detail));
-        Judgement { outcome, candidates: Vec::new(), unproven: None, is_showing, likeness }
+    let declined = |detail: &str| Judgement {
+        is_showing,
+        likeness,
+        ..Judgement::new(Err(Decline::new(Reason::OtherScreen, detail)))
     };
     if is_stranger {
         return declined(
@@ -80,21 +93,26 @@ pub fn judge(recorded: &Recorded<'_>, new: &Screen, question: &Question<'_>, voc
 }
 
 fn decide(matching: &Matching<'_>, targets: &[NodeId], is_list: bool, question: &Question<'_>) -> Judgement {
-    let (outcome, candidates, unproven) = match targets {
+    match targets {
         [target, ..] if !is_list => {
-            let decision = matching.decide(*target, question);
-            (decision.outcome.map(|node| vec![node]), decision.candidates, decision.unproven)
+            let Decision { outcome, candidates, unproven, excuses, renames } = matching.decide(*target, question);
+            Judgement { candidates, unproven, excuses, renames, ..Judgement::new(outcome.map(|node| vec![node])) }
         }
         _ => match list(matching, targets, question) {
-            Ok(list) => {
-                let nodes = list.members.iter().map(|member| member.node).collect();
-                let weakest = list.members.into_iter().min_by(|a, b| a.confidence.total_cmp(&b.confidence));
-                (Ok(nodes), weakest.into_iter().collect(), list.unproven)
+            Ok(Members { members, unproven, excuses, renames }) => {
+                let nodes = members.iter().map(|member| member.node).collect();
+                let weakest = members.into_iter().min_by(|a, b| a.confidence.total_cmp(&b.confidence));
+                Judgement {
+                    candidates: weakest.into_iter().collect(),
+                    unproven,
+                    excuses,
+                    renames,
+                    ..Judgement::new(Ok(nodes))
+                }
             }
-            Err(decline) => (Err(decline), Vec::new(), None),
+            Err(decline) => Judgement::new(Err(decline)),
         },
-    };
-    Judgement { outcome, candidates, unproven, is_showing: true, likeness: 1.0 }
+    }
 }
 
 /// A list that is only likely is returned under every profile, with what is unproven, so that it can be suggested.

@@ -58,8 +58,10 @@ pub fn rank(screen: &Screen, broken: &Locator, question: &Question<'_>, vocabula
             .into_iter()
             .next()
             .and_then(|verdict| if let Verdict::Likely(doubt) = verdict { Some(doubt) } else { None }),
-        outcome: outcome.map_err(|detail: String| Decline::new(Reason::NoBaseline, detail)),
-        candidates: weighed.iter().map(|one| one.candidate(fitting.len())).collect(),
+        ..Decision::new(
+            outcome.map_err(|detail: String| Decline::new(Reason::NoBaseline, detail)),
+            weighed.iter().map(|one| one.candidate(fitting.len())).collect(),
+        )
     }
 }
 

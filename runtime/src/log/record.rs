@@ -1,7 +1,7 @@
 //! The records of the run log. Text from a page or a locator is blanked before it gets here.
 
 use healing_locator_engine::{
-    decision::{Decline, Profile, Reason, Signal},
+    decision::{Decline, Excuse, Profile, Reason, Signal},
     intent::Intent,
     locator::Locator,
     portrait::Portrait,
@@ -167,6 +167,8 @@ pub struct Evidence {
     pub baseline: Option<CaptureFile>,
     /// What is unproven of the first candidate, where it is only likely.
     pub unproven: Option<String>,
+    /// Why the differences of the first candidate are harmless, where it is sure or likely.
+    pub excuses: Vec<Excuse>,
     /// Whether a reviewer accepted the successor.
     pub accepted: bool,
     /// The screen that showed, kept so that the baseline can follow a patch.

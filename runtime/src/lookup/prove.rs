@@ -44,6 +44,7 @@ pub(super) fn prove(lookup: &Lookup<'_>, attempt: &mut Attempt) {
         }
     };
     (attempt.candidates, attempt.evidence.unproven) = (judgement.candidates, judgement.unproven);
+    attempt.evidence.excuses = judgement.excuses;
     match judgement.outcome {
         Ok(nodes) => (attempt.nodes, attempt.standing) = (nodes, Standing::Proven),
         Err(decline) => attempt.standing = Standing::Decline(decline),
@@ -111,8 +112,7 @@ fn compare(
 
 fn without_baseline(lookup: &Lookup<'_>, capture: &Capture, question: &Question<'_>) -> Judgement {
     let why = baselines::why_none(lookup);
-    let outcome = Err(Decline::new(Reason::NoBaseline, &why));
-    let declined = Judgement { outcome, candidates: Vec::new(), unproven: None, is_showing: false, likeness: 0.0 };
+    let declined = Judgement::new(Err(Decline::new(Reason::NoBaseline, &why)));
     if lookup.id().list {
         return declined;
     }

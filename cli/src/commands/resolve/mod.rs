@@ -117,6 +117,9 @@ fn explain(
     if let (Ok(_), Some(doubt)) = (&decision.outcome, &decision.unproven) {
         writeln!(out, "only likely: {doubt}")?;
     }
+    for excuse in &decision.excuses {
+        writeln!(out, "harmless: {excuse}")?;
+    }
     writeln!(out, "profile: {}", profile.name())?;
     for (place, candidate) in decision.candidates.iter().enumerate() {
         let title = ["best candidate", "runner-up"].get(place).unwrap_or(&"also weighed");

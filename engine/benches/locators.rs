@@ -4,9 +4,10 @@
 
 use divan::Bencher;
 use healing_locator_engine::{
-    decision::{Profile, Question, Scope},
-    intent::{Intent, rank},
-    locator::{Kind, Locator, propose},
+    decide::rank,
+    decision::{Profile, Question},
+    intent::{Action, Intent},
+    locator::{Kind, Locator, Target, Use},
     screen::Screen,
     words::Vocabulary,
 };
@@ -41,7 +42,9 @@ fn read_the_screen(bencher: Bencher, nodes: usize) {
 #[divan::bench(args = SIZES, sample_count = 10)]
 fn write_a_locator(bencher: Bencher, nodes: usize) {
     let screen = Screen::from_text(&table(nodes)).unwrap();
-    bencher.bench(|| propose(&screen, screen.nodes().len() - 1, Scope::Document, Kind::Css));
+    let (locator, nodes) = (Locator::new(Kind::Css, "#gone"), [screen.nodes().len() - 1]);
+    let wanted = Target::within(&screen, None, &nodes);
+    bencher.bench(|| Use { locator: &locator, wanted, baseline: None, list: false, action: Action::Click }.repairs());
 }
 
 #[divan::bench(args = SIZES, sample_count = 10)]

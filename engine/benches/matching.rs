@@ -5,7 +5,7 @@ mod screens;
 
 use divan::{AllocProfiler, Bencher};
 use healing_locator_engine::{
-    calibration::{Change, likely_targets},
+    calibration::{SeededEdit, likely_targets},
     decide::Matching,
     decision::{Profile, Question},
     intent::Intent,
@@ -31,7 +31,7 @@ fn release(nodes: usize) -> (Screen, Screen, NodeId) {
     let old = application(nodes, 1);
     let targets = likely_targets(&old);
     let target = targets[targets.len() / 2];
-    let (new, _) = Change::Both.apply(&old, target, 1).unwrap();
+    let (new, _) = SeededEdit::Both.apply(&old, target, 1).unwrap();
     (old, new, target)
 }
 

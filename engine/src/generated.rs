@@ -25,6 +25,22 @@ pub fn is_generated_class(class: &str) -> bool {
     is_generated(class) || ((5..=7).contains(&class.len()) && is_jumbled(class))
 }
 
+/// What a person chose of a name: all of it, the stem of a CSS module's class, or nothing.
+pub fn chosen_part(name: &str) -> &str {
+    if !is_generated_class(name) {
+        return name;
+    }
+    if has_tool_hash(name) {
+        return name.splitn(3, '-').nth(2).unwrap_or_default();
+    }
+    if has_module_hash(name) {
+        let vite = || name.rsplitn(3, '_').nth(2).filter(|_| !name.contains("__"));
+        return vite().or_else(|| Some(name.rsplit_once("__")?.0)).unwrap_or_default();
+    }
+    let hash = words(name).find(|word| is_random_word(word)).filter(|_| !has_counter(name) && !is_react_id(name));
+    hash.and_then(|hash| name.split(hash).next()).unwrap_or_default()
+}
+
 /// Whether a run of letters and digits looks like a hash, a timestamp or a large counter.
 pub fn is_random_word(word: &str) -> bool {
     let bytes = word.as_bytes();
@@ -129,6 +145,13 @@ mod tests {
         for name in names.split_whitespace() {
             assert!(!is_generated_class(name), "{name}");
         }
+    }
+
+    #[test]
+    fn a_generated_name_may_have_a_chosen_part() {
+        let names =
+            ["Seat_free__aB3xQ", "_free_kqzvb_12", "css-7q1w2-clear", "order-9f8c2ab1", "mat-input-3", ":r7:", "pay"];
+        assert_eq!(names.map(chosen_part), ["Seat_free", "_free", "clear", "order-", "", "", "pay"]);
     }
 
     #[test]

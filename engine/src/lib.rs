@@ -11,6 +11,7 @@ pub mod generated;
 mod index;
 pub mod intent;
 pub mod locator;
+pub mod meaning;
 pub mod order;
 mod pair;
 pub mod portrait;

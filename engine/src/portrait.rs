@@ -4,7 +4,10 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use crate::screen::{Flags, NodeId, Rect, Screen, TEST_ID_ATTRS};
+use crate::{
+    meaning::has_row_role,
+    screen::{Flags, NodeId, Rect, Screen, TEST_ID_ATTRS},
+};
 
 const TEXT_LIMIT: usize = 120;
 const NEIGHBOURS: usize = 3;
@@ -50,7 +53,7 @@ impl Portrait {
         let node = screen.node(id);
         let mut before = texts(screen, (0..id).rev());
         before.reverse();
-        let row = screen.ancestors(id).find(|&a| matches!(screen.node(a).role.as_str(), "row" | "listitem"));
+        let row = screen.ancestors(id).find(|&a| has_row_role(screen.node(a)));
         let name = label(screen, id);
         Self {
             tag: node.tag.clone(),

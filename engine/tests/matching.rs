@@ -3,7 +3,7 @@
 mod screens;
 
 use healing_locator_engine::{
-    calibration::{Calibration, Change, likely_targets, rename, without},
+    calibration::{Calibration, SeededEdit, likely_targets, rename, without},
     decide::Matching,
     decision::{Decision, Profile, Question, Reason, Scope},
     intent::{Action, Intent},
@@ -94,7 +94,7 @@ proptest! {
 
     #[test]
     fn a_renamed_control_is_sure_enough_to_apply((old, target) in screen_and_control()) {
-        let (new, _) = Change::Rename.apply(&old, target, 1).unwrap();
+        let (new, _) = SeededEdit::Rename.apply(&old, target, 1).unwrap();
         let decision = decide_with(&old, &new, target, &terms(&Intent::default()));
         prop_assert_eq!(decision.outcome, Ok(target));
         prop_assert!(decision.candidates[0].confidence >= 0.95);

@@ -13,7 +13,7 @@ const ADDED_WORDS: [&str; 4] = [" now", " details", " (beta)", "…"];
 
 /// What happens to the target. Every id and class on the screen is renamed as well.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum SeededEdit {
     /// Nothing more.
     Rename,
     /// Its label changes and keeps its meaning.
@@ -28,7 +28,7 @@ pub enum Change {
     Replacement,
 }
 
-impl Change {
+impl SeededEdit {
     /// Every change.
     pub const ALL: [Self; 6] =
         [Self::Rename, Self::Rewording, Self::Shift, Self::Both, Self::Removal, Self::Replacement];

@@ -2,7 +2,7 @@
 
 mod change;
 
-pub use change::{Change, rename, without};
+pub use change::{SeededEdit, rename, without};
 
 use crate::{
     decide::Matching,
@@ -109,7 +109,7 @@ impl Calibration {
         let intent = Intent::default();
         let shadow = screen.lineage(target).into_iter().rfind(|&id| screen.node(id).flags.has(Flags::SHADOW_CHILD));
         let scope = shadow.and_then(|top| screen.parent(top)).map_or(Scope::Document, Scope::Shadow);
-        for (new, successor) in Change::ALL.iter().filter_map(|change| change.apply(screen, target, seed)) {
+        for (new, successor) in SeededEdit::ALL.iter().filter_map(|change| change.apply(screen, target, seed)) {
             let matching = Matching::new(screen, &new, vocabulary);
             for (profile, outcomes) in Profile::ALL.into_iter().zip(&mut self.outcomes) {
                 let outcome = matching.decide(target, &Question { scope, ..Question::new(&intent, profile) }).outcome;

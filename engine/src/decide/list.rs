@@ -28,7 +28,7 @@ impl Pattern {
         let mut classes = screen.facts(first).classes.clone();
         classes.retain(|class| members.iter().all(|&member| screen.facts(member).classes.contains(class)));
         let is_column = members.len() > 1 && members.iter().all(|&member| infos[member].index == infos[first].index);
-        let root = members.iter().fold(first, |root, &member| screen.tree.meeting(root, member));
+        let root = members.iter().fold(first, |root, &member| screen.tree.common_ancestor(root, member));
         let pattern = Self { root, path: infos[first].path, classes, index: is_column.then_some(infos[first].index) };
         members.iter().all(|&member| infos[member].path == pattern.path).then_some(pattern)
     }
@@ -95,7 +95,7 @@ pub fn decide(
     };
     // The list reaches as far above its members as it did, and at least to their parent.
     let (old, new) = (screens.old.tree.screen, screens.new.tree.screen);
-    let old_root = targets.iter().fold(targets[0], |root, &member| screens.old.tree.meeting(root, member));
+    let old_root = targets.iter().fold(targets[0], |root, &member| screens.old.tree.common_ancestor(root, member));
     let height = (old.depth(targets[0]) - old.depth(old_root)).max(1);
     pattern.root = pattern.root.min(new.ancestors(successors[0]).take(height).last().unwrap_or(0));
     let mut members = pattern.members(&screens.new);

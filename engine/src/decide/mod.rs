@@ -4,25 +4,25 @@ mod absence;
 mod element;
 mod hidden;
 mod list;
+mod rank;
 mod recorded;
 
 use std::cell::OnceCell;
 
 pub use list::Members;
+pub use rank::rank;
 pub use recorded::{Judgement, Recorded, judge};
 
 use crate::{
     decision::{Decision, Decline, Question, Reason},
     index::Index,
     pair::{self, contest},
-    proof::Claim,
     score::Screens,
     screen::{NodeId, Screen},
     words::Vocabulary,
 };
 pub use crate::{
     pair::{Rival, log_one_plus, weigh},
-    proof::Verdict,
     score::{SIGNAL_COUNT, SIGNALS, SignalKind, WEIGHTS, Weights},
 };
 
@@ -69,14 +69,6 @@ impl<'a> Matching<'a> {
             return Err(outside_its_screen());
         }
         list::decide(&self.screens, targets, question, &|target| self.decide(target, question))
-    }
-
-    /// The verdict on a candidate that was found some other way. Both nodes must be on their screens.
-    pub fn prove(&self, target: NodeId, candidate: NodeId, question: &Question<'_>) -> Verdict {
-        match self.other_screen(question) {
-            Some(evidence) => Verdict::refuted(Reason::OtherScreen, evidence.into()),
-            None => Claim::new(&self.screens, target, question).check(candidate),
-        }
     }
 
     /// The node that an old one is paired with, before anything is proven.

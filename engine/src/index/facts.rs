@@ -10,7 +10,7 @@ use crate::{
     generated::is_generated,
     screen::{NodeId, TEST_ID_ATTRS},
     table::{hash, mix},
-    words::{Phrase, Rare, Source, Vocabulary},
+    words::{Phrase, Rare, TextKind, Vocabulary},
 };
 
 /// Class prefixes of icon sets whose names lack the word "icon".
@@ -87,7 +87,7 @@ impl Facts {
         }
         labels.each().for_each(|label| facts.add_label(label, &mut texts, vocabulary));
         if !texts.icon.is_empty() {
-            facts.icon = vocabulary.phrase(&texts.icon, Source::Picture).into();
+            facts.icon = vocabulary.phrase(&texts.icon, TextKind::Picture).into();
         }
         if matches!(info.kind, Kind::Press) && !facts.icon.is_empty() {
             // Beside an icon, a bare number counts something. It does not name the control.
@@ -96,7 +96,7 @@ impl Facts {
         if matches!(info.kind, Kind::Choice) {
             let options = tree.screen.text_within(id, TEXT_LIMIT);
             append(&mut texts.hints, &options);
-            facts.options = Some(Box::new(vocabulary.phrase(&options, Source::Label)));
+            facts.options = Some(Box::new(vocabulary.phrase(&options, TextKind::Label)));
         }
         if facts.labels.is_empty() {
             facts.add_label(Labels::caption(tree, id).unwrap_or_default(), &mut texts, vocabulary);
@@ -105,10 +105,10 @@ impl Facts {
         facts.sends = form_sent_by(tree, id);
         facts.header = column::header(tree, id);
         if !texts.data.is_empty() {
-            facts.data = vocabulary.phrase(&texts.data, Source::Code).into();
+            facts.data = vocabulary.phrase(&texts.data, TextKind::Code).into();
             texts.hints.insert_str(0, &texts.data);
         }
-        facts.hints = vocabulary.phrase(&texts.hints, Source::Code);
+        facts.hints = vocabulary.phrase(&texts.hints, TextKind::Code);
         facts
     }
 
@@ -116,7 +116,7 @@ impl Facts {
         if text.is_empty() {
             return;
         }
-        let label = vocabulary.phrase(text, Source::Label);
+        let label = vocabulary.phrase(text, TextKind::Label);
         if label.is_glyph || text.eq_ignore_ascii_case("x") {
             append(&mut texts.icon, text);
             return;
@@ -144,7 +144,7 @@ impl Facts {
             }
             b"href" | b"formaction" if !matches!(value, "" | "#" | "#!") && !value.starts_with("javascript:") => {
                 let path = value.split('?').next().filter(|path| !path.is_empty()).unwrap_or(value);
-                let mut link = vocabulary.phrase(path, Source::Code);
+                let mut link = vocabulary.phrase(path, TextKind::Code);
                 link.wording = hash(value.trim_end_matches('/')) | 1;
                 self.link = link.into();
                 self.is_local_link = value.starts_with('#') && !value.contains('/');

@@ -111,7 +111,7 @@ fn caption(tree: &Tree<'_>, id: NodeId) -> Option<NodeId> {
     let wrapper =
         Some(info.parent()).filter(|&parent| parent != NONE && tree.is_unit(parent) && tree.ranks(parent).len() == 2);
     let text = wrapper.or(tree.units.get(rank).copied())?;
-    let meeting = tree.meeting(id, text);
-    let close = tree.units_in(meeting).len() <= 3 || meeting == info.parent();
+    let shared = tree.common_ancestor(id, text);
+    let close = tree.units_in(shared).len() <= 3 || shared == info.parent();
     (close && tree.infos[text].kind == Kind::Text && tree.label(text).len() <= 60).then_some(text)
 }

@@ -25,7 +25,7 @@ pub use kind::Kind;
 pub use labels::{Labels, MOST_PARTS};
 use memo::Memo;
 pub use row::{LARGEST_ROW, Row, has_row_role, is_repeated, precedes_text, surroundings};
-pub use setting::{Name, Place, setting};
+pub use setting::{Name, NameKind, setting};
 pub use survey::{NONE, NodeInfo};
 pub use tree::Tree;
 pub use wrapper::{are_one, fills};
@@ -33,7 +33,7 @@ pub use wrapper::{are_one, fills};
 use crate::{
     portrait::Portrait,
     screen::{NodeId, Screen},
-    words::{Phrase, Source, Vocabulary},
+    words::{Phrase, TextKind, Vocabulary},
 };
 
 /// How many units away a peer may be.
@@ -79,8 +79,8 @@ impl<'a> Index<'a> {
         let text = tree.units[tree.infos[id].rank().checked_sub(1)?];
         let is_label =
             matches!(tree.infos[text].kind, Kind::Text | Kind::Heading) && tree.label(text).len() <= LONGEST_LABEL;
-        let meeting = tree.meeting(id, text);
-        let is_close = tree.ranks(meeting).len() <= 2 && meeting != 0 && tree.nodes[meeting].tag != "body";
+        let shared = tree.common_ancestor(id, text);
+        let is_close = tree.ranks(shared).len() <= 2 && shared != 0 && tree.nodes[shared].tag != "body";
         (is_label
             && (is_close
                 || tree.label(text).ends_with(':')
@@ -91,7 +91,7 @@ impl<'a> Index<'a> {
 
     /// What a unit is called, or else says.
     pub fn words_of(&self, unit: Option<NodeId>) -> Phrase {
-        unit.map(|unit| self.vocabulary.phrase(&self.tree.label(unit), Source::Label)).unwrap_or_default()
+        unit.map(|unit| self.vocabulary.phrase(&self.tree.label(unit), TextKind::Label)).unwrap_or_default()
     }
 
     /// Whether a unit shows a time or date, which may differ on every run.

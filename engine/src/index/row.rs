@@ -1,7 +1,7 @@
 //! Repeated things are known by their content: "Edit" belongs to its row's data, not its position.
 
 use super::{Index, kind::Kind, survey::NONE, tree::Tree};
-use crate::{index::NodeId, order::Order};
+use crate::{meaning, order::Order, screen::NodeId};
 
 /// A subtree with more units than this is a section, not a row.
 pub const LARGEST_ROW: usize = 40;
@@ -25,7 +25,7 @@ pub struct Row {
 }
 
 pub fn has_row_role(tree: &Tree<'_>, id: NodeId) -> bool {
-    matches!(tree.nodes[id].role.as_bytes(), b"row" | b"listitem" | b"article")
+    meaning::has_row_role(&tree.nodes[id])
 }
 
 /// Whether a sibling next to the node is built the same way.

@@ -27,7 +27,7 @@ const MOST_UNITS: usize = 400;
 
 /// What a name is the name of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum NameKind {
     Dialog,
     /// The sentence in which a dialog says what it is about.
     Message,
@@ -42,7 +42,7 @@ pub enum Place {
     Column,
 }
 
-impl Place {
+impl NameKind {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Dialog => "dialog",
@@ -59,7 +59,7 @@ impl Place {
 
 #[derive(Clone, Debug)]
 pub struct Name<'a> {
-    pub place: Place,
+    pub kind: NameKind,
     pub text: Cow<'a, str>,
     /// The element that says it.
     pub node: NodeId,
@@ -71,35 +71,39 @@ pub struct Name<'a> {
 pub fn setting<'a>(index: &Index<'a>, id: NodeId) -> Vec<Name<'a>> {
     let (tree, mut names) = (&index.tree, Vec::<Name<'a>>::new());
     let (unit, main) = (tree.whole(id), screen_heading(index));
-    let mut add = |place, node: NodeId, holder| {
+    let mut add = |kind, node: NodeId, holder| {
         let own = &tree.nodes[node].text;
         let text =
-            if place == Place::Section && !own.is_empty() { Cow::Borrowed(own.as_str()) } else { tree.label(node) };
-        let is_own_label = matches!(place, Place::Card | Place::Message) && text == tree.nodes[unit].name;
+            if kind == NameKind::Section && !own.is_empty() { Cow::Borrowed(own.as_str()) } else { tree.label(node) };
+        let is_own_label = matches!(kind, NameKind::Card | NameKind::Message) && text == tree.nodes[unit].name;
         if text.chars().any(char::is_alphanumeric)
             && !is_own_label
             && !main.is_some_and(|main| tree.holds(main, node))
             && !tree.holds(unit, node)
             && names.iter().all(|known| known.node != node)
         {
-            names.push(Name { place, text, node, holder });
+            names.push(Name { kind, text, node, holder });
         }
     };
     let layer = tree.infos[unit].layer();
     if layer != NONE && layer != unit {
         let heading = main_heading(index, layer);
         let named = Some(layer).filter(|&layer| !tree.nodes[layer].name.is_empty());
-        heading.or(named).into_iter().for_each(|node| add(Place::Dialog, node, layer));
-        message(tree, layer, heading).into_iter().for_each(|node| add(Place::Message, node, layer));
+        heading.or(named).into_iter().for_each(|node| add(NameKind::Dialog, node, layer));
+        message(tree, layer, heading).into_iter().for_each(|node| add(NameKind::Message, node, layer));
     }
-    index.facts(unit).header.into_iter().for_each(|header| add(Place::Column, header, tree.meeting(unit, header)));
+    index
+        .facts(unit)
+        .header
+        .into_iter()
+        .for_each(|header| add(NameKind::Column, header, tree.common_ancestor(unit, header)));
     let captions = captions(index, unit);
-    captions.iter().for_each(|&caption| add(Place::Caption, caption, tree.meeting(unit, caption)));
+    captions.iter().for_each(|&caption| add(NameKind::Caption, caption, tree.common_ancestor(unit, caption)));
     if let Some(row) = index.row(unit).filter(|row| captions.is_empty() && names_a_record(index, row, unit)) {
         row.texts
             .iter()
             .take(if row.is_compound { usize::MAX } else { 1 })
-            .for_each(|&key| add(Place::Row, key, row.root));
+            .for_each(|&key| add(NameKind::Row, key, row.root));
     }
     // What comes before the screen's own heading names the site.
     let is_section = |&heading: &NodeId| {
@@ -116,7 +120,7 @@ pub fn setting<'a>(index: &Index<'a>, id: NodeId) -> Vec<Name<'a>> {
             .take(MOST_HEADING_PARTS)
             .peekable();
         let whole = parts.peek().is_none().then_some(heading);
-        parts.chain(whole).for_each(|part| add(Place::Section, part, tree.meeting(unit, heading)));
+        parts.chain(whole).for_each(|part| add(NameKind::Section, part, tree.common_ancestor(unit, heading)));
     }
     for ancestor in tree.screen.ancestors(unit).take_while(|&ancestor| ancestor != layer) {
         let node = &tree.nodes[ancestor];
@@ -126,20 +130,20 @@ pub fn setting<'a>(index: &Index<'a>, id: NodeId) -> Vec<Name<'a>> {
                 summary
                     .filter(|&it| !tree.holds(it, unit))
                     .into_iter()
-                    .for_each(|it| add(Place::Section, it, ancestor));
+                    .for_each(|it| add(NameKind::Section, it, ancestor));
             }
             _ if node.name.is_empty() => {}
-            b"tabpanel" => add(Place::Tab, ancestor, ancestor),
+            b"tabpanel" => add(NameKind::Tab, ancestor, ancestor),
             b"group" | b"radiogroup" | b"region" | b"form" | b"table" | b"grid" | b"listbox" | b"article" => {
-                add(Place::Section, ancestor, ancestor);
+                add(NameKind::Section, ancestor, ancestor);
             }
             _ => {}
         }
         if tree.ranks(ancestor).len() <= LARGEST_CARD && node.tag != "body" && ancestor != 0 {
-            lead(index, ancestor, unit).into_iter().for_each(|text| add(Place::Card, text, ancestor));
+            lead(index, ancestor, unit).into_iter().for_each(|text| add(NameKind::Card, text, ancestor));
         }
     }
-    open_tab(tree, unit).into_iter().for_each(|tab| add(Place::Tab, tab, tree.meeting(unit, tab)));
+    open_tab(tree, unit).into_iter().for_each(|tab| add(NameKind::Tab, tab, tree.common_ancestor(unit, tab)));
     names.order_by_key(|name| usize::MAX - name.holder);
     names
 }
@@ -184,12 +188,12 @@ fn branch(tree: &Tree<'_>, ancestor: NodeId, id: NodeId) -> NodeId {
 
 /// Whether a text belongs to another item than the unit does, as the heading of the card before it.
 fn is_anothers(tree: &Tree<'_>, text: NodeId, unit: NodeId) -> bool {
-    let meeting = tree.meeting(unit, text);
-    let (its, own) = (branch(tree, meeting, text), branch(tree, meeting, unit));
+    let shared = tree.common_ancestor(unit, text);
+    let (its, own) = (branch(tree, shared, text), branch(tree, shared, unit));
     let is_item =
         has_row_role(tree, its) || matches!(tree.nodes[its].tag.as_str(), "section" | "fieldset" | "aside" | "nav");
     let size = tree.ranks(its).len();
-    text != meeting
+    text != shared
         && (is_item
             || size > LARGEST_HEADER
             || (size > 1 && (is_repeated(tree, its) || tree.infos[its].shape == tree.infos[own].shape)))
@@ -204,7 +208,7 @@ fn headings_above(index: &Index<'_>, unit: NodeId) -> Vec<NodeId> {
         .find(|&it| tree.infos[it].kind == Kind::Heading);
     for &heading in before.iter().rev().take(MOST_HEADINGS) {
         let outranks = |&inner: &NodeId| tree.nodes[heading].tag < tree.nodes[inner].tag;
-        let is_further_out = |&inner: &NodeId| tree.meeting(unit, heading) < tree.meeting(unit, inner);
+        let is_further_out = |&inner: &NodeId| tree.common_ancestor(unit, heading) < tree.common_ancestor(unit, inner);
         if tree.infos[heading].layer() == tree.infos[unit].layer()
             && Some(heading) != own
             && found.last().map_or(own.as_ref().is_none_or(outranks), |inner| outranks(inner) || is_further_out(inner))
@@ -289,9 +293,9 @@ fn open_tab(tree: &Tree<'_>, unit: NodeId) -> Option<NodeId> {
     let is_open = |&tab: &NodeId| tree.nodes[tab].attr("aria-selected") == Some("true");
     let before = tree.units[..tree.infos[unit].rank()].iter().rev().take(MOST_UNITS).copied();
     let tab = before.filter(is_tab).find(is_open).filter(|_| !is_tab(&unit))?;
-    let (meeting, list) =
-        (tree.meeting(unit, tab), tree.screen.ancestors(tab).find(|&it| tree.nodes[it].role == "tablist")?);
-    let is_above = tree.ranks(branch(tree, meeting, tab)).len() <= tree.ranks(list).len() + 2
+    let (shared, list) =
+        (tree.common_ancestor(unit, tab), tree.screen.ancestors(tab).find(|&it| tree.nodes[it].role == "tablist")?);
+    let is_above = tree.ranks(branch(tree, shared, tab)).len() <= tree.ranks(list).len() + 2
         && tree.ranks(list).len() <= LARGEST_ROW;
     (is_above && !tree.holds(list, unit) && tree.infos[tab].layer() == tree.infos[unit].layer()).then_some(tab)
 }

@@ -146,7 +146,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The lowest node that holds both.
-    pub fn meeting(&self, mut a: NodeId, b: NodeId) -> NodeId {
+    pub fn common_ancestor(&self, mut a: NodeId, b: NodeId) -> NodeId {
         while !self.holds(a, b) {
             a = self.infos[a].parent();
         }

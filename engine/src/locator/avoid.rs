@@ -1,15 +1,15 @@
 //! What a suggestion must not rest on, though the page shows it now: it would be another at the next use.
 
 use super::{
-    Place, Test, Use,
+    Relation, Test, Use,
     features::worded,
     selector::{self, Step},
     terms,
 };
 use crate::{
-    decision::Scope,
     intent::{Action, ElementKind},
-    screen::{NodeId, Screen},
+    meaning::{is_row, numbers, words},
+    screen::{NodeId, Scope, Screen},
 };
 
 /// How many texts of a row are taken for its data.
@@ -49,13 +49,15 @@ impl<'a> Avoid<'a> {
         let values = || terms.iter().filter_map(|term| term.test.value());
         let known_numbers =
             values().flat_map(|value| value.split(|c: char| !c.is_ascii_digit())).map(String::from).collect();
-        let own = || terms.iter().filter(|term| term.steps_after == 0 && term.place != Place::Ancestor);
+        let own = || terms.iter().filter(|term| term.steps_after == 0 && term.relation != Relation::Ancestor);
         let said: Vec<_> = own().filter_map(|term| term.test.value()).map(spaced).collect();
 
         let scope = if let Scope::Element(root) = usage.wanted.scope { Some(root) } else { None };
-        let row = screen
-            .ancestors(target)
-            .find(|&id| is_row(screen, id) && (screen.node(id).role != "listitem" || is_record(screen, id)));
+        // An item that holds a field shows its label, which is no data.
+        let is_field = |id: NodeId| {
+            screen.node(id).role == "listitem" && screen.subtree(id).any(|it| screen.node(it).tag == "label")
+        };
+        let row = screen.ancestors(target).find(|&id| is_row(screen, id) && !is_field(id));
         let in_row =
             row.into_iter().flat_map(|row| worded(screen, row)).filter(|id| !screen.subtree(target).contains(id));
         let data = in_row.filter(|&id| screen.lineage(id).iter().all(|&above| screen.node(above).role != "button"));
@@ -71,7 +73,7 @@ impl<'a> Avoid<'a> {
         let is_read = usage.action == Action::Read && !is_control && !asks_text;
         let chosen = terms
             .iter()
-            .filter(|term| term.place == Place::Ancestor && term.steps_after > 0)
+            .filter(|term| term.relation == Relation::Ancestor && term.steps_after > 0)
             .filter_map(|term| term.on);
         let chooses_row = old.is_some_and(|(old, ..)| chosen.clone().any(|id| is_row(old, id)));
         let in_chosen_row = !asks_text && (chooses_row || scope.is_some_and(|root| is_row(screen, root)));
@@ -108,7 +110,7 @@ impl<'a> Avoid<'a> {
             (selector::Test::Class(_) | selector::Test::AttrEnd(..), Some(value)) => self.allows_name(value),
             (_, Some(value)) => {
                 let shown = test.text().is_some()
-                    || words(value).eq(words(&self.screen.node(id).text))
+                    || words(value) == words(&self.screen.node(id).text)
                         && !matches!(test, selector::Test::Attr("id", _));
                 self.allows_name(value)
                     && !(self.is_read && shown)
@@ -131,45 +133,6 @@ impl<'a> Avoid<'a> {
     }
 }
 
-/// A table's row, a list's item, or a card among its like.
-fn is_row(screen: &Screen, id: NodeId) -> bool {
-    let node = screen.node(id);
-    let is_twin = |other: NodeId| {
-        other != id && screen.node(other).tag == node.tag && screen.node(other).attr("class") == node.attr("class")
-    };
-    matches!(node.role.as_str(), "row" | "listitem" | "article")
-        || (node.attr("class").is_some()
-            && is_record(screen, id)
-            && screen.parent(id).is_some_and(|parent| screen.children(parent).any(is_twin)))
-}
-
-/// A container of fields shows their labels, which are no data.
-fn is_record(screen: &Screen, id: NodeId) -> bool {
-    screen.subtree(id).all(|inner| screen.node(inner).tag != "label")
-}
-
-/// The numbers that stand as words of their own, or have several digits. The 2 of `address2` is neither.
-pub(super) fn numbers(value: &str) -> impl Iterator<Item = &str> {
-    value.split(|c: char| !c.is_alphanumeric()).filter_map(|word| {
-        let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
-        Some(&word[stem.len()..]).filter(|digits| digits.len() > usize::from(!stem.is_empty()))
-    })
-}
-
-/// The words of a name or a text in lower case, also split where a capital starts one.
-pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
-    let mut spaced = String::new();
-    let mut after_lower = false;
-    for c in text.chars() {
-        if !c.is_alphanumeric() || (after_lower && c.is_uppercase()) {
-            spaced.push(' ');
-        }
-        spaced.extend(c.to_lowercase().filter(|_| c.is_alphanumeric()));
-        after_lower = c.is_lowercase();
-    }
-    spaced.split_whitespace().map(String::from).collect::<Vec<_>>().into_iter()
-}
-
 fn spaced(text: &str) -> String {
-    words(text).fold(" ".into(), |all: String, word| all + &word + " ")
+    words(text).into_iter().fold(" ".into(), |all: String, word| all + &word + " ")
 }

@@ -3,10 +3,7 @@
 use std::cell::Cell;
 
 use super::syntax::Axis;
-use crate::{
-    decision::Scope,
-    screen::{Flags, NodeId, Screen},
-};
+use crate::screen::{Flags, NodeId, Scope, Screen};
 
 /// The document, or the shadow root that is searched. No screen has a node for it.
 pub(super) const ROOT: NodeId = NodeId::MAX;

@@ -142,10 +142,7 @@ impl<'a> Features<'a> {
             }
         }
         let targets = ["href", "action", "for"].map(|key| self.attr(key, stable::is_stable_target));
-        let data = node
-            .attrs
-            .iter()
-            .filter(|(key, value)| stable::is_identifying_data(key, value) && !TEST_ID_ATTRS.contains(&key.as_str()));
+        let data = node.attrs.iter().filter(|(key, value)| stable::is_stable_data(key, value));
         let data = data.take(MOST_DATA_ATTRS).map(|(key, value)| Test::Attr(key, value));
         for test in targets.into_iter().flatten().chain(data) {
             self.add(cost::HINT, vec![test]);

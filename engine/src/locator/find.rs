@@ -8,9 +8,8 @@ use super::{
     syntax::{Axis, Comparison, Condition, Nth, Number, Path, Rule, Step, parse},
 };
 use crate::{
-    decision::Scope,
     order::Order,
-    screen::{NodeId, Screen},
+    screen::{NodeId, Scope, Screen},
 };
 
 /// A node that a locator finds.

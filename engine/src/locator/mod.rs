@@ -5,7 +5,6 @@ mod axes;
 mod features;
 mod find;
 mod fragility;
-mod propose;
 mod repair;
 mod search;
 mod selector;
@@ -14,16 +13,16 @@ mod syntax;
 mod terms;
 mod test;
 mod way;
+mod write;
 
 use std::fmt;
 
 pub(crate) use axes::nodes_in;
 pub use find::{Found, find};
 pub use fragility::{Fragility, fragility};
-pub use propose::{propose, propose_list};
 pub use repair::{Target, Use, states};
 use serde::{Deserialize, Serialize};
-pub use terms::{Place, Term, terms};
+pub use terms::{Relation, Term, terms};
 pub use test::{Operator, Test, TextOf};
 
 /// The variants of fantoccini's `Locator`.

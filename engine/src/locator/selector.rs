@@ -1,12 +1,9 @@
 //! A locator as structure, and its spelling in CSS and in XPath.
 
 use crate::{
-    decision::Scope,
-    screen::{NodeId, Platform, Screen},
+    meaning::is_worded_attr,
+    screen::{NodeId, Platform, Scope, Screen},
 };
-
-/// The attributes whose values people read.
-const WORDED_ATTRS: [&str; 7] = ["aria-label", "title", "alt", "placeholder", "text", "label", "content-desc"];
 
 /// An element's name.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -150,7 +147,7 @@ impl<'a> Test<'a> {
     /// Its value, if people read that.
     pub fn text(&self) -> Option<&'a str> {
         match *self {
-            Self::Attr(key, value) | Self::CollapsedAttr(key, value) => WORDED_ATTRS.contains(&key).then_some(value),
+            Self::Attr(key, value) | Self::CollapsedAttr(key, value) => is_worded_attr(key).then_some(value),
             Self::Text(text) | Self::OwnText(text) => Some(text),
             Self::Holds(ref step, _) => step.tests.iter().find_map(Self::text),
             _ => None,

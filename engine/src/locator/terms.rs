@@ -7,10 +7,7 @@ use super::{
     syntax::{Axis, Condition, Number, Path, Rule, Step, parse},
     way::{ends, way},
 };
-use crate::{
-    decision::Scope,
-    screen::{NodeId, Screen},
-};
+use crate::screen::{NodeId, Scope, Screen};
 
 /// One condition of a locator.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +19,7 @@ pub struct Term {
     /// Whether it is one of several alternatives.
     pub optional: bool,
     /// Which element it is about.
-    pub place: Place,
+    pub relation: Relation,
     /// How many steps of the locator follow the one that it is written in.
     pub steps_after: usize,
     /// The node that it was asked of on the way to the found one, also where the screen does not
@@ -32,7 +29,7 @@ pub struct Term {
 
 /// How the element that a term is about stands to the one that the locator finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum Relation {
     /// It is that element.
     Element,
     /// It holds that element.
@@ -49,7 +46,7 @@ pub enum Place {
 /// A locator that cannot be parsed is one opaque term.
 pub fn terms(locator: &Locator, found: Option<(&Screen, Scope, NodeId)>) -> Vec<Term> {
     let node = found.map(|(_, _, node)| node);
-    let whole = Context { negated: false, optional: false, place: Place::Element, steps_after: 0 };
+    let whole = Context { negated: false, optional: false, relation: Relation::Element, steps_after: 0 };
     let Some(paths) = parse(locator) else { return vec![whole.term(Test::Opaque(locator.value.clone()), node)] };
     let mut finder = found.map(|(screen, scope, _)| Finder::new(screen, scope));
     if let Some((finder, node)) = finder.as_mut().zip(node) {
@@ -61,8 +58,8 @@ pub fn terms(locator: &Locator, found: Option<(&Screen, Scope, NodeId)>) -> Vec<
     if let Some((screen, _, node)) = found {
         // Only the screen can tell where a step stands that the locator later climbs up from.
         let above = |on: NodeId| on != node && screen.subtree(on).contains(&node);
-        let climbed = |term: &&mut Term| term.place == Place::Inside && term.on.is_some_and(above);
-        collector.terms.iter_mut().filter(climbed).for_each(|term| term.place = Place::Ancestor);
+        let climbed = |term: &&mut Term| term.relation == Relation::Inside && term.on.is_some_and(above);
+        collector.terms.iter_mut().filter(climbed).for_each(|term| term.relation = Relation::Ancestor);
     }
     collector.terms
 }
@@ -72,14 +69,14 @@ pub fn terms(locator: &Locator, found: Option<(&Screen, Scope, NodeId)>) -> Vec<
 struct Context {
     negated: bool,
     optional: bool,
-    place: Place,
+    relation: Relation,
     steps_after: usize,
 }
 
 impl Context {
     fn term(self, test: Test, on: Option<NodeId>) -> Term {
-        let Self { negated, optional, place, steps_after } = self;
-        Term { test, negated, optional, place, steps_after, on: on.filter(|&on| on != ROOT) }
+        let Self { negated, optional, relation, steps_after } = self;
+        Term { test, negated, optional, relation, steps_after, on: on.filter(|&on| on != ROOT) }
     }
 
     fn among(self, alternatives: usize) -> Self {
@@ -98,9 +95,9 @@ impl Collector<'_> {
         let ways: Vec<_> = paths.iter().map(|path| way(self.finder.as_ref()?, path, from?, to?)).collect();
         let retraced = ways.iter().any(Option::is_some);
         for (path, way) in paths.iter().zip(ways).filter(|(_, way)| way.is_some() || !retraced) {
-            let mut places = vec![context.place];
+            let mut relations = vec![context.relation];
             for step in path.iter().skip(1).rev() {
-                places.push(place_before(step, places[places.len() - 1]));
+                relations.push(relation_before(step, relations[relations.len() - 1]));
             }
             for (index, step) in path.iter().enumerate() {
                 let after = path.len() - 1 - index;
@@ -109,7 +106,12 @@ impl Collector<'_> {
                     None => to.filter(|_| paths.len() == 1 && path[index + 1..].iter().all(Step::stays)),
                 };
                 let steps_after = context.steps_after + path[index + 1..].iter().filter(|step| !step.stays()).count();
-                self.step(step, from, on, Context { place: places[after], steps_after, ..context.among(paths.len()) });
+                self.step(
+                    step,
+                    from,
+                    on,
+                    Context { relation: relations[after], steps_after, ..context.among(paths.len()) },
+                );
             }
         }
     }
@@ -183,10 +185,10 @@ impl Collector<'_> {
         let way = (|| way(self.finder.as_ref()?, path, from?, to?))();
         let first = self.terms.len();
         for (index, step) in path.iter().enumerate() {
-            context.place = match (&step.axis, context.place) {
-                _ if step.stays() => context.place,
-                (Axis::Parent | Axis::Ancestor, Place::Element | Place::Ancestor) => Place::Ancestor,
-                _ => Place::Inside,
+            context.relation = match (&step.axis, context.relation) {
+                _ if step.stays() => context.relation,
+                (Axis::Parent | Axis::Ancestor, Relation::Element | Relation::Ancestor) => Relation::Ancestor,
+                _ => Relation::Inside,
             };
             let on = way.as_ref().map(|way| way[index]).or(from.filter(|_| path[..=index].iter().all(Step::stays)));
             let before = self.terms.len();
@@ -200,15 +202,15 @@ impl Collector<'_> {
     }
 }
 
-/// The place of the element that `step` starts from, given that of the one it reaches.
-fn place_before(step: &Step, after: Place) -> Place {
+/// The relation of the element that `step` starts from, given that of the one it reaches.
+fn relation_before(step: &Step, after: Relation) -> Relation {
     match step.axis {
-        _ if step.stays() || after == Place::Inside => after,
-        Axis::Parent | Axis::Ancestor | Axis::AncestorOrSelf => Place::Inside,
+        _ if step.stays() || after == Relation::Inside => after,
+        Axis::Parent | Axis::Ancestor | Axis::AncestorOrSelf => Relation::Inside,
         Axis::Root | Axis::Group(_) | Axis::Itself | Axis::Child | Axis::Descendant | Axis::DescendantOrSelf => {
-            Place::Ancestor
+            Relation::Ancestor
         }
-        _ => Place::Sibling,
+        _ => Relation::Sibling,
     }
 }
 

@@ -72,7 +72,7 @@ fn are_merged(screens: &Screens<'_>, target: NodeId, rival: NodeId, new: NodeId)
         // An arrow without words, and the words beside it.
         let is_arrow = tree.infos[target].only_pointer && screens.old.facts(target).labels.is_empty();
         let is_beside = tree.infos[target].rank().abs_diff(tree.infos[rival].rank()) == 1
-            && tree.ranks(tree.meeting(target, rival)).len() <= 3;
+            && tree.ranks(tree.common_ancestor(target, rival)).len() <= 3;
         return is_rebuilt && is_arrow && is_beside && screens.new.partners[new] == rival;
     };
     let is_within = |part: &Phrase| {
@@ -84,7 +84,7 @@ fn are_merged(screens: &Screens<'_>, target: NodeId, rival: NodeId, new: NodeId)
     is_rebuilt
         && screens.new.facts(new).shows_text
         && (tree.are_kin(target, rival) || a.overlap(b).swapped)
-        && tree.ranks(tree.meeting(target, rival)).len() <= 6
+        && tree.ranks(tree.common_ancestor(target, rival)).len() <= 6
         && is_within(a)
         && is_within(b)
 }

@@ -5,7 +5,7 @@ use crate::{
     index::{Kind, NONE, naming_headings},
     score::{Paired, Screens},
     screen::{NodeId, Platform},
-    words::{Phrase, Source},
+    words::{Phrase, TextKind},
 };
 
 /// Below this likeness, only the title, heading or route can show that it is the same screen.
@@ -16,7 +16,7 @@ const MOST_SAMPLES: usize = 200;
 
 /// How the names of two screens compare.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Change {
+enum NameChange {
     /// One of them has none.
     Unknown,
     /// One is the other, perhaps with more words, or other numbers.
@@ -26,7 +26,7 @@ enum Change {
     Wholly,
 }
 
-impl Change {
+impl NameChange {
     fn of(old: &Phrase, new: &Phrase) -> Self {
         let shares = old.words.iter().any(|word| !word.is_filler && !word.is_number && new.has(word.sense));
         match old.overlap(new).swapped {
@@ -62,7 +62,8 @@ fn heading_missing_from(screen: &Paired<'_>, headings: &[NodeId], other: &Paired
             let text = other.words_of(Some(unit));
             let overlap = words.overlap(&text);
             let is_sentence = text.words.len() > words.words.len() + 3 && overlap.shared >= overlap.first;
-            is_sentence || (other.tree.infos[unit].kind == Kind::Heading && Change::of(&words, &text) == Change::Same)
+            is_sentence
+                || (other.tree.infos[unit].kind == Kind::Heading && NameChange::of(&words, &text) == NameChange::Same)
         });
         !is_said && !words.is_greeting() && words.telling_words() > 0
     })
@@ -134,15 +135,15 @@ pub fn other_screen(screens: &Screens<'_>) -> Option<String> {
     }
     let (was, is) = (&old.tree.screen.info, &new.tree.screen.info);
     let phrase = |text: &str, source| old.vocabulary.phrase(text, source);
-    let titles = (phrase(&was.title, Source::Label), phrase(&is.title, Source::Label));
-    let routes = (phrase(&route_words(&was.route), Source::Code), phrase(&route_words(&is.route), Source::Code));
+    let titles = (phrase(&was.title, TextKind::Label), phrase(&is.title, TextKind::Label));
+    let routes = (phrase(&route_words(&was.route), TextKind::Code), phrase(&route_words(&is.route), TextKind::Code));
     let old_names = naming_headings(old);
     let units = (heading_missing_from(old, &old_names, new), heading_missing_from(new, &naming_headings(new), old));
     let headings = (old.words_of(units.0), new.words_of(units.1));
-    let (title, route) = (Change::of(&titles.0, &titles.1), Change::of(&routes.0, &routes.1));
+    let (title, route) = (NameChange::of(&titles.0, &titles.1), NameChange::of(&routes.0, &routes.1));
     let heading = match units {
-        (None, _) if !old_names.is_empty() => Change::Same,
-        _ => Change::of(&headings.0, &headings.1),
+        (None, _) if !old_names.is_empty() => NameChange::Same,
+        _ => NameChange::of(&headings.0, &headings.1),
     };
     let kept = share_kept(old, new);
     let fails = |pair: &(Phrase, Phrase)| pair.1.is_dead_end() && !pair.0.is_dead_end();
@@ -155,21 +156,21 @@ pub fn other_screen(screens: &Screens<'_>) -> Option<String> {
         && new.tree.units.iter().any(|&unit| new.partners[unit] == NONE && new.words_of(Some(unit)).is_dead_end());
     let is_dead_end = fails(&titles) || fails(&headings) || fails(&bare_texts) || wants_login;
     // On a route that names the screen, the title and heading may be a record's data.
-    let route_holds = route == Change::Same && routes.0.letters == routes.1.letters;
+    let route_holds = route == NameChange::Same && routes.0.letters == routes.1.letters;
     let other_record = route_holds && was.route != is.route;
-    let title_holds = title == Change::Same
+    let title_holds = title == NameChange::Same
         && [&headings.0, &headings.1].iter().any(|heading| {
             let overlap = heading.overlap(&titles.0);
             overlap.shared >= 0.8 * overlap.first
         });
-    let agree = [title, heading, route].iter().filter(|&&change| change == Change::Same).count();
+    let agree = [title, heading, route].iter().filter(|&&change| change == NameChange::Same).count();
     let differ = [title, heading, route].iter().filter(|change| change.differs()).count();
 
     let is_rebuilt = || {
         share_rebuilt(screens, |was, is| old.tree.infos[was].path != new.tree.infos[is].path) > 2.0 / 3.0
             && old.tree.units.len() - old.unpaired_count >= 8
     };
-    let is_other = if is_dead_end && (kept < 0.6 || heading != Change::Same && (kept < 0.9 || heading.differs())) {
+    let is_other = if is_dead_end && (kept < 0.6 || heading != NameChange::Same && (kept < 0.9 || heading.differs())) {
         true
     } else if other_record || (!route.differs() && kept >= 0.45 && differ > 0 && is_rebuilt()) {
         kept < UNLIKE
@@ -177,10 +178,10 @@ pub fn other_screen(screens: &Screens<'_>) -> Option<String> {
         true
     } else if heading.differs() {
         // A page that was saved to a file has no route to speak for it.
-        let is_saved = was.platform == Platform::Web && was.route.is_empty() && title == Change::Same;
+        let is_saved = was.platform == Platform::Web && was.route.is_empty() && title == NameChange::Same;
         !title_holds && (!(route_holds || is_saved) || kept < 0.75)
-    } else if differ == 1 && heading != Change::Same {
-        kept < 0.5 || (agree == 0 && title == Change::Wholly)
+    } else if differ == 1 && heading != NameChange::Same {
+        kept < 0.5 || (agree == 0 && title == NameChange::Wholly)
     } else {
         let is_tiny = old.tree.units.len() <= 2 && new.tree.units.len() <= 2;
         let least = UNLIKE / (1 + agree) as f32;
@@ -194,7 +195,7 @@ pub fn other_screen(screens: &Screens<'_>) -> Option<String> {
             ("heading", heading, said(old, units.0).unwrap_or_default(), said(new, units.1).unwrap_or_default()),
             ("route", route, was.route.clone(), is.route.clone()),
         ] {
-            if change != Change::Same && before != now {
+            if change != NameChange::Same && before != now {
                 clauses.push(format!("the {what} was {before:?} and is {now:?}"));
             }
         }

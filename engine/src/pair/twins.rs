@@ -83,14 +83,14 @@ fn has_crossed_its_twin(screens: &Screens<'_>, target: NodeId, best: &Contender)
 fn holds_its_place(screens: &Screens<'_>, target: NodeId, was: &[NodeId], new: NodeId, is: &[NodeId]) -> bool {
     let (old_tree, new_tree) = (&screens.old.tree, &screens.new.tree);
     let (tree, twins) = if was.len() > is.len() { (old_tree, was) } else { (new_tree, is) };
-    let fork = twins.iter().fold(twins[0], |fork, &twin| tree.meeting(fork, twin));
+    let fork = twins.iter().fold(twins[0], |fork, &twin| tree.common_ancestor(fork, twin));
     let depth = tree.screen.depth(fork);
     let steps = |tree: &Tree<'_>, id: NodeId| -> Vec<_> {
         let below = tree.screen.lineage(id).into_iter().skip(depth);
         below.take(3).map(|node| (tree.infos[node].path, tree.infos[node].children, tree.infos[node].index)).collect()
     };
     let (here, there) = (steps(old_tree, target), steps(new_tree, new));
-    let has_own_branch = |pair: &[NodeId]| tree.meeting(pair[0], pair[1]) == fork;
+    let has_own_branch = |pair: &[NodeId]| tree.common_ancestor(pair[0], pair[1]) == fork;
     let mut in_order = twins.to_vec();
     in_order.sort_unstable();
     matches!((&here[..], &there[..]), ([a, b, _], [c, d, _]) if (a.0, a.1, b.2) == (c.0, c.1, d.2))

@@ -9,9 +9,9 @@ use crate::{
     generated::is_generated_class,
     index::Tree,
     intent::Action,
-    locator::Place,
+    locator::Relation,
     screen::{Node, NodeId},
-    words::Source,
+    words::TextKind,
 };
 
 fn classes(node: &Node) -> impl Iterator<Item = &str> {
@@ -31,7 +31,7 @@ fn heir(case: &Case<'_>, spelled: &Spelled<'_>) -> Option<NodeId> {
         classes(&old.nodes[spelled.on]).any(|class| classes(&new.nodes[heir]).any(|other| other == class));
     let is_as_far_up = old.screen.depth(case.target).checked_sub(old.screen.depth(spelled.on))
         == new.screen.depth(case.successor).checked_sub(new.screen.depth(heir));
-    (spelled.term.place != Place::Ancestor
+    (spelled.term.relation != Relation::Ancestor
         || shares_class
         || (is_as_far_up && old.infos[spelled.on].tag == new.infos[heir].tag))
         .then_some(heir)
@@ -54,7 +54,7 @@ fn may_be_state(case: &Case<'_>, spelled: &Spelled<'_>, class: &str) -> Verdict 
         (classes(&old.nodes[spelled.on]).collect(), classes(&new.nodes[heir]).collect());
     let gained: Vec<_> = now.iter().copied().filter(|other| !before.contains(other)).collect();
     let kept: Vec<_> = now.iter().copied().filter(|other| before.contains(other)).collect();
-    let code = |text: &str| case.old.vocabulary.phrase(text, Source::Code);
+    let code = |text: &str| case.old.vocabulary.phrase(text, TextKind::Code);
     let is_sibling = |other: &&str| {
         let (a, b) = (code(class), code(other));
         let stem = class.bytes().rev().zip(other.bytes().rev()).take_while(|(a, b)| a == b).count();

@@ -3,9 +3,9 @@
 use super::{Case, Verdict, evidence};
 use crate::{
     decision::Reason,
-    index::{Facts, Index, Kind, Labels, MOST_PARTS, NONE, Name, Place, Tree, has_row_role, main_heading},
+    index::{Facts, Index, Kind, Labels, MOST_PARTS, NONE, Name, NameKind, Tree, has_row_role, main_heading},
     screen::{Node, NodeId},
-    words::{Conflict, Edit, Phrase, Source},
+    words::{Conflict, Edit, Phrase, TextKind},
 };
 
 pub(super) fn check(case: &Case<'_>, old: NodeId, new: NodeId) -> Verdict {
@@ -174,12 +174,12 @@ fn closest_edit(
 
 /// The names that a label may repeat: its row's, and that of the nearest container or else the screen.
 fn repeated_words(case: &Case<'_>) -> Vec<Phrase> {
-    let phrase = |text: &str| case.old.vocabulary.phrase(text, Source::Label);
+    let phrase = |text: &str| case.old.vocabulary.phrase(text, TextKind::Label);
     let names = || case.claim.setting.iter().chain(&case.new_setting);
-    let is_own = |place| matches!(place, Place::Row | Place::Column | Place::Card | Place::Caption);
-    let mut repeated: Vec<_> = names().filter(|name| is_own(name.place)).map(|name| phrase(&name.text)).collect();
+    let is_own = |place| matches!(place, NameKind::Row | NameKind::Column | NameKind::Card | NameKind::Caption);
+    let mut repeated: Vec<_> = names().filter(|name| is_own(name.kind)).map(|name| phrase(&name.text)).collect();
     let nearest = |setting: &[Name<'_>]| {
-        setting.iter().find(|name| !is_own(name.place) && name.place != Place::Message).map(|name| phrase(&name.text))
+        setting.iter().find(|name| !is_own(name.kind) && name.kind != NameKind::Message).map(|name| phrase(&name.text))
     };
     repeated.push(nearest(&case.claim.setting).unwrap_or_else(|| case.old.words_of(main_heading(case.old, NONE))));
     repeated
@@ -249,7 +249,8 @@ fn selects_row(index: &Index<'_>, id: NodeId) -> bool {
 
 /// Whether one is an input without a label, and its row or column stands for one on both screens.
 fn is_known_by_place(case: &Case<'_>, old: NodeId, new: NodeId) -> bool {
-    let is_keyed = |setting: &[Name<'_>]| setting.iter().any(|name| matches!(name.place, Place::Row | Place::Column));
+    let is_keyed =
+        |setting: &[Name<'_>]| setting.iter().any(|name| matches!(name.kind, NameKind::Row | NameKind::Column));
     let kinds = (case.old.tree.infos[old].kind, case.new.tree.infos[new].kind);
     kinds.0.is_input()
         && kinds.0 == kinds.1
@@ -261,7 +262,7 @@ fn is_known_by_place(case: &Case<'_>, old: NodeId, new: NodeId) -> bool {
 /// Of a checkbox or radio button without words, the value says which one it is.
 fn sends_the_same(case: &Case<'_>, old: NodeId, new: NodeId) -> bool {
     let (was, is) = (&case.old.tree.nodes[old], &case.new.tree.nodes[new]);
-    let is_keyed = case.is_other_record() || case.claim.setting.iter().any(|name| name.place == Place::Row);
+    let is_keyed = case.is_other_record() || case.claim.setting.iter().any(|name| name.kind == NameKind::Row);
     let differs = |key| was.attr(key).zip(is.attr(key)).is_some_and(|(a, b)| a != b);
     // A row's checkbox has the number of its record for a value.
     (is_keyed || !differs("name")) && (!differs("value") || (is_keyed && was.role == "checkbox"))
@@ -275,7 +276,7 @@ fn goes_ahead(case: &Case<'_>, old: NodeId, new: NodeId) -> bool {
         let is_in = |heading: Phrase| label.words.iter().all(|word| word.is_filler || heading.has(word.sense));
         is_in(heading(case.old, old)) && is_in(heading(case.new, new))
     };
-    ((b.only_goes_ahead() && only_repeats(a)) || (a.only_goes_ahead() && only_repeats(b)))
+    ((b.only_says_to_continue() && only_repeats(a)) || (a.only_says_to_continue() && only_repeats(b)))
         && evidence::form_sent_by(case.old, old).is_some_and(|form| Some(form) == evidence::form_sent_by(case.new, new))
 }
 
@@ -312,7 +313,7 @@ pub(super) fn is_merged(case: &Case<'_>) -> bool {
     };
     let Some(row) = old.screen.ancestors(case.target).take(4).find(|&it| has_row_role(old, it)) else { return false };
     let phrase =
-        |tree: &Tree<'_>, id: NodeId| case.old.vocabulary.phrase(&tree.screen.text_within(id, 200), Source::Label);
+        |tree: &Tree<'_>, id: NodeId| case.old.vocabulary.phrase(&tree.screen.text_within(id, 200), TextKind::Label);
     let (own, around, now) = (phrase(old, case.target), phrase(old, row), phrase(new, case.successor));
     let is_within = |part: &Phrase, whole: &Phrase| part.words.iter().all(|word| whole.has(word.sense));
     texts(new, case.successor).len() > texts(old, case.target).len()

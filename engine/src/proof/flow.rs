@@ -7,7 +7,7 @@ use crate::{
     decision::Reason,
     index::{Index, NONE, main_heading},
     screen::NodeId,
-    words::{Phrase, Source, Word},
+    words::{Phrase, TextKind, Word},
 };
 
 pub(super) fn check(case: &Case<'_>) -> Verdict {
@@ -19,9 +19,9 @@ pub(super) fn check(case: &Case<'_>) -> Verdict {
 /// The screen's title and route, and the names of what holds the node.
 fn names_around(index: &Index<'_>, id: NodeId) -> Vec<Phrase> {
     let (screen, vocabulary) = (index.tree.screen, index.vocabulary);
-    let names = screen.ancestors(id).map(|ancestor| vocabulary.phrase(&screen.node(ancestor).name, Source::Label));
+    let names = screen.ancestors(id).map(|ancestor| vocabulary.phrase(&screen.node(ancestor).name, TextKind::Label));
     let page =
-        [vocabulary.phrase(&screen.info.title, Source::Label), vocabulary.phrase(&screen.info.route, Source::Code)];
+        [vocabulary.phrase(&screen.info.title, TextKind::Label), vocabulary.phrase(&screen.info.route, TextKind::Code)];
     names.chain(page).collect()
 }
 
@@ -39,7 +39,7 @@ fn words_around(index: &Index<'_>, id: NodeId) -> Vec<Phrase> {
     let ids = screen.ancestors(id).filter_map(|ancestor| screen.node(ancestor).attr("id"));
     let mut said = names_around(index, id);
     said.extend(index.tree.headings.iter().map(|&heading| index.words_of(Some(heading))));
-    said.extend(ids.map(|id| index.vocabulary.phrase(id, Source::Code)));
+    said.extend(ids.map(|id| index.vocabulary.phrase(id, TextKind::Code)));
     said
 }
 
@@ -50,7 +50,7 @@ fn says(phrases: &[Phrase], sense: u64) -> bool {
 /// The words of `context` must be in the title, route or headings, or name the node's section.
 fn out_of_context(case: &Case<'_>) -> Option<String> {
     let context = case.claim.question.intent.context.as_deref()?;
-    let (said, wanted) = (words_around(case.new, case.successor), case.new.vocabulary.phrase(context, Source::Label));
+    let (said, wanted) = (words_around(case.new, case.successor), case.new.vocabulary.phrase(context, TextKind::Label));
     wanted.words.iter().any(|word| !word.is_filler && !says(&said, word.sense)).then(|| {
         let is = case.new.portrait(case.successor);
         format!("the title, headings, route and section of {is} do not bear out the context {context:?}")
@@ -85,7 +85,7 @@ fn other_flow(case: &Case<'_>) -> Option<String> {
             && says(&was_said, word.sense)
             && !says(&is_said, word.sense)
     };
-    let is_lost = |word: &&str| old.vocabulary.phrase(word, Source::Code).words.iter().any(binds_and_is_lost);
+    let is_lost = |word: &&str| old.vocabulary.phrase(word, TextKind::Code).words.iter().any(binds_and_is_lost);
     sources.into_iter().find_map(|source| {
         let (word, is) = (source.split(|c: char| !c.is_alphanumeric()).find(is_lost)?, new.portrait(*successor));
         Some(format!(

@@ -8,16 +8,16 @@ use super::{
 use crate::{
     decision::Reason,
     generated::is_generated,
-    index::{Index, NONE, Name, Place as Setting, main_heading},
+    index::{Index, NONE, Name, NameKind as Setting, main_heading},
     intent::Action,
-    locator::Place,
+    locator::Relation,
     screen::NodeId,
-    words::{Phrase, Source, Word},
+    words::{Phrase, TextKind, Word},
 };
 
 /// What a screen shows of an element and around it.
 fn shown_around(index: &Index<'_>, id: NodeId, setting: &[Name<'_>]) -> Vec<Phrase> {
-    let (phrase, info) = (|text: &str| index.vocabulary.phrase(text, Source::Code), &index.tree.screen.info);
+    let (phrase, info) = (|text: &str| index.vocabulary.phrase(text, TextKind::Code), &index.tree.screen.info);
     let row = index.row(index.tree.whole(id)).into_iter().flat_map(|row| &row.texts);
     let units = row.copied().chain(main_heading(index, NONE)).map(|unit| phrase(&index.tree.label(unit)));
     let names = setting.iter().map(|name| phrase(&name.text));
@@ -32,7 +32,7 @@ fn is_in(phrases: &[Phrase], word: &Word) -> bool {
 /// The telling words of a term that are neither in an attribute of its heirs nor shown.
 pub(super) fn lost_words(case: &Case<'_>, spelled: &Spelled<'_>, value: &str) -> Vec<Word> {
     let (vocabulary, nodes) = (case.old.vocabulary, case.new.tree.nodes);
-    let code = |text: &str| vocabulary.phrase(text, Source::Code);
+    let code = |text: &str| vocabulary.phrase(text, TextKind::Code);
     let mut said = vec![code(&shown(case.new, case.successor)), code(&nodes[case.successor].name)];
     for (key, value) in spelled.heirs.iter().take(12).flat_map(|&id| &nodes[id].attrs) {
         // `aria-selected="true"` says what a class `selected` said.
@@ -75,15 +75,15 @@ pub(super) fn says_nothing_for_it(case: &Case<'_>, spelled: &Spelled<'_>, lost: 
     let (old, new) = (case.old, case.new);
     let is_read = case.claim.question.intent.action == Action::Read
         && !old.tree.infos[old.tree.whole(case.target)].kind.is_control();
-    let is_close = spelled.term.place == Place::Element || old.tree.ranks(spelled.on).len() <= 3;
+    let is_close = spelled.term.relation == Relation::Element || old.tree.ranks(spelled.on).len() <= 3;
     if !is_read || !is_close || case.is_other_record() || old.tree.ranks(case.target).len() > 3 {
         return Verdict::Sure;
     }
     let (was, is) = (shown(old, case.target), shown(new, case.successor));
     let mut labels: Vec<_> =
-        case.claim.setting.iter().filter(|name| name.place == Setting::Column).map(|name| name.text.clone()).collect();
+        case.claim.setting.iter().filter(|name| name.kind == Setting::Column).map(|name| name.text.clone()).collect();
     labels.extend(label(old, case.target, &case.claim.setting));
-    let labels: Vec<_> = labels.iter().map(|label| old.vocabulary.phrase(label, Source::Label)).collect();
+    let labels: Vec<_> = labels.iter().map(|label| old.vocabulary.phrase(label, TextKind::Label)).collect();
     let is_amount =
         |index: &Index<'_>, id| index.facts(id).labels.first().is_some_and(|it| it.is_amount()) || index.is_moment(id);
     let is_figure = (is_amount(old, case.target) && is_amount(new, case.successor)) || only_numbers_changed(case);
@@ -92,7 +92,7 @@ pub(super) fn says_nothing_for_it(case: &Case<'_>, spelled: &Spelled<'_>, lost: 
     } else if is_figure || lost.iter().all(|word| is_in(&labels, word)) || case.edit(&was, &is, &[]).is_harmless() {
         Verdict::Sure
     } else {
-        let code = |text: &str| old.vocabulary.phrase(text, Source::Code);
+        let code = |text: &str| old.vocabulary.phrase(text, TextKind::Code);
         let names = spelled
             .heirs
             .iter()
@@ -123,7 +123,7 @@ pub(super) fn check(case: &Case<'_>, spelled: &Spelled<'_>, key: &str, value: &s
 
 /// `delete-17` and `delete-18` are two records' buttons, unless their row shows the record. `input-17` is only counted.
 fn renumbered(case: &Case<'_>, spelled: &Spelled<'_>, key: &str, value: &str) -> Verdict {
-    let code = |text: &str| case.old.vocabulary.phrase(text, Source::Code);
+    let code = |text: &str| case.old.vocabulary.phrase(text, TextKind::Code);
     let was = code(case.old.tree.nodes[spelled.on].attr(key).unwrap_or(value));
     let mut values = spelled.heirs.iter().take(12).filter_map(|&id| case.new.tree.nodes[id].attr(key));
     let Some(now) = values.find(|now| code(now).letters == was.letters && code(now).numbers_differ(&was)) else {
@@ -132,7 +132,7 @@ fn renumbered(case: &Case<'_>, spelled: &Spelled<'_>, key: &str, value: &str) ->
     let detail = format!("its {key} was {value:?} and is {now:?}");
     let before = shown_around(case.old, case.target, &case.claim.setting);
     let facts = case.old.facts(case.target);
-    let is_keyed = case.claim.setting.iter().any(|name| matches!(name.place, Setting::Row | Setting::Card));
+    let is_keyed = case.claim.setting.iter().any(|name| matches!(name.kind, Setting::Row | Setting::Card));
     let names_its_job = was.words.iter().any(|word| !word.is_number && facts.says(word.sense));
     let is_input = case.old.tree.infos[case.target].kind.is_input();
     if numbers(value).count() > 1
@@ -144,7 +144,7 @@ fn renumbered(case: &Case<'_>, spelled: &Spelled<'_>, key: &str, value: &str) ->
     } else if !is_keyed
         && !is_input
         && (names_its_job
-            || (spelled.term.place == Place::Ancestor
+            || (spelled.term.relation == Relation::Ancestor
                 && !is_generated(value)
                 && was.words.iter().any(|word| !word.is_number && case.old.vocabulary.is_telling(word))
                 && case.old.tree.has_twin(case.target)))
@@ -157,7 +157,7 @@ fn renumbered(case: &Case<'_>, spelled: &Spelled<'_>, key: &str, value: &str) ->
 
 /// `toast-success` and `toast-error` are two states of a message, whatever it says.
 fn swapped_on_message(case: &Case<'_>, spelled: &Spelled<'_>, key: &str, value: &str) -> Verdict {
-    let code = |text: &str| case.old.vocabulary.phrase(text, Source::Code);
+    let code = |text: &str| case.old.vocabulary.phrase(text, TextKind::Code);
     let node = &case.old.tree.nodes[spelled.on];
     let is_message =
         matches!(node.role.as_str(), "alert" | "status" | "alertdialog") || !case.old.facts(case.target).is_named();
@@ -174,14 +174,14 @@ fn swapped_on_message(case: &Case<'_>, spelled: &Spelled<'_>, key: &str, value: 
 /// A `data-` attribute that is still there with another value holds data. One that is gone was plumbing, or a flag.
 pub(super) fn check_data(case: &Case<'_>, spelled: &Spelled<'_>, key: &str, value: &str) -> Verdict {
     let (old, nodes) = (&case.old.tree.nodes[spelled.on], case.new.tree.nodes);
-    let heirs = spelled.heirs.iter().take(if spelled.term.place == Place::Ancestor { usize::MAX } else { 1 });
+    let heirs = spelled.heirs.iter().take(if spelled.term.relation == Relation::Ancestor { usize::MAX } else { 1 });
     let Some(now) = heirs.into_iter().find_map(|&id| nodes[id].attr(key)) else {
         return match value {
             "" | "true" => super::class::check_flag(case, spelled, key),
             _ => check(case, spelled, key, value),
         };
     };
-    let code = |text: &str| case.old.vocabulary.phrase(text, Source::Code);
+    let code = |text: &str| case.old.vocabulary.phrase(text, TextKind::Code);
     let (was, is) = (code(old.attr(key).unwrap_or(value)), code(now));
     let is_counted = key.rsplit('-').next().is_some_and(|word| matches!(word, "index" | "idx" | "key" | "id" | "uid"));
     let is_kept = !was.overlap(&is).swapped && !was.numbers_differ(&is) && was.overlap(&is).dice() > 0.99;

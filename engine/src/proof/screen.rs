@@ -6,7 +6,7 @@ use crate::{
     index::{Index, NONE, is_in_site_frame, screen_heading},
     score::Paired,
     screen::{NodeId, Platform},
-    words::Source,
+    words::TextKind,
 };
 
 pub(super) fn check(case: &Case<'_>) -> Verdict {
@@ -47,7 +47,7 @@ pub(super) fn check(case: &Case<'_>) -> Verdict {
         None => return Verdict::Sure,
     };
     // A redesign rewords the screen's names, so one of them that only gained or lost words is enough.
-    let phrase = |text: &str| case.old.vocabulary.phrase(text, Source::Label);
+    let phrase = |text: &str| case.old.vocabulary.phrase(text, TextKind::Label);
     let is_related =
         |was: &str, is: &str| Some(phrase(was).overlap(&phrase(is))).is_some_and(|it| it.shared >= 1.0 && !it.swapped);
     // Many sites have one title for every screen. It speaks for this one only where it says what a heading does.
@@ -81,7 +81,7 @@ pub(super) fn only_has_other_ids(case: &Case<'_>, old: &str, new: &str) -> bool 
     let bare = |index: &Index<'_>, text: &str| {
         let rest: Vec<_> =
             words(text).map(|word| if is_id(word, &index.tree.screen.info.route) { "0" } else { word }).collect();
-        index.vocabulary.phrase(&rest.join(" "), Source::Label).wording
+        index.vocabulary.phrase(&rest.join(" "), TextKind::Label).wording
     };
     old.contains(|c: char| c.is_ascii_digit()) && bare(case.old, old) == bare(case.new, new)
 }

@@ -3,10 +3,10 @@
 use super::{Case, Verdict, evidence, screen::only_has_other_ids};
 use crate::{
     decision::Reason,
-    index::{Index, Kind, NONE, Name, Place, has_row_role, screen_heading, surroundings},
+    index::{Index, Kind, NONE, Name, NameKind, has_row_role, screen_heading, surroundings},
     score::Paired,
     screen::NodeId,
-    words::{Edit, Source},
+    words::{Edit, TextKind},
 };
 
 pub(super) fn check(case: &Case<'_>) -> Verdict {
@@ -31,16 +31,16 @@ pub(super) fn check(case: &Case<'_>) -> Verdict {
             match usurper {
                 _ if is_named_by_other_part(case, name) => Verdict::Sure,
                 // A link with an address of its own is the same link under any header.
-                _ if name.place == Place::Column
+                _ if name.kind == NameKind::Column
                     && evidence::keeps_own_destination(case, case.target, case.successor) =>
                 {
                     Verdict::Sure
                 }
 
-                Some(other) if name.place != Place::Row => replaced(case, name, other),
+                Some(other) if name.kind != NameKind::Row => replaced(case, name, other),
                 // Its own address says which record a link belongs to.
                 _ if evidence::keeps_own_destination(case, case.target, case.successor) => Verdict::Sure,
-                _ if name.place == Place::Row => row(case, name, usurper.copied()),
+                _ if name.kind == NameKind::Row => row(case, name, usurper.copied()),
                 _ => dropped(case, name),
             }
         })
@@ -48,17 +48,17 @@ pub(super) fn check(case: &Case<'_>) -> Verdict {
 }
 
 fn is_kept(case: &Case<'_>, name: &Name<'_>, text: &str) -> bool {
-    match name.place {
-        Place::Row | Place::Caption => case.is_kept_as_data(&name.text, text),
-        Place::Dialog | Place::Message if only_has_other_ids(case, &name.text, text) => true,
-        Place::Card if is_count(case, &name.text, text) => true,
+    match name.kind {
+        NameKind::Row | NameKind::Caption => case.is_kept_as_data(&name.text, text),
+        NameKind::Dialog | NameKind::Message if only_has_other_ids(case, &name.text, text) => true,
+        NameKind::Card if is_count(case, &name.text, text) => true,
         _ => case.edit(&name.text, text, &[]).is_harmless(),
     }
 }
 
 /// Whether a text counts something and now has another count, as "3 items" or "Total: 12" does.
 fn is_count(case: &Case<'_>, old: &str, new: &str) -> bool {
-    let phrase = |text| case.old.vocabulary.phrase(text, Source::Label);
+    let phrase = |text| case.old.vocabulary.phrase(text, TextKind::Label);
     let (a, b) = (phrase(old), phrase(new));
     a.letters == b.letters && (a.letters == 0 || a.words[0].is_number || old.contains(": ")) && !old.contains('#')
 }
@@ -85,9 +85,10 @@ fn is_named_by_other_part(case: &Case<'_>, lost: &Name<'_>) -> bool {
             .peekable();
         alike.peek().is_some() && alike.all(|other| tree.nodes[other].text != part.text)
     };
-    let mut parts = case.claim.setting.iter().filter(|part| part.place == Place::Section && part.holder == lost.holder);
+    let mut parts =
+        case.claim.setting.iter().filter(|part| part.kind == NameKind::Section && part.holder == lost.holder);
     let is_in_one_heading =
-        |part: &Name<'_>| tree.infos[tree.whole(tree.meeting(part.node, lost.node))].kind == Kind::Heading;
+        |part: &Name<'_>| tree.infos[tree.whole(tree.common_ancestor(part.node, lost.node))].kind == Kind::Heading;
     let is_link = tree.infos[tree.whole(lost.node)].kind.is_control();
     is_link
         && parts.any(|part| {
@@ -103,15 +104,20 @@ fn is_built_alike(case: &Case<'_>, old: &Name<'_>, new: &Name<'_>) -> bool {
 }
 
 /// Whether a name says which record or value is showing, so that no redesign rewords it.
-fn is_data(place: Place) -> bool {
-    matches!(place, Place::Row | Place::Column | Place::Caption | Place::Tab)
+fn is_data(place: NameKind) -> bool {
+    matches!(place, NameKind::Row | NameKind::Column | NameKind::Caption | NameKind::Tab)
 }
 
 fn takes_place_of(case: &Case<'_>, old: &Name<'_>, new: &Name<'_>) -> bool {
-    let is_of_its_kind = match (old.place, new.place) {
+    let is_of_its_kind = match (old.kind, new.kind) {
         // Only its place makes a name of a plain text, so only one in the same place can replace it.
-        (Place::Card | Place::Message, _) | (_, Place::Card | Place::Message) => is_built_alike(case, old, new),
-        (Place::Section | Place::Tab | Place::Dialog, Place::Section | Place::Tab | Place::Dialog) => {
+        (NameKind::Card | NameKind::Message, _) | (_, NameKind::Card | NameKind::Message) => {
+            is_built_alike(case, old, new)
+        }
+        (
+            NameKind::Section | NameKind::Tab | NameKind::Dialog,
+            NameKind::Section | NameKind::Tab | NameKind::Dialog,
+        ) => {
             let sizes = (case.old.tree.ranks(old.holder).len(), case.new.tree.ranks(new.holder).len());
             is_built_alike(case, old, new) || sizes.0.max(sizes.1) <= 3 * sizes.0.min(sizes.1)
         }
@@ -119,7 +125,7 @@ fn takes_place_of(case: &Case<'_>, old: &Name<'_>, new: &Name<'_>) -> bool {
     };
 
     is_of_its_kind
-        && (is_data(old.place)
+        && (is_data(old.kind)
             || !(says(case, case.new, new.holder, &old.text) || says(case, case.old, old.holder, &new.text)))
 }
 
@@ -130,16 +136,17 @@ fn lives_on(screen: &Paired<'_>, other: &Paired<'_>, name: &Name<'_>) -> bool {
 }
 
 fn replaced(case: &Case<'_>, old: &Name<'_>, new: &Name<'_>) -> Verdict {
-    let detail = format!("its {} was {:?} and is {:?}", old.place.noun(), old.text, new.text);
-    let reason = if matches!(old.place, Place::Column | Place::Card) { Reason::Removed } else { Reason::OtherScreen };
+    let detail = format!("its {} was {:?} and is {:?}", old.kind.noun(), old.text, new.text);
+    let reason =
+        if matches!(old.kind, NameKind::Column | NameKind::Card) { Reason::Removed } else { Reason::OtherScreen };
     let is_another = lives_on(case.old, case.new, old) || lives_on(case.new, case.old, new);
     // A redesign rewords its names. The same markup with another name in it shows another thing.
     match case.edit(&old.text, &new.text, &[]) {
         Edit::Extended if !is_another && case.is_redesign() => Verdict::Sure,
         Edit::Extended if !is_another => Verdict::Likely(detail),
         // The only control with these words may have moved to a section that was there before.
-        _ if is_another && old.place == Place::Section && is_the_only_one(case) => Verdict::Likely(detail),
-        _ if is_another || (is_built_alike(case, old, new) && (is_data(old.place) || !case.is_redesign())) => {
+        _ if is_another && old.kind == NameKind::Section && is_the_only_one(case) => Verdict::Likely(detail),
+        _ if is_another || (is_built_alike(case, old, new) && (is_data(old.kind) || !case.is_redesign())) => {
             Verdict::refuted(reason, detail)
         }
         _ => Verdict::Likely(detail),
@@ -148,33 +155,29 @@ fn replaced(case: &Case<'_>, old: &Name<'_>, new: &Name<'_>) -> Verdict {
 
 /// A redesign may drop a container. One that is still there, without the element, was not dropped.
 fn dropped(case: &Case<'_>, name: &Name<'_>) -> Verdict {
-    let has = |place| case.new_setting.iter().any(|it| it.place == place);
+    let has = |place| case.new_setting.iter().any(|it| it.kind == place);
     let (was, is) = (&case.old.tree.infos[case.target], &case.new.tree.infos[case.successor]);
     let is_unmoved =
         was.path == is.path && case.old.tree.nodes[case.target].rect.x == case.new.tree.nodes[case.successor].rect.x;
-    let is_told_otherwise = if name.place == Place::Column {
+    let is_told_otherwise = if name.kind == NameKind::Column {
         is_unmoved
     } else {
-        has(Place::Row) || (is_unmoved && case.old.partners[name.node] == NONE)
+        has(NameKind::Row) || (is_unmoved && case.old.partners[name.node] == NONE)
     };
     let still_holds = || {
         let partner = case.old.partners[name.node];
         partner != NONE
-            && case.new.tree.ranks(case.new.tree.meeting(case.successor, partner)).len()
+            && case.new.tree.ranks(case.new.tree.common_ancestor(case.successor, partner)).len()
                 <= 2 * case.old.tree.ranks(name.holder).len()
     };
-    match name.place {
-        Place::Caption if !has(Place::Caption) => {
+    match name.kind {
+        NameKind::Caption if !has(NameKind::Caption) => {
             Verdict::Likely(format!("it stood under {:?}, and does not now", name.text))
         }
-        Place::Section | Place::Tab | Place::Column
+        NameKind::Section | NameKind::Tab | NameKind::Column
             if case.old.tree.has_twin(case.target) && !is_told_otherwise && !still_holds() =>
         {
-            Verdict::Likely(format!(
-                "its {} was {:?}, and nothing shows that it still is",
-                name.place.noun(),
-                name.text
-            ))
+            Verdict::Likely(format!("its {} was {:?}, and nothing shows that it still is", name.kind.noun(), name.text))
         }
         _ => Verdict::Sure,
     }

@@ -4,7 +4,7 @@ use super::{Case, Verdict, class, identifier, text::shown};
 use crate::{
     decision::{Reason, Scope},
     index::{Kind, MOST_PARTS, Tree, has_row_role, is_repeated, surroundings},
-    locator::{self, Locator, Operator, Place, Term, Test},
+    locator::{self, Locator, Operator, Relation, Term, Test},
     order::Order,
     pair::successor,
     screen::{Flags, NodeId, Platform, Screen, TEST_ID_ATTRS},
@@ -26,7 +26,7 @@ pub(super) fn check(case: &Case<'_>) -> Verdict {
 }
 
 fn check_one(case: &Case<'_>, term: &Term) -> Verdict {
-    let on = term.on.or((term.place == Place::Element).then_some(case.claim.target));
+    let on = term.on.or((term.relation == Relation::Element).then_some(case.claim.target));
     let Some(on) = on.filter(|_| !matches!(term.test, Test::Opaque(_))) else {
         return match &term.test {
             Test::Tag(_) | Test::Position | Test::Class { .. } | Test::Id(_) | Test::Pseudo(_) => Verdict::Sure,
@@ -80,8 +80,8 @@ fn heirs(case: &Case<'_>, term: &Term, on: NodeId) -> Vec<NodeId> {
         let shared = case.new.facts(heir).classes.iter().filter(|class| classes.contains(class)).count();
         std::cmp::Reverse((old.infos[on].path == new.infos[heir].path, shared))
     };
-    let mut heirs: Vec<_> = match term.place {
-        Place::Element => {
+    let mut heirs: Vec<_> = match term.relation {
+        Relation::Element => {
             let wraps_it = |&above: &NodeId| new.ranks(above).len() <= new.ranks(id).len().max(1) && above != 0;
             return new
                 .screen
@@ -90,12 +90,12 @@ fn heirs(case: &Case<'_>, term: &Term, on: NodeId) -> Vec<NodeId> {
                 .chain(new.screen.ancestors(id).take(3).take_while(wraps_it))
                 .collect();
         }
-        Place::Ancestor => std::iter::once(id).chain(new.screen.ancestors(id)).collect(),
-        Place::Sibling | Place::Inside => {
-            let size = old.ranks(old.meeting(on, case.target)).len();
+        Relation::Ancestor => std::iter::once(id).chain(new.screen.ancestors(id)).collect(),
+        Relation::Sibling | Relation::Inside => {
+            let size = old.ranks(old.common_ancestor(on, case.target)).len();
             let around = if old.holds(case.target, on) { id } else { surroundings(new, id, size) };
             let is_near = |&heir: &NodeId| {
-                new.holds(around, heir) || (around != id && new.ranks(new.meeting(heir, id)).len() < 2 * size)
+                new.holds(around, heir) || (around != id && new.ranks(new.common_ancestor(heir, id)).len() < 2 * size)
             };
             let heir = successor(case.claim.screens, on).filter(is_near);
             return heir.into_iter().chain(new.screen.subtree(around).take(MOST_AROUND)).collect();
@@ -125,9 +125,9 @@ fn is_state(test: &Test, screen: &Screen, on: NodeId) -> bool {
 fn state(case: &Case<'_>, spelled: &Spelled<'_>) -> Verdict {
     // What the screen does not record stays in the repaired locator, which the live page then has to bear out.
     let answers = || spelled.heirs.iter().map(|&id| spelled.term.test.holds(case.new.tree.screen, id));
-    let own = if spelled.term.place == Place::Ancestor { usize::MAX } else { 1 };
+    let own = if spelled.term.relation == Relation::Ancestor { usize::MAX } else { 1 };
     if answers().take(own).any(|holds| holds != Some(false))
-        || (spelled.term.place == Place::Element && answers().any(|holds| holds == Some(true)))
+        || (spelled.term.relation == Relation::Element && answers().any(|holds| holds == Some(true)))
     {
         return Verdict::Sure;
     }
@@ -203,8 +203,11 @@ fn text(case: &Case<'_>, spelled: &Spelled<'_>, wanted: &str) -> Verdict {
         return Verdict::Sure;
     }
     let now = spelled.heirs.first().map(|&id| shown(case.new, id)).unwrap_or_default();
-    let now =
-        if spelled.term.place == Place::Element { format!("it shows {now:?}") } else { "that is not there now".into() };
+    let now = if spelled.term.relation == Relation::Element {
+        format!("it shows {now:?}")
+    } else {
+        "that is not there now".into()
+    };
     Verdict::refuted(Reason::MeaningChanged, format!("the locator asks for {wanted:?}, and {now}"))
 }
 
@@ -301,7 +304,8 @@ pub fn without_baseline(screen: &Screen, scope: Scope, locator: &Locator, candid
     };
     let is_said = |test: &Test| matches!(test, Test::Text { value, .. } if screen.text_within(candidate, 600).eq_ignore_ascii_case(value));
     let terms = locator::terms(locator, Some((screen, scope, candidate)));
-    let mut own = terms.iter().filter(|term| term.place == Place::Element && !term.optional && is_data(&term.test));
+    let mut own =
+        terms.iter().filter(|term| term.relation == Relation::Element && !term.optional && is_data(&term.test));
     match own
         .find(|term| term.test.holds(screen, candidate) == Some(term.negated) && (term.negated || !is_said(&term.test)))
     {

@@ -9,9 +9,9 @@ use super::{
 };
 use crate::{
     decision::Reason,
-    index::{Index, Kind, Name, Place, has_row_role},
+    index::{Index, Kind, Name, NameKind, has_row_role},
     screen::NodeId,
-    words::{Conflict, Edit, Source},
+    words::{Conflict, Edit, TextKind},
 };
 
 /// The most bytes of a text that are compared.
@@ -61,10 +61,10 @@ pub(super) fn check(case: &Case<'_>) -> Verdict {
     if edit == Edit::Contradicted(Conflict::Opposite) && was.split(' ').count() <= 4 {
         return Verdict::refuted(Reason::MeaningChanged, format!("{detail}, which is the opposite"));
     }
-    let is_keyed = |setting: &[Name<'_>], place| setting.iter().any(|name| name.place == place);
+    let is_keyed = |setting: &[Name<'_>], place| setting.iter().any(|name| name.kind == place);
     let stays_in = |place| is_keyed(&case.claim.setting, place) && is_keyed(&case.new_setting, place);
     let is_labelled = label_edit.is_some_and(Edit::is_harmless)
-        || (stays_in(Place::Column) && stays_in(Place::Row) && !is_first_of_item(case.old, old));
+        || (stays_in(NameKind::Column) && stays_in(NameKind::Row) && !is_first_of_item(case.old, old));
     let is_in_place = case.old.tree.infos[old].path == case.new.tree.infos[new].path;
     if case.is_other_record() && (is_in_place || is_labelled) {
         return Verdict::Sure;
@@ -77,7 +77,7 @@ pub(super) fn check(case: &Case<'_>) -> Verdict {
         return Verdict::refuted(Reason::Removed, format!("{was:?} was one of a series, and {is:?} is another"));
     }
     let is_heading = case.old.tree.infos[old].kind == Kind::Heading;
-    let is_next_in_row = stays_in(Place::Row)
+    let is_next_in_row = stays_in(NameKind::Row)
         && is_in_place
         && case.old.tree.infos[old].index == case.new.tree.infos[new].index
         && case.old.tree.nodes[old].role == "cell";
@@ -174,7 +174,7 @@ pub(super) fn check_container(case: &Case<'_>) -> Verdict {
 
 /// Whether the two show the same words around other numbers.
 pub(super) fn only_numbers_changed(case: &Case<'_>) -> bool {
-    let phrase = |index: &Index<'_>, id| index.vocabulary.phrase(&shown(index, id), Source::Label);
+    let phrase = |index: &Index<'_>, id| index.vocabulary.phrase(&shown(index, id), TextKind::Label);
     let (a, b) = (phrase(case.old, case.target), phrase(case.new, case.successor));
     a.letters == b.letters && a.letters != 0 && a.has_number() && b.has_number()
 }
@@ -183,7 +183,7 @@ pub(super) fn only_numbers_changed(case: &Case<'_>) -> bool {
 pub(super) fn label<'a>(index: &Index<'a>, id: NodeId, setting: &[Name<'a>]) -> Option<Cow<'a, str>> {
     let (tree, unit) = (&index.tree, index.tree.whole(id));
     let node = &tree.nodes[unit];
-    if setting.iter().any(|name| name.place == Place::Column) || tree.infos[unit].kind == Kind::Heading {
+    if setting.iter().any(|name| name.kind == NameKind::Column) || tree.infos[unit].kind == Kind::Heading {
         return None;
     }
     if !node.name.is_empty() && !node.text.is_empty() && node.name != node.text {

@@ -35,7 +35,10 @@ pub fn share_kept_of(
 
 /// Whether a new element and the partner of an old one's `text` have as little between them as those two had.
 fn are_as_close(screens: &Screens<'_>, old: NodeId, text: NodeId, new: NodeId) -> bool {
-    let (was, is) = (screens.old.tree.meeting(old, text), screens.new.tree.meeting(new, screens.old.partners[text]));
+    let (was, is) = (
+        screens.old.tree.common_ancestor(old, text),
+        screens.new.tree.common_ancestor(new, screens.old.partners[text]),
+    );
     let units = screens.new.tree.units_in(is);
     let could_be_key = |unit: NodeId| {
         matches!(screens.new.tree.infos[unit].kind, Kind::Text | Kind::Heading)

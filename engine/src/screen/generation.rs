@@ -4,8 +4,7 @@
 
 use std::borrow::Cow;
 
-use super::{Platform, Screen};
-use crate::readers::appium;
+use super::{Platform, Screen, native_title};
 
 /// The attributes that a web screen holds from the second generation on, wherever the element has them.
 pub(crate) const STATE_ATTRS: [&str; 10] = [
@@ -51,7 +50,7 @@ impl Screen {
                     node.attrs.retain(|(key, _)| !STATE_ATTRS.iter().chain(&OTHER_NEW_ATTRS).any(|new| new == key));
                 }
             }
-            Platform::Android | Platform::Ios => known.info.title = appium::title(&known),
+            Platform::Android | Platform::Ios => known.info.title = native_title(&known),
             Platform::Desktop => {}
         }
         Cow::Owned(known)

@@ -3,7 +3,9 @@
 mod generation;
 mod line;
 mod node;
+mod scope;
 mod text;
+mod title;
 
 use std::{fmt, ops::Range};
 
@@ -11,7 +13,9 @@ pub use generation::Generation;
 pub(crate) use generation::STATE_ATTRS;
 pub(crate) use node::COLLAPSED_ATTR;
 pub use node::{Flags, Node, Rect, TEST_ID_ATTRS};
+pub use scope::Scope;
 pub use text::{FORMAT_VERSION, FormatError};
+pub(crate) use title::native_title;
 
 /// The most nodes that a screen may have.
 pub const MAX_NODES: usize = 100_000;

@@ -1,7 +1,7 @@
 //! Which edits of a text are harmless. Whatever is not listed here is not.
 
 use super::{
-    ARTICLE, BADGE, Conflict, Phrase, STARTS_RUN, Source, Vocabulary,
+    ARTICLE, BADGE, Conflict, Phrase, STARTS_RUN, TextKind, Vocabulary,
     tokens::{Form, MOST_WORDS, Token, is_unspaced, spell},
 };
 use crate::table::mix;
@@ -85,7 +85,7 @@ impl Vocabulary {
         } else if are_alike && was.joined == is.joined {
             return Edit::Kept;
         }
-        let (before, after) = (self.phrase(old, Source::Label), self.phrase(new, Source::Label));
+        let (before, after) = (self.phrase(old, TextKind::Label), self.phrase(new, TextKind::Label));
         let conflict =
             self.contradiction(&before, &after).or_else(|| swaps_prefix(&was, &is).then_some(Conflict::Opposite));
         if let Latitude::Label { is_foreign, repeated } = latitude
@@ -281,7 +281,7 @@ mod tests {
 
     fn edits(pairs: &str, is_foreign: bool, around: &str) -> Vec<(String, Edit)> {
         let vocabulary = Vocabulary::new(&[vec!["Kasse".into(), "Bezahlen".into()]]);
-        let repeated = [vocabulary.phrase(around, Source::Label)];
+        let repeated = [vocabulary.phrase(around, TextKind::Label)];
         let edit = |pair: &str| {
             let (old, new) = pair.split_once(" > ").unwrap();
             (pair.to_owned(), vocabulary.edit(old, new, Latitude::Label { is_foreign, repeated: &repeated }))

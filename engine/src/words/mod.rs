@@ -9,7 +9,7 @@ mod phrase;
 mod tokens;
 
 pub(crate) use edit::{Edit, Latitude};
-pub(crate) use phrase::{Conflict, Overlap, Phrase, Rare, Source, Word};
+pub(crate) use phrase::{Conflict, Overlap, Phrase, Rare, TextKind, Word};
 use tokens::{Form, Token, split};
 
 use crate::table::{Table, hash, mix};
@@ -195,7 +195,7 @@ mod tests {
     use super::*;
 
     fn label(vocabulary: &Vocabulary, text: &str) -> Phrase {
-        vocabulary.phrase(text, Source::Label)
+        vocabulary.phrase(text, TextKind::Label)
     }
 
     #[test]

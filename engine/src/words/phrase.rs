@@ -14,7 +14,7 @@ const NUMBER_WEIGHT: f32 = 0.6;
 
 /// Where a text comes from, which says how it is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Source {
+pub(crate) enum TextKind {
     /// Text for people.
     Label,
     /// An id, class, address or other text for programs.
@@ -107,14 +107,14 @@ impl Deref for Rare {
 }
 
 impl Vocabulary {
-    pub(crate) fn phrase(&self, text: &str, source: Source) -> Phrase {
+    pub(crate) fn phrase(&self, text: &str, source: TextKind) -> Phrase {
         let mut phrase = Phrase::default();
         if text.is_empty() {
             return phrase;
         }
         let mut tokens = Vec::with_capacity(8);
-        split(text, !matches!(source, Source::Label), &mut tokens);
-        if matches!(source, Source::Label) && tokens.len() > 2 {
+        split(text, !matches!(source, TextKind::Label), &mut tokens);
+        if matches!(source, TextKind::Label) && tokens.len() > 2 {
             self.drop_asides(&mut tokens);
         }
         let (tokens, count) = (tokens.as_slice(), tokens.len());
@@ -138,7 +138,7 @@ impl Vocabulary {
             at += 1;
         }
         phrase.is_glyph = symbols == count;
-        let picture = phrase.is_glyph || matches!(source, Source::Picture);
+        let picture = phrase.is_glyph || matches!(source, TextKind::Picture);
         let mut words: Vec<Word> = Vec::with_capacity(count);
         at = 0;
         while at < count {
@@ -226,7 +226,7 @@ impl Phrase {
     }
 
     /// Whether it says no more than "Continue" or "Submit" do.
-    pub fn only_goes_ahead(&self) -> bool {
+    pub fn only_says_to_continue(&self) -> bool {
         self.marks & GO_AHEAD != 0 && self.telling_words() == 1
     }
 

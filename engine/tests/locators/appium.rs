@@ -1,9 +1,11 @@
 use healing_locator_engine::{
     decision::Scope,
-    locator::{Kind, propose},
+    locator::Kind,
     readers::appium::{MAX_BYTES, ReadError, read},
     screen::{Flags, Platform, Rect, Screen, TreeError},
 };
+
+use crate::scrap::written;
 
 const ANDROID: &str = r#"<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>
 <hierarchy rotation="0" width="1080" height="1920">
@@ -24,7 +26,7 @@ const IOS: &str = r#"<AppiumAUT><XCUIElementTypeApplication name="Shop" label="S
 </XCUIElementTypeApplication></AppiumAUT>"#;
 
 fn best(screen: &Screen, address: &str) -> Option<String> {
-    let locators = propose(screen, screen.at_address(address).unwrap(), Scope::Document, Kind::Id);
+    let locators = written(screen, &[screen.at_address(address).unwrap()], false, Scope::Document, Kind::XPath);
     assert!(locators.iter().all(|locator| locator.kind == Kind::XPath));
     locators.into_iter().next().map(|locator| locator.value)
 }

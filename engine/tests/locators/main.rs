@@ -3,8 +3,8 @@
 mod appium;
 mod find;
 mod fragility;
-mod propose;
 mod rank;
 mod repair;
 mod scrap;
 mod terms;
+mod write;

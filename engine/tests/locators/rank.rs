@@ -1,8 +1,9 @@
 use healing_locator_engine::{
+    decide::rank,
     decision::{Decision, Profile, Question, Reason, Scope},
     intent::{
         Action::{self, Click, Read, Type},
-        Intent, rank,
+        Intent,
     },
     locator::{
         Kind::{self, Css, Id, LinkText, XPath},

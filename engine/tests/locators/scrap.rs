@@ -1,6 +1,10 @@
 //! Screens from scraps of well-formed HTML.
 
-use healing_locator_engine::screen::{Flags, Node, NodeId, Screen, ScreenBuilder, ScreenInfo};
+use healing_locator_engine::{
+    intent::Action,
+    locator::{Kind, Locator, Target, Use},
+    screen::{Flags, Node, NodeId, Scope, Screen, ScreenBuilder, ScreenInfo},
+};
 
 /// The screen of a body, and the nodes that carry the marker `x=""`. The markers `hidden`,
 /// `disabled` and `shadow` set flags, and `called` gives an accessible name.
@@ -55,4 +59,11 @@ fn node(element: roxmltree::Node<'_, '_>) -> Node {
 fn text<'a>(nodes: impl Iterator<Item = roxmltree::Node<'a, 'a>>) -> String {
     let texts = nodes.filter(roxmltree::Node::is_text).filter_map(|node| node.text());
     texts.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+}
+
+/// What is written for nodes when nothing of a locator of this kind can be kept.
+pub fn written(screen: &Screen, nodes: &[NodeId], list: bool, scope: Scope, kind: Kind) -> Vec<Locator> {
+    let locator = Locator::new(kind, if kind == Kind::XPath { ".//gone" } else { "gone" });
+    Use { locator: &locator, wanted: Target { screen, scope, nodes }, baseline: None, list, action: Action::Click }
+        .repairs()
 }

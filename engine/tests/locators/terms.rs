@@ -25,7 +25,7 @@ fn spelled(kind: Kind, value: &str) -> Vec<String> {
             other => format!("{other:?}"),
         };
         let marks = ["!".repeat(term.negated.into()), "?".repeat(term.optional.into())].concat();
-        format!("{marks}{test} {:?}@{}", term.place, term.on.map_or("", |on| &screen.node(on).tag))
+        format!("{marks}{test} {:?}@{}", term.relation, term.on.map_or("", |on| &screen.node(on).tag))
     });
     spell.collect()
 }

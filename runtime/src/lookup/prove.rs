@@ -1,9 +1,9 @@
 //! Asks the engine about the screen that is showing.
 
 use healing_locator_engine::{
-    decide::{Judgement, Recorded, judge},
+    decide::{Judgement, Recorded, judge, rank},
     decision::{Decline, Question, Reason},
-    intent::{self, Action},
+    intent::Action,
     order::Order,
     screen::{Flags, Screen},
 };
@@ -116,7 +116,7 @@ fn without_baseline(lookup: &Lookup<'_>, capture: &Capture, question: &Question<
     if lookup.id().list {
         return declined;
     }
-    let decision = intent::rank(&capture.screen, &lookup.id().locator, question, lookup.process.vocabulary());
+    let decision = rank(&capture.screen, &lookup.id().locator, question, lookup.process.vocabulary());
     let outcome = match decision.outcome {
         // Where models are configured, they must bear out even the one element that fits.
         Ok(_) if cfg!(feature = "llm") && !lookup.process.config.llm.is_empty() => declined.outcome,

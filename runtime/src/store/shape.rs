@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use healing_locator_engine::{
     digest,
     generated::is_generated,
+    meaning,
     order::Order,
     screen::{Node, NodeId, Screen},
 };
@@ -45,16 +46,14 @@ impl<'a> Shape<'a> {
                 continue;
             }
             frame.push(id);
-            in_menu[id] =
-                matches!(screen.node(id).role.as_str(), "navigation" | "menu" | "menubar" | "tablist" | "toolbar")
-                    || screen.parent(id).is_some_and(|parent| in_menu[parent]);
+            in_menu[id] = meaning::is_menu(screen.node(id)) || screen.parent(id).is_some_and(|parent| in_menu[parent]);
             let mut sibling_builds: Vec<_> = screen.children(id).map(|child| builds[child]).collect();
             sibling_builds.order_by(Ord::cmp);
             for child in screen.children(id).filter(|_| !in_menu[id]) {
                 let first = sibling_builds.partition_point(|&build| build < builds[child]);
                 let repeated = sibling_builds.get(first + REPEATS - 1) == Some(&builds[child]);
                 let role = screen.node(child).role.as_str();
-                rows[child] = matches!(role, "row" | "listitem" | "article" | "option")
+                rows[child] = (meaning::has_row_role(screen.node(child)) || role == "option")
                     || (repeated && !has_field[child] && !matches!(role, "button" | "tab"));
             }
             id += 1;

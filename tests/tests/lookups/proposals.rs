@@ -4,7 +4,8 @@ use fantoccini::{Client, elements::Element, error::CmdError};
 use healing_locator::__tool::{config::Config, page::capture};
 use healing_locator_engine::{
     decision::Scope,
-    locator::{Kind, Locator, find, propose},
+    intent::Action,
+    locator::{Kind, Locator, Target, Use, find},
     screen::{Flags, NodeId, Screen},
 };
 use healing_locator_tests::{Lender, Server, html};
@@ -115,7 +116,12 @@ async fn assert_every_proposal_holds(browser: &str) {
         // Escaping is the same in every scope, so from an element the last few are enough.
         for element in elements.iter().rev().take(if scope == Scope::Document { targets } else { 11 }) {
             let node = node_of(client, &screen, element).await;
-            let mut locators: Vec<_> = kinds.iter().flat_map(|&kind| propose(&screen, node, scope, kind)).collect();
+            let wanted = Target { screen: &screen, scope, nodes: &[node] };
+            let written = |&kind: &Kind| {
+                let locator = &Locator::new(kind, if kind == Kind::XPath { ".//gone" } else { "gone" });
+                Use { locator, wanted, baseline: None, list: false, action: Action::Click }.repairs()
+            };
+            let mut locators: Vec<_> = kinds.iter().flat_map(written).collect();
             locators.sort();
             locators.dedup();
             assert!(!locators.is_empty());

@@ -12,6 +12,7 @@ use crate::{
         selector::{self, is_identifier, xpath_string},
         stable,
     },
+    meaning,
     order::Order,
     screen::{Node, NodeId},
 };
@@ -46,7 +47,8 @@ impl<'a> Pair<'a> {
             Test::Text { value, folded, .. } => return self.text(value, *folded, source).into_iter().collect(),
             _ => Vec::new(),
         };
-        let loses = test.value().is_some_and(|value| matches!(test, Test::Class { .. }) && stable::may_be_state(value));
+        let loses =
+            test.value().is_some_and(|value| matches!(test, Test::Class { .. }) && meaning::is_state_name(value));
         found.extend(
             self.features().into_iter().map(|(cost, text)| (if loses { cost + cost::LOST_STATE } else { cost }, text)),
         );
@@ -86,7 +88,7 @@ impl<'a> Pair<'a> {
             |node: &Node, class: &str| node.attr("class").is_some_and(|all| all.split(' ').any(|one| one == class));
         let (kept, lost): (Vec<_>, Vec<_>) = asked.split_whitespace().partition(|class| has(self.node(), class));
         let (lost, mut found) = (lost.join(" "), Vec::new());
-        let was_state = lost.split(' ').any(stable::may_be_state);
+        let was_state = lost.split(' ').any(meaning::is_state_name);
         let own = self.node().attr("class").unwrap_or_default();
         let spell = |classes: &[&str]| {
             let swapped = match classes {
@@ -112,7 +114,7 @@ impl<'a> Pair<'a> {
         let mut classes: Vec<_> =
             own.split(' ').rev().filter(|class| !kept.contains(class) && !class.ends_with('…')).collect();
         classes.retain(|class| match was_state {
-            true => lost.split(' ').any(|old| stable::is_same_state(old, class)),
+            true => lost.split(' ').any(|old| meaning::is_same_state(old, class)),
             false => stable::is_stable_class(class) && self.avoid.allows_name(class),
         });
         let was_there = |class: &str| self.old.is_some_and(|old| has(old, class));

@@ -12,11 +12,12 @@ use super::{
 use crate::{
     locator::{
         Locator, Test,
-        avoid::{Avoid, numbers},
+        avoid::Avoid,
         selector::Tag,
-        stable,
         syntax::{Axis, Condition, Rule, Span, Step, parse},
     },
+    meaning,
+    meaning::numbers,
     order::Order,
 };
 
@@ -61,7 +62,7 @@ pub(super) struct Draft {
 
 /// Changes of the text that belong together.
 #[derive(Clone, Default)]
-struct Change {
+struct Mend {
     cost: u32,
     edits: Vec<(Span, String)>,
 }
@@ -85,9 +86,9 @@ impl Fate {
 pub(super) fn drafts(usage: &Use<'_>, survey: &Survey<'_>, avoid: &Avoid<'_>) -> Vec<Draft> {
     let editor = Editor { usage, survey, avoid, source: &usage.locator.value };
     let choices = survey.links.iter().flat_map(|link| [editor.step(link), editor.joint(link)]);
-    let mut changes = vec![Change::default()];
+    let mut changes = vec![Mend::default()];
     for choice in choices {
-        let joined = |(one, other): (&Change, &Change)| Change {
+        let joined = |(one, other): (&Mend, &Mend)| Mend {
             cost: one.cost + other.cost,
             edits: [&one.edits[..], &other.edits[..]].concat(),
         };
@@ -96,7 +97,7 @@ pub(super) fn drafts(usage: &Use<'_>, survey: &Survey<'_>, avoid: &Avoid<'_>) ->
         changes.truncate(WAYS);
     }
     let mut drafts: Vec<Draft> = Vec::new();
-    for Change { cost, edits } in changes {
+    for Mend { cost, edits } in changes {
         let Some(value) = apply(editor.source, edits) else { continue };
         let locator = Locator::new(usage.locator.kind, value);
         let reaches = || {
@@ -123,10 +124,10 @@ impl<'a> Editor<'a> {
     }
 
     /// The ways to get from the step before to this one.
-    fn joint(&self, link: &Link<'a>) -> Vec<Change> {
+    fn joint(&self, link: &Link<'a>) -> Vec<Mend> {
         let Link { step, joined, .. } = *link;
         let before = self.survey.links.iter().find(|other| other.next.is_some_and(|next| ptr::eq(next, step)));
-        let mut ways = Vec::from_iter(joined.then(Change::default));
+        let mut ways = Vec::from_iter(joined.then(Mend::default));
         if joined && self.is_intact(step) && before.is_none_or(|before| self.is_intact(before.step)) {
             return ways;
         }
@@ -146,20 +147,20 @@ impl<'a> Editor<'a> {
             (Axis::Parent, true) => vec![vec![(axis, "ancestor::"), (end..end, first)]],
             _ => Vec::new(),
         };
-        let change = |(rank, edits): (u32, Vec<(Span, &str)>)| Change {
+        let change = |(rank, edits): (u32, Vec<(Span, &str)>)| Mend {
             cost: cost::LOOSER_JOINT + rank,
             edits: edits.into_iter().map(|(span, text)| (span, text.into())).collect(),
         };
         ways.extend((0..).zip(looser).map(change));
-        if ways.is_empty() { vec![Change::default()] } else { ways }
+        if ways.is_empty() { vec![Mend::default()] } else { ways }
     }
 
     /// The ways to mend a step's conditions, or to do without it.
-    fn step(&self, link: &Link<'a>) -> Vec<Change> {
+    fn step(&self, link: &Link<'a>) -> Vec<Mend> {
         let parts: Vec<_> = self.survey.parts_of(link.step).collect();
         let broken: Vec<_> = parts.iter().copied().filter(|part| part.state != State::Holds).collect();
         if broken.is_empty() {
-            return vec![Change::default()];
+            return vec![Mend::default()];
         }
         let old = self.usage.baseline.zip(link.was).map(|(old, id)| old.screen.node(id));
         let pair = |id| Some(Pair { usage: self.usage, avoid: self.avoid, old, id, is_target: link.is_last });
@@ -287,11 +288,11 @@ impl<'a> Editor<'a> {
             Rule::Test(test) if crate::locator::fragility::names_generated(test) => cost::NEEDLESS,
             Rule::Test(Test::Attribute { name, .. }) if super::is_data_key(name) => cost::LOST_DATA,
             Rule::Test(Test::Attribute { name, value, .. })
-                if name == "class" && value.split(' ').any(stable::may_be_state) =>
+                if name == "class" && value.split(' ').any(meaning::is_state_name) =>
             {
                 cost::LOST_STATE
             }
-            Rule::Test(Test::Class { name, .. }) if stable::may_be_state(name) => cost::LOST_STATE,
+            Rule::Test(Test::Class { name, .. }) if meaning::is_state_name(name) => cost::LOST_STATE,
             Rule::Test(Test::Id(value) | Test::Attribute { value, .. }) if numbers(value).next().is_some() => {
                 cost::LOST_DATA
             }
@@ -307,7 +308,7 @@ impl<'a> Editor<'a> {
         broken: &[&Part<'a>],
         fates: &[Fate],
         mut cost: u32,
-    ) -> Change {
+    ) -> Mend {
         let step = link.step;
         let fate_of =
             |condition: &Condition| Some(&fates[broken.iter().position(|part| ptr::eq(part.condition, condition))?]);
@@ -346,7 +347,7 @@ impl<'a> Editor<'a> {
             }
             _ => {}
         }
-        Change { cost, edits }
+        Mend { cost, edits }
     }
 
     fn edit<'f>(
@@ -376,7 +377,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Cuts out a container that is gone.
-    fn without(&self, link: &Link<'a>, parts: &[&Part<'a>]) -> Option<Change> {
+    fn without(&self, link: &Link<'a>, parts: &[&Part<'a>]) -> Option<Mend> {
         let (step, next) = (link.step, link.next?);
         let only_names = step
             .conditions
@@ -396,7 +397,7 @@ impl<'a> Editor<'a> {
             (false, true) => "",
             (false, false) => " ",
         };
-        Some(Change {
+        Some(Mend {
             cost: if scoped { cost::MIDDLE_STEP } else { cost::LOST_SCOPE } + losses.sum::<u32>(),
             edits: vec![(step.joint.start..next.span.start, joint.into())],
         })
@@ -407,7 +408,7 @@ impl<'a> Editor<'a> {
 fn names_it(part: &Part<'_>) -> bool {
     match &part.condition.rule {
         Rule::Test(Test::Attribute { name, .. }) => !matches!(name.as_str(), "type" | "role"),
-        Rule::Test(Test::Class { name, .. }) => !stable::may_be_state(name),
+        Rule::Test(Test::Class { name, .. }) => !meaning::is_state_name(name),
         _ => matches!(part.job, Job::Text | Job::Name),
     }
 }

@@ -5,7 +5,8 @@ use super::{
     survey::{Link, Part},
 };
 use crate::{
-    locator::{Test, avoid::words, stable, syntax::Rule},
+    locator::{Test, syntax::Rule},
+    meaning::{self, words},
     order::Order,
     screen::{Node, NodeId, Screen, TEST_ID_ATTRS},
 };
@@ -33,7 +34,7 @@ pub(super) fn likeliest(usage: &Use<'_>, link: &Link<'_>, parts: &[&Part<'_>]) -
     let score = |id: NodeId| {
         let (node, texts) = (screen.node(id), texts(screen, id));
         let alike = |name: &str| {
-            asked.iter().map(|old| likeness(old, name).max(50 * usize::from(stable::is_same_state(old, name)))).max()
+            asked.iter().map(|old| likeness(old, name).max(50 * usize::from(meaning::is_same_state(old, name)))).max()
         };
         let named = names(node).filter_map(alike).max().unwrap_or_default();
         let shared = texts.iter().filter(|text| old_texts.binary_search(text).is_ok()).count();
@@ -49,7 +50,7 @@ pub(super) fn likeliest(usage: &Use<'_>, link: &Link<'_>, parts: &[&Part<'_>]) -
 
 /// How much of the old name's words the new one has, from 0 to 100. Each word more counts a little against it.
 pub(super) fn likeness(old: &str, new: &str) -> usize {
-    let (old, new): (Vec<_>, Vec<_>) = (words(old).collect(), words(new).collect());
+    let (old, new) = (words(old), words(new));
     let kept = old.iter().filter(|word| new.iter().any(|other| is_akin(word, other))).count();
     (100 * kept / old.len().max(1)).saturating_sub(new.len().saturating_sub(kept)).max(kept.min(1))
 }

@@ -11,18 +11,12 @@ mod rewrite;
 mod survey;
 
 use self::{edits::Draft, survey::Survey};
-use super::{
-    Kind, Locator, Place, Test,
-    avoid::{Avoid, numbers},
-    find, fragility,
-    syntax::parse,
-    terms,
-};
+use super::{Kind, Locator, Relation, Test, avoid::Avoid, find, fragility, syntax::parse, terms};
 use crate::{
-    decision::Scope,
     intent::Action,
+    meaning::{is_data_attr, numbers},
     order::Order,
-    screen::{Flags, NodeId, Screen, TEST_ID_ATTRS},
+    screen::{Flags, NodeId, Scope, Screen},
 };
 
 /// How many mended locators are run on the screen, and how many of those that serve are kept.
@@ -153,26 +147,26 @@ impl Use<'_> {
             }
         }
         let data = self.data();
-        let lost = |candidate: &Locator, wanted: &dyn Fn(Place) -> bool| {
+        let lost = |candidate: &Locator, wanted: &dyn Fn(Relation) -> bool| {
             let kept = values(candidate);
             data.iter().filter(|(value, place)| wanted(*place) && !kept.iter().any(|one| one.contains(value))).count()
         };
         // With no baseline, only the locator says which row is meant.
-        all.retain(|candidate| self.baseline.is_some() || lost(candidate, &|place| place != Place::Element) == 0);
+        all.retain(|candidate| self.baseline.is_some() || lost(candidate, &|place| place != Relation::Element) == 0);
         all.order_by_key(|candidate| lost(candidate, &|_| true));
         all
     }
 
     /// The values in the locator that say which thing is meant: texts, keys and numbers.
-    fn data(&self) -> Vec<(String, Place)> {
+    fn data(&self) -> Vec<(String, Relation)> {
         let mut data = Vec::new();
         for term in terms(self.locator, None).into_iter().filter(|term| !term.negated && !term.optional) {
             let generated = super::fragility::names_generated(&term.test);
             match term.test {
-                Test::Text { value, .. } => data.push((value, term.place)),
-                Test::Attribute { name, value, .. } if is_data_key(&name) => data.push((value, term.place)),
+                Test::Text { value, .. } => data.push((value, term.relation)),
+                Test::Attribute { name, value, .. } if is_data_key(&name) => data.push((value, term.relation)),
                 Test::Id(value) | Test::Attribute { value, .. } if !generated => {
-                    data.extend(numbers(&value).map(|number| (number.to_owned(), term.place)));
+                    data.extend(numbers(&value).map(|number| (number.to_owned(), term.relation)));
                 }
                 _ => {}
             }
@@ -194,8 +188,7 @@ pub fn states(locator: &Locator) -> Vec<&str> {
 
 /// Whether an attribute holds a record's key or a native control's text.
 fn is_data_key(name: &str) -> bool {
-    let names = TEST_ID_ATTRS.contains(&name) || super::stable::is_wiring(name);
-    (name.starts_with("data-") && !names) || matches!(name, "text" | "label" | "value")
+    is_data_attr(name) || matches!(name, "text" | "label" | "value")
 }
 
 fn values(locator: &Locator) -> Vec<String> {

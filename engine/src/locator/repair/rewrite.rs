@@ -5,18 +5,18 @@ use super::{
     survey::{is_guard, used_paths, way},
 };
 use crate::{
-    decision::Scope,
     intent::ElementKind,
     locator::{
         Kind, Locator, Operator, Test,
         avoid::Avoid,
         axes::ROOT,
         fragility::is_rooted,
-        propose::write,
         selector, stable,
         syntax::{Axis, Condition, Path, Rule, Step, parse},
+        write::write,
     },
-    screen::{NodeId, Platform},
+    meaning,
+    screen::{NodeId, Platform, Scope},
 };
 
 /// New locators, first those that keep the way to the last step of `base`.
@@ -170,11 +170,11 @@ impl Rewriter<'_> {
         };
         let node = screen.node(target);
         match test {
-            Test::Class { name, .. } => stable::may_be_state(name) && holds(),
+            Test::Class { name, .. } => meaning::is_state_name(name) && holds(),
             Test::Attribute { name, value, .. } if name == "class" => {
-                value.split(' ').any(stable::may_be_state) && holds()
+                value.split(' ').any(meaning::is_state_name) && holds()
             }
-            Test::Attribute { name, .. } if !stable::is_naming_attr(name) && !is_guard(&condition.rule) => {
+            Test::Attribute { name, .. } if !meaning::is_naming_attr(name) && !is_guard(&condition.rule) => {
                 let is_unknown = |id| test.holds(screen, id).is_none();
                 on.map_or_else(|| screen.ancestors(target).all(is_unknown), is_unknown)
             }

@@ -12,10 +12,10 @@ use crate::{
         axes::ROOT,
         find::Finder,
         fragility::{is_rooted, names_generated},
-        stable,
         syntax::{Axis, Condition, Path, Rule, Span, Step},
         way as retrace,
     },
+    meaning,
     screen::NodeId,
 };
 
@@ -232,7 +232,7 @@ pub(super) fn is_conjunction(parts: &[Condition]) -> bool {
 pub(super) fn is_guard(rule: &Rule) -> bool {
     match rule {
         Rule::Test(Test::Pseudo(name)) => !matches!(name.as_str(), "root" | "link" | "any-link"),
-        Rule::Test(Test::Attribute { name, value, .. }) => stable::is_state_attr(name, value),
+        Rule::Test(Test::Attribute { name, value, .. }) => meaning::is_state_attr(name, value),
         Rule::Test(Test::Opaque(source)) => !["@id", "@class", "@href"].iter().any(|name| source.contains(name)),
         Rule::Not(inner) => !inner.rule.is_ranked(),
         Rule::Compare(..) => !rule.is_ranked(),

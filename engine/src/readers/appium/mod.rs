@@ -7,7 +7,7 @@ use std::fmt;
 
 use control::{IOS_PREFIX, Setting};
 
-use crate::screen::{Flags, Generation, Node, Platform, Screen, ScreenBuilder, ScreenInfo, TreeError};
+use crate::screen::{Generation, Platform, Screen, ScreenBuilder, ScreenInfo, TreeError, native_title};
 
 /// The longest page source that is read, in bytes.
 pub const MAX_BYTES: usize = 32 << 20;
@@ -75,7 +75,7 @@ pub fn read(source: &str) -> Result<Screen, ReadError> {
     screen.note_former(first?);
     let sized = screen.nodes().iter().map(|node| node.rect).find(|rect| rect.width > 0 && rect.height > 0);
     screen.info.viewport = sized.map_or((0, 0), |rect| (rect.width.unsigned_abs(), rect.height.unsigned_abs()));
-    screen.info.title = title(&screen);
+    screen.info.title = native_title(&screen);
     Ok(screen)
 }
 
@@ -114,21 +114,4 @@ fn name_from_content(screen: &mut Screen) {
             screen.nodes_mut()[id].name = screen.text_within(id, NAME_LIMIT);
         }
     }
-}
-
-/// The first heading that is not in an alert or sheet. A collapsing toolbar draws its title itself, and
-/// gives it as its description.
-pub(crate) fn title(screen: &Screen) -> String {
-    let collapses = |node: &Node| {
-        let id = node.attr("resource-id").unwrap_or_default();
-        node.role == "toolbar" && !node.name.is_empty() && id.to_ascii_lowercase().contains("collaps")
-    };
-    let mut id = 0;
-    while let Some(node) = screen.nodes().get(id) {
-        if (node.role == "heading" || collapses(node)) && node.is_shown() {
-            return node.name.clone();
-        }
-        id = if node.flags.has(Flags::LAYER) { screen.subtree(id).end } else { id + 1 };
-    }
-    String::new()
 }

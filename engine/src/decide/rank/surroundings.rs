@@ -2,8 +2,9 @@
 
 use super::sought::Clue;
 use crate::{
+    meaning::has_row_role,
     screen::{Flags, NodeId, Screen},
-    words::{Source, Vocabulary},
+    words::{TextKind, Vocabulary},
 };
 
 /// The most clues that are followed: one for each bit.
@@ -17,7 +18,7 @@ pub(super) fn borne_out(screen: &Screen, clues: &[Clue], vocabulary: &Vocabulary
         if text.is_empty() || clues.is_empty() {
             return 0;
         }
-        let phrase = vocabulary.phrase(text, Source::Code);
+        let phrase = vocabulary.phrase(text, TextKind::Code);
         let holding = clues.iter().zip(0..MOST_CLUES).filter(|(clue, _)| clue.senses.iter().all(|&s| phrase.has(s)));
         holding.fold(0, |all, (_, bit)| all | 1 << bit)
     };
@@ -40,7 +41,7 @@ pub(super) fn borne_out(screen: &Screen, clues: &[Clue], vocabulary: &Vocabulary
         let attrs = node.attrs.iter().filter(|(key, _)| key != "href" && key != "src").map(|(_, value)| bits(value));
         around.named |= attrs.fold(0, |all, more| all | more);
         match node.role.as_str() {
-            "row" | "listitem" => around.row = Some(id),
+            _ if has_row_role(node) => around.row = Some(id),
             "heading" if node.is_shown() && node.tag == "h1" => top_heading = within[id],
             "heading" if node.is_shown() => heading = within[id],
             "group" | "region" | "form" | "navigation" | "tabpanel" => around.named |= bits(&node.name),

@@ -1,17 +1,21 @@
 //! Ranks a screen against a broken locator that has no baseline.
 
-use super::{
-    Action,
-    sought::{Clue, ElementKind, Sought, bare_name, is_naming_attr},
+mod parts;
+mod sought;
+mod surroundings;
+
+use self::{
+    sought::{Clue, Sought, bare_name, is_naming_attr},
     surroundings::{MOST_CLUES, borne_out},
 };
 use crate::{
     decision::{Candidate, Decision, Decline, Question, Reason, Signal},
+    intent::{Action, ElementKind},
     locator::{Locator, nodes_in},
     order::Order,
     proof::{Verdict, without_baseline},
     screen::{Flags, Node, NodeId, Screen},
-    words::{Phrase, Source, Vocabulary},
+    words::{Phrase, TextKind, Vocabulary},
 };
 
 const MOST_CANDIDATES: usize = 5;
@@ -177,9 +181,10 @@ impl<'a> Ranker<'a> {
     fn weigh(&self, id: NodeId) -> Option<Weighed> {
         let node = self.screen.node(id);
         let kind = self.kind_score(node)?;
-        let label = self.vocabulary.phrase(if node.name.is_empty() { &node.text } else { &node.name }, Source::Label);
+        let label = self.vocabulary.phrase(if node.name.is_empty() { &node.text } else { &node.name }, TextKind::Label);
         let names = node.attrs.iter().filter(|(key, _)| is_naming_attr(key) || key == "placeholder");
-        let mut own: Vec<_> = names.map(|(_, value)| self.vocabulary.phrase(bare_name(value), Source::Code)).collect();
+        let mut own: Vec<_> =
+            names.map(|(_, value)| self.vocabulary.phrase(bare_name(value), TextKind::Code)).collect();
         if label.is_empty() && own.is_empty() {
             return None;
         }

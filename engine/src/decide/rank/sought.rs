@@ -1,14 +1,12 @@
 //! What a broken locator and the names around it say that the test is after.
 
-use super::{
-    Action, Intent,
-    parts::{Part, parts},
-};
+use super::parts::{Part, parts};
 use crate::{
     generated::{is_generated, is_generated_class},
+    intent::{Action, ElementKind, Intent},
     locator::Locator,
     screen::TEST_ID_ATTRS,
-    words::{Phrase, Source, Vocabulary},
+    words::{Phrase, TextKind, Vocabulary},
 };
 
 /// Words in names that say what kind of element it is, and not which one.
@@ -22,43 +20,10 @@ const KIND_WORDS: [(ElementKind, &str); 4] = [
 const LABEL_ATTRS: [&str; 9] =
     ["aria-label", "title", "placeholder", "alt", "value", "text", "content-desc", "label", "hint"];
 
-/// The kinds of element that a locator or a prompt tells apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ElementKind {
-    /// A button, tab or menu item.
-    Button,
-    /// Anything that holds a value which a user gives.
-    Field,
-    /// A link.
-    Link,
-    /// Anything that is only read.
-    Text,
-}
-
 impl ElementKind {
-    /// The kind of an element with this role and tag.
-    pub fn of(role: &str, tag: &str) -> Self {
-        Self::named(role).or_else(|| Self::named(tag)).unwrap_or(Self::Text)
-    }
-
     /// The kind that a locator and its use ask for, if they tell.
     pub fn sought(locator: &Locator, intent: &Intent) -> Option<Self> {
         Sought::new(locator, intent, &Vocabulary::default()).kind
-    }
-
-    /// The kind of a role, a tag or a native class.
-    fn named(name: &str) -> Option<Self> {
-        match name {
-            "button" | "submit" | "tab" | "menuitem" | "summary" => Some(Self::Button),
-            "link" | "a" => Some(Self::Link),
-            "textbox" | "searchbox" | "spinbutton" | "combobox" | "listbox" | "checkbox" | "radio" | "switch"
-            | "slider" | "input" | "select" | "textarea" => Some(Self::Field),
-            "heading" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "p" | "label" => Some(Self::Text),
-            _ if name.ends_with("RadioButton") || name.ends_with("EditText") || name.ends_with("Field") => {
-                Some(Self::Field)
-            }
-            _ => name.ends_with("Button").then_some(Self::Button),
-        }
     }
 }
 
@@ -88,7 +53,7 @@ pub(super) struct Sought<'a> {
 
 impl<'a> Sought<'a> {
     pub fn new(locator: &Locator, intent: &Intent, vocabulary: &'a Vocabulary) -> Self {
-        let code = |text: &str| vocabulary.phrase(text, Source::Code);
+        let code = |text: &str| vocabulary.phrase(text, TextKind::Code);
         let senses = |phrase: Phrase| phrase.words.iter().map(|word| word.sense).collect::<Vec<_>>();
         let (mut outer, understood) = parts(locator);
         let own = outer.pop().unwrap_or_default();
@@ -108,11 +73,11 @@ impl<'a> Sought<'a> {
         let is_label = |part: &Part| part.tag.as_deref() == Some("label") && !part.texts.is_empty();
         let label = outer.pop_if(|part| is_label(part) && in_code.is_empty());
         let labels = labels(&own).chain(label.iter().flat_map(labels)).collect::<Vec<_>>().join(" ");
-        let purpose = vocabulary.phrase(intent.purpose.as_deref().unwrap_or_default(), Source::Label);
+        let purpose = vocabulary.phrase(intent.purpose.as_deref().unwrap_or_default(), TextKind::Label);
         let mut this = Self {
             kind,
             tag: own.tag.clone(),
-            located: if labels.is_empty() { in_code } else { vocabulary.phrase(&labels, Source::Label) },
+            located: if labels.is_empty() { in_code } else { vocabulary.phrase(&labels, TextKind::Label) },
             named,
             hints: [senses(code(function)), senses(purpose)].concat(),
             clues: Vec::new(),

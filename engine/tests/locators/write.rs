@@ -3,15 +3,15 @@ use healing_locator_engine::{
     locator::{
         Fragility,
         Kind::{self, Css, Id, LinkText, XPath},
-        Locator, fragility, propose, propose_list,
+        Locator, fragility,
     },
 };
 
-use crate::scrap::scrap;
+use crate::scrap::{scrap, written};
 
 fn all(html: &str, kind: Kind) -> Vec<Locator> {
     let (screen, marked) = scrap(html);
-    propose(&screen, marked[0], Scope::Document, kind)
+    written(&screen, &[marked[0]], false, Scope::Document, kind)
 }
 
 #[track_caller]
@@ -109,27 +109,27 @@ fn position_is_the_last_resort_and_starts_from_a_name() {
 #[test]
 fn from_an_element_the_search_stays_inside_it() {
     let (screen, marked) = scrap("<b class='x'/><div x=''><b x='' id='in' class='x'>Hi</b></div>");
-    let from = |kind| propose(&screen, marked[1], Scope::Element(marked[0]), kind);
+    let from = |kind| written(&screen, &[marked[1]], false, Scope::Element(marked[0]), kind);
     assert_eq!(from(Id)[0], Locator::new(Css, "#in"));
     assert!(from(XPath).iter().all(|locator| locator.value.starts_with("./")));
-    assert_eq!(propose(&screen, 2, Scope::Element(marked[0]), Css), []);
+    assert_eq!(written(&screen, &[2], false, Scope::Element(marked[0]), Css), []);
 }
 
 #[test]
 fn a_shadow_tree_is_searched_alone_and_with_css() {
     let (screen, marked) =
         scrap("<i class='handle'/><div x=''><p shadow=''><i x='' class='handle'>Drag</i></p><i class='handle'/></div>");
-    let locators = propose(&screen, marked[1], Scope::Shadow(marked[0]), XPath);
+    let locators = written(&screen, &[marked[1]], false, Scope::Shadow(marked[0]), XPath);
     assert_eq!(locators[0], Locator::new(Css, ".handle"));
     assert!(locators.iter().all(|locator| locator.kind == Css));
-    assert_eq!(propose(&screen, marked[1], Scope::Document, Css), []);
+    assert_eq!(written(&screen, &[marked[1]], false, Scope::Document, Css), []);
 }
 
 #[test]
 fn a_list_locator_finds_all_members_and_no_more() {
     let best = |html: &str| {
         let (screen, members) = scrap(html);
-        propose_list(&screen, &members, Scope::Document, Css).first().map(|locator| locator.value.clone())
+        written(&screen, &members, true, Scope::Document, Css).first().map(|locator| locator.value.clone())
     };
     let cards = "<div x='' class='card sale'/><div x='' class='card'/>";
     assert_eq!(best(cards).unwrap(), ".card");

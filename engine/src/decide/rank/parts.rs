@@ -1,6 +1,6 @@
 //! A locator's terms, gathered for each of its steps.
 
-use crate::locator::{Fragility, Locator, Place, Test, fragility, terms};
+use crate::locator::{Fragility, Locator, Relation, Test, fragility, terms};
 
 /// What a locator says about one element.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,7 +22,7 @@ pub(super) fn parts(locator: &Locator) -> (Vec<Part>, bool) {
         complete &= !term.negated && !term.optional;
         match term.test {
             _ if term.negated => {}
-            Test::Tag(_) if term.place == Place::Inside && (term.steps_after == 0 || part.tag.is_some()) => {}
+            Test::Tag(_) if term.relation == Relation::Inside && (term.steps_after == 0 || part.tag.is_some()) => {}
             Test::Tag(tag) => part.tag = Some(if tag.contains(char::is_lowercase) { tag } else { tag.to_lowercase() }),
             Test::Id(id) => part.attrs.push(("id".into(), id)),
             Test::Class { name, .. } => part.attrs.push(("class".into(), name)),

@@ -6,12 +6,11 @@ use super::{
     features::{Feature, by_own_text, cost, features, worded},
     search::Search,
     selector::{Selector, Step, Tag, Test},
-    stable,
 };
 use crate::{
-    decision::Scope,
+    meaning,
     order::Order,
-    screen::{NodeId, Platform, Screen},
+    screen::{NodeId, Platform, Scope, Screen},
 };
 
 const MOST_PROPOSALS: usize = 8;
@@ -23,15 +22,10 @@ const MOST_ANCHORS: usize = 10;
 const MOST_ANCESTORS: usize = 24;
 const MOST_ROW_KEYS: usize = 4;
 
-/// Locators that find `target` and nothing else in `scope`, as far as the screen shows, best first.
+/// Locators that find the `nodes` and nothing else in `scope`, as far as the screen shows, best first.
 ///
 /// Good ones of the `preferred` kind come before all others. One by position comes last, except on
 /// a native screen, where there may therefore be none at all.
-pub fn propose(screen: &Screen, target: NodeId, scope: Scope, preferred: Kind) -> Vec<Locator> {
-    write(screen, &[target], false, scope, preferred, &Avoid::nothing(screen))
-}
-
-/// `propose` or `propose_list`, without what is to be avoided.
 pub(super) fn write(
     screen: &Screen,
     nodes: &[NodeId],
@@ -57,12 +51,7 @@ fn for_one(mut writer: Writer<'_>) -> Vec<Locator> {
     writer.finish(target, None)
 }
 
-/// Locators that find exactly the `members` in `scope`, best first. None names a single member, so
-/// each goes on to fit when the list grows.
-pub fn propose_list(screen: &Screen, members: &[NodeId], scope: Scope, preferred: Kind) -> Vec<Locator> {
-    write(screen, members, true, scope, preferred, &Avoid::nothing(screen))
-}
-
+/// No locator names a single member, so each goes on to fit when the list grows.
 fn for_list(mut writer: Writer<'_>) -> Vec<Locator> {
     let screen = writer.screen;
     let (first, last) = (writer.wanted[0], writer.wanted[writer.wanted.len() - 1]);
@@ -205,11 +194,11 @@ impl<'a> Writer<'a> {
                 rivals.partition_point(|&r| r < within.end) - rivals.partition_point(|&r| r <= within.start) == 1
             };
             let blocks: Vec<_> = self.ancestors(target).into_iter().take_while(alone).collect();
-            let is_row = |id: &&NodeId| matches!(screen.node(**id).role.as_str(), "row" | "listitem");
+            let is_row = |id: &&NodeId| meaning::has_row_role(screen.node(**id));
             let Some(&row) = blocks.iter().find(is_row).or(blocks.last()) else { continue };
             let keys = worded(screen, row).filter(|&id| {
                 let node = screen.node(id);
-                !screen.subtree(target).contains(&id) && node.is_shown() && stable::is_row_key(&node.text)
+                !screen.subtree(target).contains(&id) && node.is_shown() && meaning::is_row_key(&node.text)
             });
             let mut anchors = keys
                 .take(MOST_ROW_KEYS)

@@ -26,6 +26,28 @@ pub struct Probed {
     pub known: TokenStream,
 }
 
+/// How the runtime holds a receiver. It must borrow nothing for longer than the user's own code does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keeping {
+    /// A place may stay borrowed, as the call borrows it too.
+    Lent,
+    /// A place is cloned, but what a shared reference leads to stays borrowed.
+    ForTheCall,
+    /// Nothing stays borrowed.
+    Owned,
+}
+
+impl Keeping {
+    /// For a receiver that is no place, or that is moved into the call.
+    fn unlent(self) -> Self {
+        if self == Self::Lent {
+            Self::ForTheCall
+        } else {
+            self
+        }
+    }
+}
+
 struct Prober<'a> {
     chain: &'a Chain<'a>,
     lookup: Option<&'a Lookup>,
@@ -68,11 +90,15 @@ impl Prober<'_> {
     }
 
     fn origin(&mut self, origin: &mut Expr) -> Option<()> {
-        let lent =
-            self.chain.kind == Kind::Wait || self.lookup.is_some_and(|one| matches!(one.name, "find" | "find_all"));
+        let keeping = match self.chain.kind {
+            Kind::Query | Kind::Select => Keeping::Owned,
+            Kind::Wait => Keeping::Lent,
+            Kind::Direct if self.lookup.is_some_and(|one| matches!(one.name, "find" | "find_all")) => Keeping::Lent,
+            Kind::Direct => Keeping::ForTheCall,
+        };
         self.declarations = match self.chain.origin {
-            Origin::Receiver => probe_receiver(origin, self.chain.is_spelled(), lent)?,
-            Origin::Constructor => probe_receiver(constructor_argument(origin)?, false, false)?,
+            Origin::Receiver => probe_receiver(origin, self.chain.is_spelled(), keeping)?,
+            Origin::Constructor => probe_receiver(constructor_argument(origin)?, false, keeping.unlent())?,
             // Each call consumes a wait, so a block that uses one takes it, and must take this too.
             Origin::Holder(holder) if self.chain.kind == Kind::Wait => {
                 let known = known_of(holder);
@@ -162,11 +188,13 @@ impl Prober<'_> {
 
 /// Returns the statement that declares `receiver`. A receiver that is computed is changed to assign
 /// it in passing, so that it runs once. `None` where that cannot be done without changing the call.
-/// A place that is `lent` may stay borrowed during the call.
-pub fn probe_receiver(receiver: &mut Expr, certain: bool, lent: bool) -> Option<TokenStream> {
-    let probe = |place: &Expr, lent: bool| hygienic!((&&&&&&::healing_locator::__private::Probe::<_, #lent>(&(#place))).healing_receiver());
+pub fn probe_receiver(receiver: &mut Expr, certain: bool, keeping: Keeping) -> Option<TokenStream> {
+    let probe = |place: &Expr, keeping: Keeping| {
+        let (lent, owned) = (keeping == Keeping::Lent, (keeping == Keeping::Owned).then(|| quote!(.healing_owned())));
+        hygienic!((&&&&&&::healing_locator::__private::Probe::<_, #lent>(&(#place))).healing_receiver() #owned)
+    };
     if is_pure_place(receiver) {
-        let probe = probe(receiver, lent);
+        let probe = probe(receiver, keeping);
         return Some(hygienic!(let receiver = #probe;));
     }
     if is_place(computed_part(receiver)) {
@@ -174,7 +202,7 @@ pub fn probe_receiver(receiver: &mut Expr, certain: bool, lent: bool) -> Option<
         *receiver = certain.then(|| Expr::Verbatim(quote!((&#receiver))))?;
     }
     let computed = std::mem::replace(computed_part(receiver), Expr::Verbatim(hygienic!(value)));
-    let probe = probe(receiver, false);
+    let probe = probe(receiver, keeping.unlent());
     *computed_part(receiver) = Expr::Verbatim(hygienic!((match (#computed) { value => { receiver = #probe; value } })));
     Some(hygienic!(let receiver;))
 }

@@ -18,7 +18,7 @@ use crate::{
     holders::{holder_name, Holders},
     items::heal_item,
     options::Options,
-    probes::{known_of, probe_chain, probe_receiver, Probed},
+    probes::{known_of, probe_chain, probe_receiver, Keeping, Probed},
     site::{package, Sites},
     survey::{survey, Survey, Surveyed},
     versions,
@@ -138,7 +138,7 @@ impl Rewriter<'_> {
             other => action_of(other).map(|_| quote!(healing_action))?,
         };
         let (mut call, package) = (call.clone(), package());
-        let receiver = probe_receiver(&mut call.receiver, false, false)?;
+        let receiver = probe_receiver(&mut call.receiver, false, Keeping::ForTheCall)?;
         Some(hygienic!(({
             use ::healing_locator::__private::probes::*;
             #receiver

@@ -93,9 +93,9 @@ pub mod __tool {
     }
     pub mod log {
         pub use crate::log::{
-            Attempt, CaptureFile, Contender, Drift, Evidence, LOG_VERSION, ModelAnswer, Outcome, Position, Process,
-            RUN_DIR_VAR, RUNS, Record, Screenshot, SiteInfo, UNNAMED, heal_dir, is_steering, printable,
-            without_commands,
+            ANY_SCENARIO, Attempt, CaptureFile, Contender, Drift, Evidence, LOG_VERSION, ModelAnswer, Outcome,
+            Position, Process, RUN_DIR_VAR, RUNS, Record, SCENARIOS_VAR, Screenshot, SiteInfo, TAGS_VAR, UNNAMED,
+            heal_dir, is_steering, printable, without_commands,
         };
     }
     pub mod model {

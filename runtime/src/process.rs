@@ -71,6 +71,7 @@ impl Process {
             binary: binary.clone(),
             started: now_in_milliseconds(),
             tries: env::var("NEXTEST_ATTEMPT").ok().and_then(|count| count.parse().ok()).unwrap_or(1),
+            tags: env::var(log::TAGS_VAR).ok(),
         };
         let sites = || Site::all().map(|site| site.info(&config.blanker)).collect();
         let log = Log::open(run_dir, header, sites);

@@ -40,6 +40,19 @@ pub struct Foreign;
 #[derive(Clone, Debug)]
 pub struct Receiver<'a, R: Searchable>(pub(crate) Cow<'a, R>);
 
+impl<R: Searchable> Receiver<'_, R> {
+    /// A query and a `SelectElement` borrow nothing from their receiver, so what we keep of them must not.
+    pub fn healing_owned(self) -> Receiver<'static, R> {
+        Receiver(Cow::Owned(self.0.into_owned()))
+    }
+}
+
+impl Foreign {
+    pub fn healing_owned(self) -> Self {
+        self
+    }
+}
+
 type ErrorOf<R> = <<R as Searchable>::Library as Library>::Error;
 
 /// Called as `(&&&&&&Probe::<_, LENT>(&receiver)).healing_receiver()`. Method resolution peels off one

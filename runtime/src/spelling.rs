@@ -46,21 +46,27 @@ pub fn locator(spelling: &str, text: &str) -> Option<Locator> {
     Some(Locator::new(kind, format!("{before}{text}{after}")))
 }
 
+/// Whether it stands for a search by a link's text, whole or in part. Drivers have rules of their own for that text.
+pub(crate) fn is_by_link_text(locator: &Locator) -> bool {
+    locator.kind == Kind::LinkText || locator.value.starts_with(".//a[contains(., ")
+}
+
 /// The text for which `spelling(text)` looks for just what `wanted` does, if there is one.
 pub fn text(spelling: &str, wanted: &Locator) -> Option<String> {
-    let &(_, kind, before, after) = SPELLINGS.iter().find(|row| row.0 == spelling && row.1 == wanted.kind)?;
+    let &(_, _, before, after) = SPELLINGS.iter().find(|row| row.0 == spelling && row.1 == wanted.kind)?;
     if matches!(spelling, "Css" | "Id" | "LinkText" | "XPath") {
         return Some(wanted.value.clone());
+    }
+    if spelling == "select_by_xpath_condition" {
+        let condition = wanted.value.strip_prefix(before)?.strip_suffix(after)?;
+        return (!condition.contains(['[', ']'])).then(|| condition.into());
     }
     let is_quoted = before.ends_with(['\'', '"']);
     // Either kind of quotes will do.
     let value = wanted.value.replace('"', "'");
     let text = value.strip_prefix(&before.replace('"', "'"))?.strip_suffix(&after.replace('"', "'"))?;
-    let is_plain = |c: char| match kind {
-        _ if is_quoted => !matches!(c, '\'' | '\\'),
-        Kind::Css => c.is_alphanumeric() || matches!(c, '-' | '_'),
-        _ => !matches!(c, '[' | ']' | '\''),
-    };
+    let is_plain =
+        |c: char| if is_quoted { !matches!(c, '\'' | '\\') } else { c.is_alphanumeric() || matches!(c, '-' | '_') };
     (!text.is_empty() && text.chars().all(is_plain)).then(|| text.into())
 }
 
@@ -79,6 +85,9 @@ mod tests {
         assert_eq!(text("ClassName", &css(".cart .pay")), None);
         assert_eq!(text("Tag", &css("#pay")), None);
         assert_eq!(text("Id", &css("#pay")), None);
+        let condition = |value: &str| text("select_by_xpath_condition", &Locator::new(Kind::XPath, value));
+        assert_eq!(condition(r#".//option[. = "Ann's"]"#).as_deref(), Some(r#". = "Ann's""#));
+        assert_eq!(condition(".//option[@id][1]"), None);
     }
 
     #[test]

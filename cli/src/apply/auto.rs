@@ -64,7 +64,8 @@ fn checks<'a>(report: &'a Report, entries: &[&'a Entry]) -> BTreeSet<&'a TestId>
     let misses = entries.iter().flat_map(|entry| &entry.misses);
     let confirming = misses.filter(|miss| miss.confirmation == Some(Confirmation::Confirmed));
     let following = entries.iter().flat_map(|entry| &entry.followers).map(|follower| &follower.test);
-    let passing = following.filter(|test| report.run.verdicts.get(test) == Some(&true));
+    let passed = |test| report.run.verdicts.get(test).copied().or_else(|| report.run.scenarios.get(test)?.passed);
+    let passing = following.filter(|&test| passed(test) == Some(true));
     confirming.map(|miss| &miss.test).chain(passing).filter(|test| !needy.contains(test)).collect()
 }
 
@@ -89,7 +90,7 @@ pub fn apply(report: &Report, accepted: &[Accepted], runner: Runner, cargo_argum
 fn rerun(report: &Report, tests: &BTreeSet<&TestId>, runner: Runner, extra: &[String]) -> Result<Option<String>> {
     // The run that is being applied must stay the last one.
     let scratch = tempfile::tempdir()?;
-    let rerun = Rerun { runner, for_cargo: extra.into(), ..Rerun::default() };
+    let rerun = Rerun::new(runner, extra);
     let tests = BTreeSet::from_iter(tests.iter().copied().cloned());
     let verdicts = rerun.run(&report.workspace, &report.run, &tests, &[("HEAL_MODE", "off")], scratch.path())?;
     let passed = |test: &&TestId| verdicts.tests.iter().any(|verdict| verdict.test == **test && verdict.passed);

@@ -62,7 +62,11 @@ impl Outcome<'_> {
             }
         }
         for test in failing.iter().filter(|test| !explained.contains(test)) {
-            let how = if self.checked.contains_key(test) { "fails with healing off" } else { "fails" };
+            let how = match run.scenarios.get(test) {
+                Some(scenario) if scenario.passed.is_none() => "was skipped before its end",
+                _ if self.checked.contains_key(test) => "fails with healing off",
+                _ => "fails",
+            };
             lines.push(format!("{}: the test {} {how}; its output is above", self.place_of(test), test.name));
         }
         if self.failed_namelessly {

@@ -19,12 +19,6 @@ pub(super) fn of(source: &Source, change: &Change) -> Result<Vec<Edit>, String> 
         let place = &source.graph.node(node).place;
         let file = &source.files[place.file];
         let old = &file.text[place.bytes.clone()];
-        if file.is_feature() && !fits_in_feature(&file.text[..place.bytes.start], old, &text) {
-            return Err(format!(
-                "the locator lives at {}, where the new one cannot be written as it is",
-                source.whereabouts(node)
-            ));
-        }
         edits.push(edit(source, node, if file.is_feature() { text } else { restyle(old, &text) }));
     }
     if let Some(edit) = edits.iter().find(|edit| source.files[edit.file].writable_at.is_none()) {
@@ -32,21 +26,17 @@ pub(super) fn of(source: &Source, change: &Change) -> Result<Vec<Edit>, String> 
     }
     edits.sort_by_key(|edit| (edit.file, edit.bytes.start));
     edits.dedup();
-    Ok(edits)
+    let objection = edits.chunk_by(|a, b| a.file == b.file).find_map(|edits| objection_of_cucumber(source, edits));
+    objection.map_or(Ok(edits), Err)
 }
 
-/// A feature file has no escapes that every step understands, so a text must not end its quotes, word or cell.
-fn fits_in_feature(before: &str, old: &str, new: &str) -> bool {
-    let line = before.rsplit('\n').next().unwrap_or_default();
-    let ends: &[char] = match line.chars().next_back() {
-        _ if line.trim_start().starts_with('|') => &['|', '"'],
-        Some('"') => &['"'],
-        Some('\'') => &['\''],
-        _ => &[' ', '"'],
-    };
-    !new.contains(char::is_control)
-        && !new.contains(['\\', '<'])
-        && ends.iter().all(|&end| !new.contains(end) || old.contains(end))
+/// Why these edits of one file would change what cucumber runs.
+pub(super) fn objection_of_cucumber<'a>(source: &Source, edits: impl IntoIterator<Item = &'a Edit>) -> Option<String> {
+    let edits = Vec::from_iter(edits);
+    let (file, line) = edits.first().map(|first| (&source.files[first.file], first.line))?;
+    let replacements = Vec::from_iter(edits.iter().map(|edit| (edit.bytes.clone(), edit.replacement.as_str())));
+    let why = file.is_feature().then(|| source.features.objection(&file.text, &replacements))??;
+    Some(format!("the locator lives at {}:{line}, and {why}", file.path))
 }
 
 /// Renames each constructor that wraps the text, unless it also wraps text that stays.

@@ -77,6 +77,9 @@ pub fn rewrites<'a, 'e>(source: &'a Source, edits: impl IntoIterator<Item = &'e 
         if let Some(Err(error)) = (!file.is_feature()).then(|| syn::parse_file(&text)) {
             bail!("{} would not parse, so nothing was changed: {error}", file.path);
         }
+        if let Some(why) = edits::objection_of_cucumber(source, edits) {
+            bail!("two suggestions do not go together: {why}. Choose with `cargo heal review`.");
+        }
         Ok(Rewrite { file, text })
     };
     by_file.into_values().map(rewrite).collect()

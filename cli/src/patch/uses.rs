@@ -45,7 +45,7 @@ impl<'a> Screens<'a> {
             locator: &attempt.lookup.locator,
             wanted: Target::within(&screen, capture.scope, &capture.nodes),
             baseline: old.as_ref().map(|(screen, old)| Target::within(screen, old.scope, &old.nodes)),
-            list: attempt.lookup.list,
+            list: attempt.lookup.list || capture.nodes.len() > 1,
             action: attempt.intent.action,
         }))
     }

@@ -1,10 +1,12 @@
 //! A run: the logs of its test processes, joined with the verdicts of their tests.
 
+mod arguments;
 mod choices;
 mod drift;
 mod folders;
 mod process;
 mod rerun;
+mod scenarios;
 mod suite;
 mod verdicts;
 
@@ -24,6 +26,7 @@ use healing_locator::__tool::{
 use healing_locator_engine::{decision::Decline, locator::Locator, portrait::Portrait};
 use process::ProcessLog;
 pub use rerun::Rerun;
+use scenarios::Scenario;
 use serde::{Deserialize, Serialize};
 pub use suite::{Environment, Suite, SuiteArgs, keep};
 pub use verdicts::{Verdict, Verdicts};
@@ -68,13 +71,6 @@ pub struct Hit {
     pub lookup: LookupId,
 }
 
-/// A test that is a cucumber scenario.
-pub struct Scenario {
-    /// What cucumber selects it by.
-    pub name: String,
-    pub passed: Option<bool>,
-}
-
 /// One run, or the shards of one.
 #[derive(Default)]
 pub struct Run {
@@ -90,6 +86,12 @@ pub struct Run {
     pub warnings: BTreeSet<String>,
     /// Whether every test is known to have run to its end.
     pub complete: bool,
+    /// The package and binary of each process whose tests were chosen by arguments that the log does not hold.
+    filtered: BTreeSet<(String, String)>,
+    /// The filter that the environment gave to cucumber, by package and binary.
+    tags: BTreeMap<(String, String), String>,
+    /// Whether a process left scenarios out, which the runner does not show.
+    left_some_out: bool,
 }
 
 impl Confirmation {
@@ -152,6 +154,8 @@ impl Run {
             run.add_folder(folder, root, false)?;
             folders::reruns(folder).try_for_each(|rerun| run.add_folder(&rerun, root, true))?;
         }
+        run.complete &= !run.left_some_out && run.tags.is_empty();
+        run.complete &= run.scenarios.values().all(|scenario| scenario.passed == Some(true));
         Ok(run)
     }
 
@@ -194,16 +198,19 @@ impl Run {
         }
         self.verdicts.extend(verdicts.tests.iter().map(|verdict| (verdict.test.clone(), verdict.passed)));
         for log in &logs {
+            self.add_notes(log);
             if log.tests().all(|test| last_tries[&test] <= log.process.tries) {
                 let passed = |test: &TestId| verdict_of.get(test).map(|v| v.passed).or(verdicts.passed.then_some(true));
                 self.add_lookups(log, folder, passed);
             }
-            self.add_notes(log);
         }
         Ok(())
     }
 
     fn add_notes(&mut self, log: &ProcessLog) {
+        let binary = || (log.process.package.clone(), log.process.binary.clone());
+        self.tags.extend(log.process.tags.clone().map(|tags| (binary(), tags)));
+        self.scenarios.extend(scenarios::in_log(log));
         for record in &log.records {
             match record {
                 Record::Sites { sites } => {
@@ -213,11 +220,9 @@ impl Run {
                     drop(self.sites.insert(attempt.site.position.clone(), attempt.site.clone()))
                 }
                 Record::Drift(drift) => drop(self.sites.insert(drift.site.position.clone(), drift.site.clone())),
-                Record::Scenario { test, name, .. } => {
-                    self.scenarios.insert(log.test(test), Scenario { name: name.clone(), passed: None });
-                }
-                Record::Verdict { test, passed } => {
-                    self.scenarios.entry(log.test(test)).and_modify(|scenario| scenario.passed = Some(*passed));
+                Record::Filtered { by_command } => {
+                    self.left_some_out = true;
+                    self.filtered.extend(by_command.then(binary));
                 }
                 Record::Warning { message } => drop(self.warnings.insert(message.clone())),
                 _ => {}
@@ -238,8 +243,12 @@ impl Run {
                 _ => {}
             }
         }
-        let passed =
-            |name: &String| verdicts.get(name).copied().into_iter().chain(runner_passed(&log.test(name))).min();
+        let passed = |name: &String| {
+            let test = log.test(name);
+            // cucumber exits with 0 after it has skipped a scenario's steps.
+            let is_skipped = self.scenarios.get(&test).is_some_and(|scenario| scenario.passed.is_none());
+            verdicts.get(name).copied().into_iter().chain(runner_passed(&test)).min().filter(|_| !is_skipped)
+        };
         for record in &log.records {
             if let Record::Drift(drift) = record {
                 self.drifts.push(Miss::of_drift((**drift).clone(), log.test(&drift.test), passed(&drift.test), folder));

@@ -39,8 +39,14 @@ impl ProcessLog {
             [line] => warn(format!("skipped a damaged record on line {line}")),
             [first, ..] => warn(format!("skipped {} damaged records, the first on line {first}", damaged.len())),
         }
-        let unknown =
-            || Process { version: LOG_VERSION, package: String::new(), binary: String::new(), started: 0, tries: 1 };
+        let unknown = || Process {
+            version: LOG_VERSION,
+            package: String::new(),
+            binary: String::new(),
+            started: 0,
+            tries: 1,
+            tags: None,
+        };
         Some(Self { process: process.unwrap_or_else(unknown), records })
     }
 

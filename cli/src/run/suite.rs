@@ -18,37 +18,6 @@ use crate::{
     workspace::Workspace,
 };
 
-/// The runners' options that say how to build or run, not which tests. A rerun keeps these alone.
-const SWITCHES: [&str; 11] = [
-    "--all-features",
-    "--no-default-features",
-    "--release",
-    "-r",
-    "--locked",
-    "--offline",
-    "--frozen",
-    "--nocapture",
-    "--no-capture",
-    "--show-output",
-    "--ignore-rust-version",
-];
-const WITH_VALUE: [&str; 14] = [
-    "--features",
-    "-F",
-    "--profile",
-    "-P",
-    "--cargo-profile",
-    "--target",
-    "--target-dir",
-    "--config",
-    "--config-file",
-    "--color",
-    "--jobs",
-    "-j",
-    "--test-threads",
-    "-Z",
-];
-
 pub type Environment<'a> = [(&'a str, &'a str)];
 
 #[derive(clap::Args)]
@@ -149,15 +118,7 @@ impl Suite {
 
     /// How to run tests of this run again, built and run as they were.
     pub fn rerun_of(&self, run: &Run) -> Rerun {
-        let mut parts = self.arguments.splitn(2, |argument| argument == "--");
-        let (for_cargo, for_tests) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-        Rerun {
-            runner: self.runner,
-            for_cargo: without_selection(for_cargo),
-            for_tests: without_selection(for_tests),
-            cut_off: run.failing().into_iter().filter(|test| !run.verdicts.contains_key(test)).collect(),
-            for_whole: for_tests.into(),
-        }
+        Rerun::of_command(self.runner, &self.arguments, run)
     }
 }
 
@@ -172,26 +133,4 @@ pub fn keep(workspace: &Workspace, verdicts: &Verdicts, folder: &Path) -> Result
         }
     }
     Ok(())
-}
-
-fn without_selection(arguments: &[String]) -> Vec<String> {
-    let (mut rest, mut kept) = (arguments.iter().cloned(), Vec::new());
-    while let Some(argument) = rest.next() {
-        let has_value = |name: &&str| {
-            argument.strip_prefix(name).is_some_and(|value| value.starts_with('=') || !name.starts_with("--"))
-        };
-        if WITH_VALUE.contains(&&*argument) {
-            kept.extend([argument].into_iter().chain(rest.next()));
-        } else if SWITCHES.contains(&&*argument) || WITH_VALUE.iter().any(has_value) {
-            kept.push(argument);
-        }
-    }
-    kept
-}
-
-#[test]
-fn a_rerun_keeps_how_to_build_and_drops_what_to_run() {
-    let given = "checkout -p shop --features e2e --test pay -Fslow --target-dir=out --partition count:1/2 --release";
-    let kept = without_selection(&Vec::from_iter(given.split(' ').map(String::from)));
-    assert_eq!(kept.join(" "), "--features e2e -Fslow --target-dir=out --release");
 }

@@ -13,6 +13,7 @@ use std::{
 };
 
 use anyhow::Result;
+use healing_locator::__tool::log::TAGS_VAR;
 
 use crate::{run::Verdict, workspace::Workspace};
 
@@ -88,7 +89,9 @@ pub fn selects_everything(workspace: &Workspace, arguments: &[String]) -> bool {
             _ => return false,
         }
     }
-    has_option(arguments, &["--workspace"]) || workspace.healing_packages().iter().all(|package| package.is_default)
+    let has_every_package = has_option(arguments, &["--workspace"])
+        || workspace.healing_packages().iter().all(|package| package.is_default);
+    has_every_package && env::var_os(TAGS_VAR).is_none()
 }
 
 /// Hands over each line until the child ends. A driver that a test left running may hold the pipe for ever.

@@ -1,72 +1,100 @@
 //! Cucumber's `.feature` files, whose steps hand text to the functions that they match.
 
 use std::{
+    collections::{HashMap, HashSet},
     fs,
     ops::Range,
     path::{Path, PathBuf},
     rc::Rc,
 };
 
-use regex_lite::Regex;
-use syn::{Attribute, Expr, ExprLit, Lit, Token, punctuated::Punctuated};
+use regex::Regex;
 
-use super::{NodeId, NodeKind, Owner, Place, Source, SourceFile};
+use super::{
+    NodeKind, Owner, Place, Source, SourceFile,
+    scenarios::{self, Step},
+    steps::{Definition, Definitions},
+};
 
 /// How far below a package's folder its feature files are looked for.
 const DEEPEST: usize = 6;
 
-/// A function under `#[given]`, `#[when]` or `#[then]`.
-pub(super) struct StepFunction {
-    pub patterns: Vec<Regex>,
-    /// Those that take the captures, in order.
-    pub parameters: Vec<NodeId>,
+/// What cucumber would make of the steps of a file.
+#[derive(Default)]
+pub struct Features {
+    definitions: Vec<Definition>,
+    /// Those that the source sets a runner to.
+    languages: Vec<String>,
+    /// The owner of each step.
+    owners: HashSet<Rc<str>>,
 }
 
-/// The text of a step attribute as a regular expression. `None` for any other attribute.
-pub(super) fn pattern(attribute: &Attribute) -> Option<Regex> {
-    let name = &attribute.path().segments.last()?.ident;
-    if !["given", "when", "then"].iter().any(|keyword| name == keyword) {
-        return None;
+/// A definition that matches a step.
+struct Call<'a> {
+    definition: usize,
+    /// Each text, and its place in the file if it has one place.
+    arguments: Vec<(&'a str, Option<Range<usize>>)>,
+}
+
+impl Features {
+    pub(super) fn new(definitions: &Definitions, rust_files: &[SourceFile]) -> Self {
+        let setting = Regex::new(r#"\.language\(\s*"([\w-]+)""#).expect("the pattern is valid");
+        let languages =
+            rust_files.iter().flat_map(|file| setting.captures_iter(&file.text)).map(|found| found[1].into());
+        Self { definitions: definitions.compile(), languages: languages.collect(), owners: HashSet::new() }
     }
-    let arguments = attribute.parse_args_with(Punctuated::<Expr, Token![,]>::parse_terminated).ok()?;
-    let Expr::Assign(pair) = arguments.first()? else { return None };
-    let (Expr::Path(key), Expr::Lit(ExprLit { lit: Lit::Str(text), .. })) = (&*pair.left, &*pair.right) else {
-        return None;
-    };
-    Regex::new(&if key.path.is_ident("expr") { of_expression(&text.value()) } else { text.value() }).ok()
-}
 
-/// A Cucumber expression, with one group for each parameter. That of a string holds its quotes.
-fn of_expression(expression: &str) -> String {
-    let word = |word: &str| {
-        let (mut pattern, mut rest) = (String::new(), word);
-        while let Some(next) = rest.chars().next() {
-            let enclosed = |close| rest[1..].split_once(close);
-            let (piece, after) = match next {
-                '{' if let Some(("string", after)) = enclosed('}') => {
-                    (r#"("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"#.into(), after)
-                }
-                '{' if let Some(("word" | "int" | "float", after)) = enclosed('}') => (r"(\S+)".into(), after),
-                '{' if let Some((_, after)) = enclosed('}') => ("(.*)".into(), after),
-                '(' if let Some((optional, after)) = enclosed(')') => {
-                    (format!("(?:{})?", regex_lite::escape(optional)), after)
-                }
-                '/' => ("|".into(), &rest[1..]),
-                '\\' if rest[1..].starts_with(['{', '(', '/']) => (regex_lite::escape(&rest[1..2]), &rest[2..]),
-                _ => (regex_lite::escape(&rest[..next.len_utf8()]), &rest[next.len_utf8()..]),
-            };
-            pattern += &piece;
-            rest = after;
+    /// Whether a test of this name is a scenario of these files.
+    pub(super) fn have_scenario(&self, test: &str) -> bool {
+        self.owners
+            .iter()
+            .any(|owner| scenarios::is_named_by(test, owner) && (!owner.ends_with("::") || test.ends_with(']')))
+    }
+
+    /// Whether a test of this name is, or once was, in one of these features.
+    pub(super) fn have_feature_of(&self, test: &str) -> bool {
+        self.owners.iter().any(|owner| owner.split("::").next() == test.split("::").next())
+    }
+
+    /// Why these replacements must not be made in a feature file. Each step must still match the same definitions,
+    /// and give them the same arguments but for the replaced ones. cucumber skips a step that matches none, and passes.
+    pub fn objection(&self, file: &str, replacements: &[(Range<usize>, &str)]) -> Option<String> {
+        let (mut patched, mut in_order) = (file.to_owned(), Vec::from_iter(replacements));
+        in_order.sort_by_key(|(bytes, _)| bytes.start);
+        in_order.iter().rev().for_each(|(bytes, text)| patched.replace_range(bytes.clone(), text));
+        let [before, after] = [file, &patched].map(|text| scenarios::steps(text, &self.languages).unwrap_or_default());
+        if before.len() != after.len() || after.iter().any(|step| step.has_unknown_placeholder) {
+            return Some("the new one cannot be written there".into());
         }
-        format!("(?:{pattern})")
-    };
-    // A space inside an optional part separates no words.
-    let mut inside = false;
-    let words = expression.split(|c| {
-        inside = (inside || c == '(') && c != ')';
-        c == ' ' && !inside
-    });
-    format!("^{}$", words.map(word).collect::<Vec<_>>().join(" "))
+        let arguments = |step: &Step, replacements: &[(Range<usize>, &str)]| {
+            let replaced =
+                |place| replacements.iter().find(|(bytes, _)| place == Some(bytes.clone())).map(|&(_, new)| new);
+            let text = |(text, place): (&str, _)| replaced(place).unwrap_or(text).to_owned();
+            let texts = |call: Call| (call.definition, Vec::from_iter(call.arguments.into_iter().map(text)));
+            Vec::from_iter(self.calls(step).map(texts))
+        };
+        before.iter().zip(&after).filter(|(old, new)| old.text != new.text).find_map(|(old, new)| {
+            let outcome = match (arguments(old, replacements), arguments(new, &[])) {
+                (wanted, given) if wanted == given => return None,
+                (_, given) if given.is_empty() => "match no step definition, and be skipped",
+                (wanted, given) if given.len() > wanted.len() => "match several step definitions",
+                _ => "be read in another way",
+            };
+            Some(format!("the step {:?} would {outcome}", new.text))
+        })
+    }
+
+    fn calls<'a>(&self, step: &'a Step) -> impl Iterator<Item = Call<'a>> {
+        let argument = |bytes: Option<Range<usize>>| {
+            bytes.map_or(("", None), |bytes| (&step.text[bytes.clone()], step.in_file(&bytes)))
+        };
+        self.definitions.iter().enumerate().filter_map(move |(definition, one)| {
+            Some(Call {
+                definition,
+                arguments: one.arguments(step.kind, &step.text)?.into_iter().map(argument).collect(),
+            })
+        })
+    }
 }
 
 pub(super) fn files_in(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) {
@@ -88,99 +116,27 @@ pub(super) fn files_in(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) {
 }
 
 /// Adds each text that a step of the file hands on, as a literal that flows into its function.
-pub(super) fn read(file: SourceFile, steps: &[StepFunction], source: &mut Source) {
-    let text = file.text.clone();
-    source.files.push(file);
-    let mut reader = Reader { source, scenario: None, placeholders: Vec::new(), header: None };
-    let (mut start, mut in_doc_string) = (0, false);
-    for (line, number) in text.split_inclusive('\n').zip(1..) {
-        let here = Line { text: line.trim_end(), start, number };
-        start += line.len();
-        let content = line.trim_start_matches('\u{feff}').trim();
-        if content.starts_with("\"\"\"") || content.starts_with("```") {
-            in_doc_string = !in_doc_string;
-        } else if content.starts_with('|') && !in_doc_string {
-            reader.row(&here);
-        } else if !(in_doc_string || content.is_empty() || content.starts_with(['#', '@'])) {
-            reader.statement(&here, content, steps);
-        }
-    }
-}
-
-struct Line<'a> {
-    text: &'a str,
-    start: usize,
-    number: u32,
-}
-
-struct Reader<'a> {
-    source: &'a mut Source,
-    scenario: Option<Rc<str>>,
-    /// The `<names>` in an outline's steps, and the parameters that they fill.
-    placeholders: Vec<(String, NodeId)>,
-    /// The columns of the table that is being read.
-    header: Option<Vec<String>>,
-}
-
-impl Reader<'_> {
-    /// Keywords differ by language, so a heading is known by its colon and a step by its function.
-    fn statement(&mut self, line: &Line<'_>, content: &str, steps: &[StepFunction]) {
-        self.header = None;
-        let step = content.split_once(' ').map_or("", |(_, step)| step.trim_start());
-        let (offset, mut is_step) = (line.text.len() - step.len(), false);
-        for function in steps {
-            let Some(captures) = function.patterns.iter().find_map(|pattern| pattern.captures(step)) else { continue };
-            is_step = true;
-            for (capture, &parameter) in captures.iter().skip(1).zip(&function.parameters) {
-                let Some(capture) = capture else { continue };
-                let value = capture.as_str();
-                let quoted = value.len() > 1
-                    && ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
-                let bytes =
-                    offset + capture.start() + usize::from(quoted)..offset + capture.end() - usize::from(quoted);
-                match line.text[bytes.clone()].strip_prefix('<').and_then(|name| name.strip_suffix('>')) {
-                    Some(name) => self.placeholders.push((name.into(), parameter)),
-                    None => self.literal(line, bytes, parameter),
-                }
-            }
-        }
-        let heading =
-            content.split_once(':').filter(|(keyword, _)| keyword.chars().all(|c| c.is_alphabetic() || c == ' '));
-        if let Some((keyword, name)) = heading.filter(|(keyword, _)| !is_step && keyword.split(' ').count() <= 3) {
-            // The examples of an outline belong to it. A background, having no name, belongs to every scenario.
-            let name = name.split('<').next().unwrap_or_default().trim();
-            if self.placeholders.is_empty() || !(name.is_empty() || matches!(keyword, "Examples" | "Scenarios")) {
-                self.placeholders.clear();
-                self.scenario = Some(name).filter(|name| !name.is_empty() && keyword != "Background").map(Rc::from);
-                self.source.scenarios.extend(self.scenario.clone());
+pub(super) fn read(file: SourceFile, source: &mut Source) -> Result<(), String> {
+    let Source { features, graph, files, .. } = source;
+    let steps = scenarios::steps(&file.text, &features.languages)
+        .map_err(|error| format!("{} does not parse: {error}", file.path))?;
+    // A cell of an outline's examples is one literal, whichever steps take it.
+    let mut literals = HashMap::new();
+    for step in &steps {
+        for Call { definition, arguments } in features.calls(step) {
+            for ((text, bytes), &parameter) in arguments.into_iter().zip(&features.definitions[definition].parameters) {
+                let Some(bytes) = bytes else { continue };
+                let (lines, in_line) = file.text[..bytes.start].rsplit_once('\n').unwrap_or_default();
+                let (line, column) = (lines.split('\n').count() as u32 + 1, in_line.chars().count() as u32 + 1);
+                let owner = Owner { scenario: Some(step.owner.clone()), ..Owner::default() };
+                let place = Place { file: files.len(), bytes: bytes.clone(), line, column };
+                let node =
+                    *literals.entry(bytes).or_insert_with(|| graph.add(NodeKind::Literal(text.into()), place, owner));
+                graph.connect(node, parameter);
             }
         }
     }
-
-    fn row(&mut self, line: &Line<'_>) {
-        let bars: Vec<_> =
-            line.text.match_indices('|').map(|(at, _)| at).filter(|&at| !line.text[..at].ends_with('\\')).collect();
-        let cells = bars.windows(2).map(|bounds| {
-            let cell = &line.text[bounds[0] + 1..bounds[1]];
-            let start = bounds[1] - cell.trim_start().len();
-            start..start + cell.trim().len()
-        });
-        let Some(header) = self.header.clone() else {
-            return self.header = Some(cells.map(|bytes| line.text[bytes].to_owned()).collect());
-        };
-        for (column, bytes) in header.iter().zip(cells) {
-            for (_, parameter) in self.placeholders.clone().into_iter().filter(|(name, _)| name == column) {
-                self.literal(line, bytes.clone(), parameter);
-            }
-        }
-    }
-
-    fn literal(&mut self, line: &Line<'_>, bytes: Range<usize>, parameter: NodeId) {
-        let column = line.text[..bytes.start].chars().count() as u32 + 1;
-        let kind = NodeKind::Literal(line.text[bytes.clone()].into());
-        let bytes = line.start + bytes.start..line.start + bytes.end;
-        let place = Place { file: self.source.files.len() - 1, bytes, line: line.number, column };
-        let node = self.source.graph.add(kind, place, Owner { scenario: self.scenario.clone(), ..Owner::default() });
-        self.source.graph.connect(node, parameter);
-    }
+    features.owners.extend(steps.into_iter().map(|step| step.owner));
+    files.push(file);
+    Ok(())
 }

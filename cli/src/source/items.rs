@@ -16,11 +16,12 @@ use syn::{
 
 use super::{
     Coverage, Lookup, NodeId, NodeKind, Owner, Place, Source, SourceFile,
-    features::{self, StepFunction},
+    features::{self, Features},
     files::Folders,
     link::{Function, Links},
     names::{Definition, FunctionId, Member, Names, ScopeId},
     reach::Words,
+    steps::Definitions,
 };
 
 /// A local variable.
@@ -65,7 +66,7 @@ pub struct Reader {
     parsed: HashMap<PathBuf, Option<(usize, Rc<syn::File>)>>,
     /// The files being read, since `#[path]` can form a circle.
     open: Vec<usize>,
-    steps: Vec<StepFunction>,
+    steps: Definitions,
     pub source: Source,
     pub names: Names,
     pub links: Links,
@@ -91,11 +92,12 @@ impl Reader {
     pub fn read_features<'a>(&mut self, folders: impl Iterator<Item = &'a Path>) {
         let mut paths = Vec::new();
         folders.filter(|_| !self.steps.is_empty()).for_each(|folder| features::files_in(folder, 0, &mut paths));
+        if !paths.is_empty() {
+            self.source.features = Features::new(&self.steps, &self.source.files);
+        }
         for path in paths {
-            match SourceFile::read(&self.root, &path) {
-                Ok(file) => features::read(file, &self.steps, &mut self.source),
-                Err(why) => self.source.faults.push(why),
-            }
+            let read = SourceFile::read(&self.root, &path).and_then(|file| features::read(file, &mut self.source));
+            self.source.faults.extend(read.err());
         }
     }
 
@@ -167,7 +169,11 @@ impl Reader {
             Item::Const(constant) => self.read_constant(&constant.ident, &constant.expr),
             Item::Static(constant) => self.read_constant(&constant.ident, &constant.expr),
             Item::Macro(item) => self.read_item_macro(&item.mac),
-            Item::Struct(component) => component.fields.iter().for_each(|field| self.read_component_field(field)),
+            Item::Struct(item) => {
+                self.steps.add_type(&item.attrs, &item.ident);
+                item.fields.iter().for_each(|field| self.read_component_field(field));
+            }
+            Item::Enum(item) => self.steps.add_type(&item.attrs, &item.ident),
             Item::Impl(block) => {
                 self.heed(&block.attrs);
                 (self.here.owner, self.here.in_trait) = (type_name(&block.self_ty), false);
@@ -309,22 +315,12 @@ impl Reader {
     }
 
     fn note_step(&mut self, attributes: &[Attribute], signature: &Signature, parameters: &[NodeId]) {
-        let is_step = |attribute: &Attribute| {
-            ["given", "when", "then"]
-                .iter()
-                .any(|name| attribute.path().segments.last().is_some_and(|last| last.ident == name))
-        };
-        if !attributes.iter().any(is_step) {
-            return;
-        }
         // The first parameter is the world.
         let given = signature.inputs.iter().zip(parameters).skip(1);
         let captures = given.filter(|(input, _)| !matches!(input, FnArg::Typed(typed) if type_name(&typed.ty).is_some_and(|name| name == "Step")));
-        let captures = captures.map(|(_, &node)| node).collect();
-        self.steps.push(StepFunction {
-            patterns: attributes.iter().filter_map(features::pattern).collect(),
-            parameters: captures,
-        });
+        if !self.steps.add_function(attributes, &Vec::from_iter(captures.map(|(_, &node)| node))) {
+            return;
+        }
         for &parameter in parameters.iter().skip(1) {
             let argument = self.source.graph.add_beside(NodeKind::StepArgument, parameter);
             self.source.graph.connect(argument, parameter);

@@ -12,9 +12,11 @@ mod locals;
 mod macros;
 mod names;
 mod reach;
+mod scenarios;
+mod steps;
 mod template;
 
-use std::{collections::HashSet, rc::Rc};
+use std::collections::HashSet;
 
 pub use files::{SourceFile, normalise};
 pub use graph::{Coverage, Graph, Lookup, NodeId, NodeKind, Origin, Owner, Place};
@@ -35,8 +37,7 @@ pub struct Source {
     /// The words in macros that write items, which may name functions and tests that we cannot see.
     macro_words: HashSet<String>,
     reach: reach::Reach,
-    /// The names of cucumber's scenarios, up to their first placeholder.
-    scenarios: HashSet<Rc<str>>,
+    pub features: features::Features,
     /// Files that could not be read or parsed. Their lookups and uses are unknown.
     pub faults: Vec<String>,
 }
@@ -77,6 +78,9 @@ impl Source {
 
     /// Whether a test that the runner calls so may exist. One that a thread of its own hid is taken to.
     pub fn may_have_test(&self, name: &str) -> bool {
+        if self.features.have_feature_of(name) && !name.split("::").any(|part| self.tests.contains(part)) {
+            return self.features.have_scenario(name);
+        }
         let is_thread = name == "main" || name.contains(|c: char| !c.is_alphanumeric() && !"_:".contains(c));
         is_thread || self.may_be_generated(name) || name.split("::").any(|part| self.tests.contains(part))
     }
@@ -92,16 +96,12 @@ impl Source {
         self.passes(node, test, reach::Reach::is_called_by)
     }
 
-    /// Whether the runner's name for a test is that of a scenario, which it cannot select by that name.
-    pub fn is_scenario(&self, test: &str) -> bool {
-        test.split_once("::").is_some_and(|(_, name)| self.scenarios.iter().any(|known| name.contains(&**known)))
-            && !test.split("::").any(|part| self.tests.contains(part))
-    }
-
     fn passes(&self, node: NodeId, test: &str, reaches: fn(&reach::Reach, &str, &str) -> bool) -> bool {
         let mut own = test.split("::").filter(|part| self.tests.contains(*part)).peekable();
         match &self.graph.node(node).owner {
-            Owner { scenario: Some(scenario), .. } => test.contains(&**scenario) || !self.is_scenario(test),
+            Owner { scenario: Some(scenario), .. } => {
+                scenarios::is_named_by(test, scenario) || !self.features.have_scenario(test)
+            }
             _ if own.peek().is_none() => true,
             Owner { test: Some(owner), .. } => own.any(|name| name == &**owner),
             Owner { function: Some(function), .. } => own.any(|name| reaches(&self.reach, name, function)),

@@ -1,6 +1,7 @@
 //! Runs `cargo-heal` on scratch workspaces with written logs. Nothing here needs a browser or a build.
 
 mod applying;
+mod features;
 mod patching;
 mod questions;
 mod repairing;

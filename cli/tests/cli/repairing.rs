@@ -319,27 +319,6 @@ fn every_shape_of_lookup_leads_to_its_literal() {
 }
 
 #[test]
-fn a_locator_from_a_feature_file_is_patched_there() {
-    let steps = r#"#[when(expr = "I click/press the button(s) {string}")] #[when(regex = r"^I tap (\S+)$")] #[healing_locator]
-        async fn press(w: &mut World, selector: String) { w.c.find(Locator::Css(&selector)).await?; }"#;
-    let feature = "\u{feff}Feature: Shop\r\n  Scenario: Pay\r\n    When I press the button \"#NEW\"\r\n  # When I tap #old\r\n  \
-        Scenario: Browse\r\n    When I tap #old\r\n  Scenario Outline: Tap\r\n    When I tap <what>\r\n    Examples:\r\n      \
-        | note | what |\r\n      | #old | #NEW |\r\n";
-    let scratch = Scratch::new(steps);
-    scratch.write("tests/features/shop.feature", feature.replace("#NEW", "#old"));
-    let heals = |test, old| healed(test, scratch.site(0), old, "#new");
-    scratch.log([
-        heals("Shop::Pay", "#old"),
-        heals("Shop::Tap", "#old"),
-        found("Shop::Browse", scratch.site(0), "#old"),
-        heals("Shop::Pay", "#from-a-table"),
-    ]);
-    let output = scratch.heal("apply");
-    assert_eq!(scratch.read("tests/features/shop.feature"), feature.replace("#NEW", "#new"), "{output}");
-    assert!(output.contains("lives in a `.feature` file"), "{output}");
-}
-
-#[test]
 fn locators_says_why_a_shape_cannot_heal() {
     let source = test_of(&[r##"tokio::select! { e = c.find(By::Id("a")) => {} _ = stop => {} }"##])
         + r##"#[derive(Component)] struct Row { #[by(css = ".b", first)] b: Resolver } fn plain() { c.find(By::Id("c")); }"##;

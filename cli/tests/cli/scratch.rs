@@ -143,7 +143,7 @@ pub fn succeed(command: &mut Command, input: &str) -> String {
 }
 
 pub fn process(binary: &str, tries: u32) -> Process {
-    Process { version: LOG_VERSION, package: "shop".into(), binary: binary.into(), started: 1, tries }
+    Process { version: LOG_VERSION, package: "shop".into(), binary: binary.into(), started: 1, tries, tags: None }
 }
 
 pub fn css(value: &str) -> Locator {

@@ -229,6 +229,13 @@ fn a_state_class_is_followed_to_the_next_element_or_its_new_name() {
 }
 
 #[test]
+fn a_text_that_finds_several_becomes_the_words_that_they_share() {
+    let list = "<ul><li x=''>Tall tree fern</li><li>Ivy</li><li x=''>Dwarf tree fern, potted</li></ul>";
+    let changes = [("tree fern", "Tree Fern")];
+    check(XPath, "//li[contains(., 'tree fern')]", list, &changes, "//li[contains(., 'Tree Fern')]");
+}
+
+#[test]
 fn a_list_of_classes_that_grew_still_marks_the_scope() {
     let menu = "<ul><li><ul class='menu'><li><a x=''>Delete</a></li></ul></li></ul>";
     let flat = [("<ul class='menu'><li>", "<div class='menu show'>"), ("</a></li></ul>", "</a></div>")];

@@ -122,6 +122,15 @@ impl Session {
         Ok(found.as_array().into_iter().flatten().filter_map(element_id).collect())
     }
 
+    /// An id as the CSS or XPath that this library sends for it. The two differ within an element or a shadow root.
+    pub(crate) fn as_sent(&self, locator: &Locator) -> Locator {
+        match (locator.kind == Kind::Id).then(|| self.0.by_id(&locator.value)) {
+            Some(("xpath", value)) => Locator::new(Kind::XPath, value),
+            Some((_, value)) => Locator::new(Kind::Css, value),
+            None => locator.clone(),
+        }
+    }
+
     async fn search(&self, command: &str, searched: &Searched, locator: &Locator) -> Result<Value, Refusal> {
         let (using, value) = match locator.kind {
             Kind::Css => ("css selector", locator.value.clone()),

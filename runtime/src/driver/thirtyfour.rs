@@ -31,6 +31,8 @@ macro_rules! adapter {
         pub struct Sought {
             by: By,
             query: Query,
+            /// Whether it selects every option that it finds in a multiple choice.
+            picks_all: bool,
         }
 
         impl Library for Thirtyfour {
@@ -48,7 +50,9 @@ macro_rules! adapter {
                     Kind::LinkText => By::LinkText(value),
                     Kind::XPath => By::XPath(value),
                 };
-                Sought { by, query: own.map(|own| own.query.clone()).unwrap_or_default() }
+                // Of `SelectElement`'s shorthands, those that go by text pick all, and only they make an XPath.
+                let picks_all = own.map_or(locator.kind == Kind::XPath, |own| own.picks_all);
+                Sought { by, query: own.map(|own| own.query.clone()).unwrap_or_default(), picks_all }
             }
 
             fn is_filtered(by: &Sought) -> bool {
@@ -91,7 +95,7 @@ macro_rules! adapter {
                     _ => ("Css", &*query),
                 };
                 let locator = spelling::locator(spelled, text).unwrap_or_else(|| Locator::new(Kind::Css, text));
-                (locator, Sought { by: self.clone(), query: Query::default() })
+                (locator, Sought { by: self.clone(), query: Query::default(), picks_all: false })
             }
         }
 
@@ -110,7 +114,7 @@ macro_rules! adapter {
                 WebElement::from_json(json!({ ELEMENT_KEY: id }), self.clone()).ok()
             }
 
-            async fn issue(&self, method: Method, Sought { by, query }: &Sought, _: &str) -> Issued<Thirtyfour> {
+            async fn issue(&self, method: Method, Sought { by, query, .. }: &Sought, _: &str) -> Issued<Thirtyfour> {
                 match method {
                     _ if query.is_one() => query.run(self.query(by.clone()), method).await,
                     Method::FindAll => self.find_all(by.clone()).await.map(Hit::All),
@@ -155,19 +159,28 @@ macro_rules! adapter {
                 handle_of(self).element(id)
             }
 
-            async fn issue(&self, method: Method, Sought { by, query }: &Sought, _: &str) -> Issued<Thirtyfour> {
+            async fn issue(&self, method: Method, Sought { by, query, picks_all }: &Sought, _: &str) -> Issued<Thirtyfour> {
                 match method {
                     _ if query.is_one() => query.run(self.query(by.clone()), method).await,
                     Method::FindAll => self.find_all(by.clone()).await.map(Hit::All),
-                    Method::Select => select(self.find(by.clone()).await?).await.map(|()| Hit::Done),
+                    Method::Select => select(self, by, *picks_all).await.map(|()| Hit::Done),
                     _ => self.find(by.clone()).await.map(Hit::One),
                 }
             }
         }
 
-        /// A click on an option of a multiple choice would deselect it.
-        async fn select(option: WebElement) -> WebDriverResult<()> {
-            if option.is_selected().await? { Ok(()) } else { option.click().await }
+        async fn select(list: &WebElement, by: &By, picks_all: bool) -> WebDriverResult<()> {
+            let mut options = vec![list.find(by.clone()).await?];
+            if picks_all && list.attr("multiple").await?.is_some_and(|value| value != "false") {
+                options = list.find_all(by.clone()).await?;
+            }
+            for option in options {
+                // A click on an option of a multiple choice would deselect it.
+                if !option.is_selected().await? {
+                    option.click().await?;
+                }
+            }
+            Ok(())
         }
 
         struct Connected {

@@ -33,7 +33,10 @@ pub(super) fn capabilities(kind: BrowserKind, config: &Config) -> Map<String, Va
             if is_root() {
                 args.push("--no-sandbox");
             }
-            ("chrome", "goog:chromeOptions", json!({ "args": args }))
+            // Edge takes Chromium's flags under a key of its own.
+            let asked_for = config.capabilities.get("browserName").and_then(Value::as_str).unwrap_or_default();
+            let key = if asked_for.to_lowercase().contains("edge") { "ms:edgeOptions" } else { "goog:chromeOptions" };
+            ("chrome", key, json!({ "args": args }))
         }
         BrowserKind::Firefox => {
             let mut args = vec![format!("--width={width}"), format!("--height={height}")];
@@ -71,12 +74,16 @@ mod tests {
 
     #[test]
     fn extra_capabilities_merge_over_the_harnesses() {
-        let extra = json!({ "goog:chromeOptions": { "args": ["--lang=de"] }, "browserName": "msedge" });
-        let config = Config { capabilities: extra.as_object().unwrap().clone(), ..Config::default() };
-        let merged = capabilities(BrowserKind::Chrome, &config);
-        let args = merged["goog:chromeOptions"]["args"].as_array().unwrap();
-        assert!(args.contains(&"--headless".into()) && args.contains(&"--lang=de".into()));
-        assert_eq!(merged["browserName"], "msedge");
+        for (name, key) in
+            [("chromium", "goog:chromeOptions"), ("msedge", "ms:edgeOptions"), ("MicrosoftEdge", "ms:edgeOptions")]
+        {
+            let extra = json!({ key: { "args": ["--lang=de"] }, "browserName": name });
+            let config = Config { capabilities: extra.as_object().unwrap().clone(), ..Config::default() };
+            let merged = capabilities(BrowserKind::Chrome, &config);
+            let args = merged[key]["args"].as_array().unwrap();
+            assert!(args.contains(&"--headless".into()) && args.contains(&"--lang=de".into()));
+            assert_eq!((merged.len(), &merged["browserName"]), (2, &json!(name)));
+        }
     }
 
     #[cfg(target_os = "linux")]

@@ -7,6 +7,6 @@ mod writer;
 
 pub use printable::{is_steering, printable, without_commands};
 pub use record::*;
-pub use run::{RUN_DIR_VAR, RUNS, heal_dir};
+pub use run::{ANY_SCENARIO, RUN_DIR_VAR, RUNS, SCENARIOS_VAR, TAGS_VAR, heal_dir};
 pub(crate) use run::{own_heal_dir, run_dir};
 pub(crate) use writer::Log;

@@ -37,8 +37,22 @@ pub enum Record {
     Strayed { attempt: u32, detail: String },
     /// A test under one of our attributes ended.
     Verdict { test: String, passed: bool },
-    /// A cucumber scenario began. `name` is its own, and `feature` its file as the runner was given it.
-    Scenario { test: String, name: String, feature: String, line: u32 },
+    /// A cucumber scenario began.
+    Scenario {
+        test: String,
+        /// What a rerun selects it by.
+        #[serde(default)]
+        key: String,
+        /// Tells another try at it from a namesake.
+        line: u32,
+        /// The runner's test that runs it, unless its binary has no harness.
+        host: Option<String>,
+    },
+    /// The process may have left some of its tests out.
+    Filtered {
+        /// Whether its tests have no names, so that only the same command would leave the same ones out.
+        by_command: bool,
+    },
     /// Something that was also printed as a warning.
     Warning { message: String },
 }
@@ -56,6 +70,9 @@ pub struct Process {
     pub started: u64,
     /// Which of nextest's tries at the test this is, from 1.
     pub tries: u32,
+    /// The filter that its environment gave to cucumber.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tags: Option<String>,
 }
 
 /// Where a lookup's method name stands in the source.

@@ -11,6 +11,12 @@ use crate::files::{entries, unique_name};
 
 /// When set, test processes log into this folder, `<target>/heal/runs/<run>`.
 pub const RUN_DIR_VAR: &str = "HEAL_RUN_DIR";
+/// When set, only the cucumber scenarios with these keys run. Commas separate them.
+pub const SCENARIOS_VAR: &str = "HEAL_SCENARIOS";
+/// The value of [`SCENARIOS_VAR`] for a rerun that leaves the choice to the user's own filters.
+pub const ANY_SCENARIO: &str = "*";
+/// cucumber's own filter.
+pub const TAGS_VAR: &str = "CUCUMBER_FILTER_TAGS";
 /// The folder of runs within [`heal_dir`].
 pub const RUNS: &str = "runs";
 const RUNS_KEPT: usize = 10;

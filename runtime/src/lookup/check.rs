@@ -12,6 +12,7 @@ use crate::{
     call::Reply,
     log::Contender,
     page::{Claim, Finding, Inspection, PageError, inspect},
+    spelling,
 };
 
 const FILTERED_OUT: &str = "it does not pass the query's filters";
@@ -46,8 +47,14 @@ pub(super) async fn claims(lookup: &Lookup<'_>, claims: &[Claim], action: Action
     let secret = Secret::of(lookup);
     let sent: Vec<_> = claims.iter().map(|claim| claim.respelled(|locator| secret.put_into(locator))).collect();
     let mut inspection = inspect(session, searched, locator, &sent, action).await?;
-    // A script knows no filters, and reads link text a little differently from WebDriver, which has the last word.
-    inspection.real = inspection.real && (lookup.site.method.acts() || call.try_with(None).await != Reply::Miss);
+    // The driver has the last word, as a script knows neither filters nor its rules for link text. Any other
+    // miss of the script's is the driver's too, and asking again would cost an implicit wait.
+    if inspection.real || spelling::is_by_link_text(locator) {
+        inspection.real = match lookup.site.method.acts() {
+            true => session.find_all(searched, locator).await.is_ok_and(|found| !found.is_empty()),
+            false => call.try_with(None).await != Reply::Miss,
+        };
+    }
     // A query's filters are part of what it asks for, so whatever it heals to must pass them.
     for finding in inspection.findings.iter_mut().flatten().filter(|found| found.obstacle.is_none()) {
         if call.is_filtered() && call.try_with(Some(&finding.locator)).await != Reply::Found(finding.elements.clone()) {

@@ -22,6 +22,7 @@ mod drift;
 mod may_heal;
 #[cfg(feature = "llm")]
 mod model;
+mod options;
 mod prove;
 mod record;
 mod repair;
@@ -178,6 +179,7 @@ async fn examine(lookup: &Lookup<'_>, attempt: &mut Attempt) {
 async fn examine_once(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: bool) -> Result<(), Interruption> {
     capture::take(lookup, attempt, may_wait).await?;
     prove::prove(lookup, attempt);
+    options::prove_the_others(lookup, attempt);
     repair::propose(lookup, attempt);
     check::live(lookup, attempt, may_wait).await?;
     review::apply(lookup, attempt).await;

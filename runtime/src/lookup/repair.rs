@@ -39,7 +39,7 @@ pub(super) fn claim<'a>(
         locator: &lookup.id().locator,
         wanted: Target { screen: &capture.screen, scope: capture.scope, nodes },
         baseline: attempt.basis.as_ref().map(|(_, old)| Target::within(&old.screen, old.scope, &old.nodes)),
-        list: lookup.id().list,
+        list: lookup.id().list || attempt.basis.as_ref().is_some_and(|(_, old)| old.nodes.len() > 1),
         action: attempt.intent.action,
     };
     Claim::to_nodes(locators(&usage), &capture.screen, nodes).taking_first(usage.takes_first())

@@ -95,7 +95,7 @@ function locate(scope, { kind, value }) {
   try {
     if (kind === "css") return [...dom.all(scope, value)];
     if (kind === "link_text") {
-      return [...dom.all(scope, "a")].filter((link) => /** @type {HTMLElement} */ (link).innerText?.trim() === value);
+      return [...dom.all(scope, "a")].filter((link) => /** @type {HTMLElement} */ (link).innerText?.replaceAll("\u00a0", " ").trim() === value);
     }
     const path = kind === "id" ? `//*[@id="${value}"]` : value;
     const found = Document.prototype.evaluate.call(document, path, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);

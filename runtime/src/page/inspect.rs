@@ -112,7 +112,9 @@ pub(crate) async fn inspect(
     if let Some(screen) = super::native::screen(session).await? {
         return super::native::inspect(session, &screen, searched, real, claims, action).await;
     }
-    let request = json!({ "scope": searched.to_json(), "real": real, "claims": claims, "action": action });
+    let sent: Vec<_> = claims.iter().map(|claim| claim.respelled(|locator| session.as_sent(locator))).collect();
+    let request =
+        json!({ "scope": searched.to_json(), "real": session.as_sent(real), "claims": sent, "action": action });
     let reply: Reply = run(session, SCRIPT, request).await?;
     let element = |mut reference: HashMap<String, ElementId>| reference.remove(ELEMENT_KEY);
     let finding = |claim: &Claim, reply: FindingReply| {

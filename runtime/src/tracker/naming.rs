@@ -3,7 +3,12 @@
 use std::{backtrace::Backtrace, env, fs, future::poll_fn, sync::Arc, thread};
 
 use super::{CURRENT, ENDS_WITH_THREAD, Ending, Test, USERS, lock, scenario};
-use crate::{driver::Session, log::UNNAMED, process::Process, site::Package};
+use crate::{
+    driver::Session,
+    log::{Record, UNNAMED},
+    process::Process,
+    site::Package,
+};
 
 /// How much of a thread's name Linux keeps.
 const KEPT_OF_NAME: usize = 15;
@@ -26,6 +31,9 @@ pub(crate) async fn current(package: Package, session: &Session) -> Arc<Test> {
                  Put #[healing_locator] on the test or, for cucumber, on the function that runs the features",
             );
         }
+        if name.is_none() && may_be_filtered() {
+            process.log.write(&Record::Filtered { by_command: true });
+        }
         let key = name.as_ref().map_or(session.id().into(), |name| format!("test {name}"));
         let mut users = lock(&USERS);
         let test =
@@ -33,6 +41,14 @@ pub(crate) async fn current(package: Package, session: &Session) -> Arc<Test> {
         users.insert(session.id().into(), test.clone());
         test
     })
+}
+
+/// Whether the command may have chosen among this process's tests. Its arguments may be secret, so none is logged.
+fn may_be_filtered() -> bool {
+    let chooses_none = |argument: &str| {
+        ["--nocapture", "--no-capture", "--test-threads="].iter().any(|start| argument.starts_with(start))
+    };
+    !env::args_os().skip(1).all(|argument| chooses_none(&argument.to_string_lossy()))
 }
 
 fn of_thread(package: Package) -> Option<Arc<Test>> {

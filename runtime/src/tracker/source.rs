@@ -1,12 +1,14 @@
 //! What only the tests' source can say: whether a person wrote a locator, and whether a test may expect an error.
 
 use std::{
+    backtrace::Backtrace,
     collections::HashSet,
     fs,
     path::{Path, PathBuf},
     sync::OnceLock,
 };
 
+use super::scenario;
 use crate::{files::entries, store::FOLDER};
 
 const DEEPEST: usize = 8;
@@ -58,18 +60,41 @@ impl Source {
     /// Whether the test, or a function on its way to `helper`, may go on after an error. It goes by names and
     /// words, and so errs towards yes. `None` where the test is not found.
     pub fn may_go_on(&self, test: &str, helper: &str) -> Option<bool> {
-        let test = test.rsplit("::").find(|name| self.bodies(name).next().is_some())?;
+        match test.rsplit("::").find(|name| self.bodies(name).next().is_some()) {
+            Some(test) => Some(self.goes_on_from(test, helper)),
+            None if scenario::are_watched() => self.step_may_go_on(&Backtrace::force_capture().to_string(), helper),
+            None => None,
+        }
+    }
+
+    /// A scenario is no function. The step on the stack stands for it, or else any step or hook.
+    fn step_may_go_on(&self, backtrace: &str, helper: &str) -> Option<bool> {
+        let attributes = ["given(", "when(", "then("].map(|name| [format!("#[{name}"), format!("#[cucumber::{name}")]);
+        let below = self.texts().iter().flat_map(|text| {
+            attributes.as_flattened().iter().flat_map(|attribute| text.split(attribute.as_str()).skip(1))
+        });
+        let steps: Vec<_> =
+            below.filter_map(|rest| rest.split_once("fn ")?.1.split(|c| !is_in_name(c)).next()).collect();
+        // The macro has seen what the lookup's own function does with a miss.
+        let goes_on = |step: &str| (step != helper || self.bodies(step).count() > 1) && self.goes_on_from(step, helper);
+        match steps.iter().find(|step| backtrace.contains(&format!("::{step}::{{"))) {
+            Some(step) => Some(goes_on(step)),
+            None => (!steps.is_empty()).then(|| steps.into_iter().chain(["main"]).any(goes_on)),
+        }
+    }
+
+    fn goes_on_from(&self, test: &str, helper: &str) -> bool {
         let (mut seen, mut open) = (HashSet::from([helper, test]), vec![test]);
         while let Some(function) = open.pop() {
             for body in self.bodies(function).filter(|body| function == test || body.contains(".await")) {
                 if GOING_ON.iter().any(|words| body.contains(words)) {
-                    return Some(true);
+                    return true;
                 }
                 let called = body.split('(').filter_map(|before| before.rsplit(|c| !is_in_name(c)).next());
                 open.extend(called.filter(|name| !name.is_empty() && seen.insert(name)));
             }
         }
-        Some(false)
+        false
     }
 
     /// The text of each function with this name, up to the brace that closes it.
@@ -116,4 +141,19 @@ fn texts_below(dir: &Path, levels: usize) -> Vec<String> {
         }
     }
     texts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scenario_may_go_on_if_its_running_step_may() {
+        let text = r#"#[when("I pay")] async fn pay(w: &mut W) { w.button().await.unwrap(); }
+            #[then("I cannot pay")] async fn cannot(w: &mut W) { assert!(w.button().await.is_err()); }"#;
+        let source = Source { dir: PathBuf::new(), texts: vec![text.to_owned()].into() };
+        assert_eq!(source.step_may_go_on("4: shop::pay::{{closure}}", "button"), Some(false));
+        assert_eq!(source.step_may_go_on("4: shop::cannot::{{closure}}", "button"), Some(true));
+        assert_eq!(source.step_may_go_on("4: {async_fn#0}", "button"), Some(true));
+    }
 }

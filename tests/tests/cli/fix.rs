@@ -41,10 +41,14 @@ fn button(id: &str, job: &str, label: &str) -> String {
 }
 
 fn fix(shop: &Shop, filter: &str, keys: &str) -> Run {
+    fix_with(shop, &[filter, "--", "--test-threads=1"], keys)
+}
+
+fn fix_with(shop: &Shop, arguments: &[&str], keys: &str) -> Run {
     let file = shop.dir().join("keys");
     fs::write(&file, keys).unwrap();
     let mut command = shop.command(cargo_heal());
-    command.args(["fix", "--test", "shop", filter, "--", "--test-threads=1"]).env("HEAL_PROFILE", "aggressive");
+    command.args(["fix", "--test", "shop"]).args(arguments).env("HEAL_PROFILE", "aggressive");
     Run::of(command.stdin(File::open(file).unwrap()))
 }
 
@@ -78,7 +82,7 @@ fn a_red_suite_is_carried_to_green() {
 
     shop.show("/order", &order("Send invoice to customer"));
     fs::remove_file(shop.dir().join("runs")).unwrap();
-    fix(&shop, "asked_", "t .paper\n A")
+    fix_with(&shop, &["--runner", "nextest", "-E", "test(asked_)", "--test-threads", "1"], "t .paper\n A")
         .succeeds()
         .says("With healing off, 1 of 1 test passed")
         .says("Nothing is left");

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Use, edits::cost, likeness::likeness};
+use super::{Target, Use, edits::cost, likeness::likeness};
 use crate::{
     generated::{is_generated, is_generated_class},
     locator::{
@@ -186,6 +186,9 @@ impl<'a> Pair<'a> {
         if !is_same || !stable::is_exact(text) || !self.avoid.allows_name(text) {
             return None;
         }
+        if let Some(words) = self.words_of_all_members(asked, text).filter(|&words| words != text && !folded) {
+            return Some((cost::NEW_VALUE, Self::swap(source, asked, words)?));
+        }
         let in_place = alone && !folded && (first == self.id || !source.contains("text()"));
         let test = match (alone, first == self.id) {
             (true, _) => selector::Test::Text(text),
@@ -194,5 +197,18 @@ impl<'a> Pair<'a> {
         };
         let swapped = Self::swap(source, asked, text).filter(|_| in_place);
         Some((cost::NEW_VALUE, swapped.unwrap_or_else(|| test.predicate())))
+    }
+
+    /// The part of `text` that every member of a list has, if it is like what was `asked`.
+    fn words_of_all_members(&self, asked: &str, text: &'a str) -> Option<&'a str> {
+        let Target { screen, nodes, .. } = self.usage.wanted;
+        let has = |member, words| features::worded(screen, member).any(|id| screen.node(id).text.contains(words));
+        let is_shared = |words| self.is_target && nodes.len() > 1 && nodes.iter().all(|&member| has(member, words));
+        let ends = Vec::from_iter(text.match_indices(' ').map(|(at, _)| at).chain([text.len()]));
+        let starts = [0].into_iter().chain(ends.iter().map(|end| end + 1));
+        let longest = starts.filter_map(|start| {
+            ends.iter().filter_map(|&end| text.get(start..end)).take_while(|&words| is_shared(words)).last()
+        });
+        longest.filter(|words| likeness(asked, words) > 0).max_by_key(|words| words.len())
     }
 }

@@ -241,7 +241,7 @@ impl Connection for Client {
     }
 
     fn by_id(&self, id: &str) -> (&'static str, String) {
-        ("css selector", format!("#{id}"))
+        ("css selector", format!("[id=\"{id}\"]"))
     }
 
     fn send(&self, command: Command) -> Pending<'_, Result<Value, Refusal>> {

@@ -1,9 +1,12 @@
 //! Each scenario is a test.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    fs::{self, File},
+};
 
 use healing_locator::__tool::store::Store;
-use healing_locator_tests::{Run, cargo_heal};
+use healing_locator_tests::{Run, cargo_heal, files_below};
 
 use super::{NEWEST_THIRTYFOUR, Suite, results};
 
@@ -55,6 +58,99 @@ fn scenarios_that_run_at_once_have_their_own_baselines_and_verdicts() {
     suite.heal(&["apply"]).succeeds();
     assert!(suite.read("tests/shop.feature").contains("I click \"#to-printer\""));
     suite.without_healing().succeeds();
+
+    a_rerun_runs_only_what_the_users_command_did(&suite);
+}
+
+/// Three scenarios of one name, of which the first meets a broken locator in its example, and one that meets none.
+const NAMESAKES: &str = "Feature: Account
+  Scenario Outline: Printing
+    Given a note of print
+    And the page profile
+    When I click \"<button>\"
+    Examples:
+      | button |
+      | #to-printer |
+  @destructive
+  Scenario: Printing
+    Given a note of destructive
+  @unfinished
+  Scenario: Printing
+    Given a note of unfinished
+  Scenario: Resting
+    Given a note of rest
+";
+
+/// Runs a command that is answered with `A`, and gives the notes of the scenarios that ran, sorted.
+fn notes(suite: &Suite, arguments: &[&str], environment: &[(&str, &str)]) -> String {
+    suite.write("notes", "").write("keys", "A");
+    let mut command = suite.command(cargo_heal());
+    command.args(arguments).envs(environment.iter().copied()).stdin(File::open(suite.dir().join("keys")).unwrap());
+    Run::of(&mut command).succeeds();
+    let mut notes = Vec::from_iter(suite.read("notes").split_whitespace().map(String::from));
+    notes.sort();
+    notes.join(" ")
+}
+
+fn a_rerun_runs_only_what_the_users_command_did(suite: &Suite) {
+    const SAFE: &str = "not @destructive and not @unfinished";
+    let rename = |id| show(suite, ["store", id, "saved"]);
+    suite.write("tests/shop.feature", NAMESAKES);
+    assert_eq!(notes(suite, &["test", "--test", "shop"], &[]), "destructive print rest");
+
+    rename("print-1st");
+    let with_tags = ["fix", "--test", "shop", "--", "--tags", SAFE, "--retry=0"];
+    assert_eq!(notes(suite, &with_tags, &[]), "print--retry=0 print--retry=0 rest--retry=0");
+    rename("print-page");
+    assert_eq!(notes(suite, &["fix", "--test", "shop"], &[("CUCUMBER_FILTER_TAGS", SAFE)]), "print print rest");
+    rename("print-profile");
+    assert_eq!(notes(suite, &["test", "--test", "shop", "--", "--tags", SAFE], &[]), "print rest");
+    assert_eq!(notes(suite, &["apply", "--auto"], &[]), "print");
+    assert_eq!(suite.read("tests/shop.feature"), NAMESAKES.replace("#to-printer", "#print-profile"));
+
+    // A renamed scenario keeps its baselines.
+    suite.write(
+        "tests/shop.feature",
+        &suite.read("tests/shop.feature").replace("Outline: Printing", "Outline: On paper"),
+    );
+    rename("print");
+    suite.heal(&["test", "--test", "shop", "--", "--name", "paper"]).succeeds();
+    assert_eq!(results(suite), ["Account::On paper [#print-profile]: confirmed"]);
+
+    let runs = suite.dir().join("target/heal/runs");
+    fs::remove_dir_all(&runs).unwrap();
+    notes(suite, &["test"], &[("CUCUMBER_FILTER_TAGS", SAFE)]);
+    let (_, verdicts) = files_below(&runs).into_iter().find(|(path, _)| path.ends_with("verdicts.json")).unwrap();
+    assert!(String::from_utf8(verdicts).unwrap().contains(r#""complete":false"#));
+}
+
+/// The runner is in a variable, and in a test of the usual harness.
+fn within_a_test_it_is_fixed_under_either_runner(suite: &Suite) {
+    let source = SOURCE
+        .replace("#[tokio::main]", "#[tokio::test]")
+        .replace(
+            "async fn main() {\n    Shopper::cucumber()",
+            "async fn features() {\n    let runner = Shopper::cucumber().with_default_cli()",
+        )
+        .replace("        .filter_run_and_exit", "; runner.filter_run_and_exit")
+        + "#[test] fn other() { std::fs::write(\"notes\", \"other \").unwrap() }";
+    suite.write("tests/shop.rs", &source).write("tests/shop.feature", NAMESAKES);
+    suite.write("Cargo.toml", &suite.read("Cargo.toml").replace("harness = false", ""));
+    let fix = ["fix", "--runner", "nextest", "--test", "shop", "-E", "test(features)"];
+    show(suite, ["store", "to-printer", "saved"]);
+    assert_eq!(notes(suite, &fix, &[]), "destructive print rest");
+    show(suite, ["store", "print", "saved"]);
+    assert_eq!(notes(suite, &fix, &[]), "destructive print print rest");
+    assert_eq!(suite.read("tests/shop.feature"), NAMESAKES.replace("#to-printer", "#print"));
+
+    // cucumber now reads the command line, and would refuse the name of the test in a rerun's.
+    suite.write(
+        "tests/shop.rs",
+        &source.replace(".with_default_cli()", "").replace("#[test] fn", "#[ignore] #[test] fn"),
+    );
+    show(suite, ["store", "to-printer", "saved"]);
+    assert_eq!(notes(suite, &["fix", "--test", "shop"], &[]), "destructive print print rest");
+    assert_eq!(suite.read("tests/shop.feature"), NAMESAKES);
 }
 
 #[test]
@@ -66,7 +162,18 @@ fn without_the_attribute_on_main_it_heals_and_says_what_is_missing() {
     );
     suite.heal(&["test", "--test", "shop"]).succeeds().says("on the function that runs the features");
     show(&suite, ["store", "print", "saved"]);
-    suite.heal(&["test", "--test", "shop"]).succeeds();
-    suite.heal(&["apply", "--auto"]).succeeds();
+    suite.heal(&["test", "--test", "shop", "--", "--name", "Saving"]).succeeds();
+    suite.heal(&["apply", "--auto"]).fails().says("after a second `--`");
+    suite.heal(&["apply", "--auto", "--", "--", "--name", "Saving"]).succeeds();
     assert!(suite.read("tests/shop.rs").contains("Id(\"store\")"));
+
+    // A filter from the environment holds for the rerun of another command too.
+    show(&suite, ["keep", "print", "saved"]);
+    let destructive = "  @destructive\n  Scenario: Wiping\n    Given a note of destructive\n";
+    suite.write("tests/shop.feature", &(suite.read("tests/shop.feature") + destructive));
+    assert_eq!(notes(&suite, &["test", "--test", "shop"], &[("CUCUMBER_FILTER_TAGS", "not @destructive")]), "");
+    assert_eq!(notes(&suite, &["apply", "--auto"], &[]), "");
+    assert!(suite.read("tests/shop.rs").contains("Id(\"keep\")"));
+
+    within_a_test_it_is_fixed_under_either_runner(&suite);
 }

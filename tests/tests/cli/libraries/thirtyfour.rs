@@ -36,6 +36,43 @@ fn every_kind_of_by_and_place_heals_and_keeps_its_spelling() {
         assert!(patched.contains(spelled), "{spelled} is not in:\n{patched}");
     }
     suite.test("kinds_").succeeds().says("No broken locators");
+
+    a_multiple_choice_heals_to_every_option_or_to_none(&suite);
+}
+
+fn a_multiple_choice_heals_to_every_option_or_to_none(suite: &Suite) {
+    let picks = |options: &[&str]| {
+        let list = format!(
+            "<label>Plants <select id=plants multiple size=6><option>{}</select></label>",
+            options.join("<option>")
+        );
+        suite.show("/plants", "Plants", &list).test("picks_several")
+    };
+    picks(&["Tree fern", "Ivy", "Royal fern", "Peat moss", "Club moss"]).succeeds();
+
+    // The shop has lost an option.
+    picks(&["Tree Fern", "Ivy", "Peat moss", "Club moss"]).fails().says("it also picked option \"Royal fern\"");
+
+    picks(&["Tree Fern", "Ivy", "Royal Fern", "Peat Moss", "Club Moss"]).succeeds();
+    assert_eq!(results(suite), ["picks_several: confirmed"; 2]);
+    assert_eq!(suite.read("picked"), "4");
+    suite.heal(&["apply"]).succeeds();
+    suite.test("picks_several").succeeds().says("No broken locators");
+    assert_eq!(suite.read("picked"), "4");
+}
+
+fn a_late_element_is_found_as_the_driver_finds_it(suite: &Suite) {
+    let page = |start: &str, end: &str| {
+        format!(
+            "<p id=news aria-busy=true></p><div id=mixer></div><script>mixer.attachShadow({{ mode: 'open' }}); {start}
+            news.innerHTML = '<a href=/more style=text-transform:uppercase>Read&nbsp;more news</a>'; news.ariaBusy = null;
+            mixer.shadowRoot.innerHTML = '<button id=knob>Volume</button>' {end}</script>"
+        )
+    };
+    suite.show("/late", "News", &page("", "")).test("arrives_late").succeeds();
+    suite.write("heal.toml", "settle_ms = 20000");
+    suite.show("/late", "News", &page("setTimeout(() => {", "}, 500)"));
+    suite.test("arrives_late").succeeds().says("No broken locators");
 }
 
 #[test]
@@ -77,4 +114,6 @@ fn a_query_heals_only_to_what_passes_its_filters() {
     leaves("id=dismiss onclick=this.remove()").succeeds();
     leaves("id=close onclick=this.remove()").succeeds().says("healed");
     leaves("id=close").fails().says("it is still there");
+
+    a_late_element_is_found_as_the_driver_finds_it(&suite);
 }

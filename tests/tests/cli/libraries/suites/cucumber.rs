@@ -39,6 +39,14 @@ async fn meet(_: &mut Shopper, count: usize) {
     }
 }
 
+/// Keeps a trace of who ran, and with which arguments.
+#[given(expr = "a note of {word}")]
+async fn note(_: &mut Shopper, word: String) {
+    let arguments = Vec::from_iter(std::env::args().skip(1).filter(|argument| argument.starts_with("--retry")));
+    let earlier = std::fs::read_to_string("notes").unwrap_or_default();
+    std::fs::write("notes", format!("{earlier}{word}{} ", arguments.concat())).unwrap();
+}
+
 #[when("I save")]
 async fn save(world: &mut Shopper) -> WebDriverResult<()> {
     world.save().await
@@ -67,6 +75,6 @@ async fn main() {
         .after(|_, _, _, _, world| {
             Box::pin(async move { world.and_then(|world| world.driver.take()).unwrap().quit().await.unwrap() })
         })
-        .run_and_exit("tests/shop.feature")
+        .filter_run_and_exit("tests", |_, _, scenario| !scenario.tags.iter().any(|tag| tag == "unfinished"))
         .await;
 }

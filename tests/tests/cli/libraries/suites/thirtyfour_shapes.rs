@@ -45,10 +45,57 @@ async fn kinds_of_place(driver: &WebDriver) -> Done {
     assert_eq!(driver.query(By::Css(".plant")).nowait().all_from_selector_required().await?.len(), 3);
     let root = driver.find(By::Id("mixer")).await?.get_shadow_root().await?;
     assert_eq!(root.find(By::Css(".knob")).await?.text().await?, "Volume");
-    let size = driver.find(By::Id("size")).await?;
-    let select = SelectElement::new(&size).await?;
+    let select = SelectElement::new(&driver.find(By::Id("size")).await?).await?;
     select.select_by_visible_text("Extra large").await?;
-    assert_eq!(size.prop("selectedIndex").await?.as_deref(), Some("1"));
+    assert_eq!(select.first_selected_option().await?.prop("index").await?.as_deref(), Some("1"));
+    Ok(())
+}
+
+/// Each borrows for no longer than it does without the attribute, or this would not compile.
+#[allow(dead_code)]
+#[healing_locator]
+impl Page {
+    fn driver(&self) -> &WebDriver {
+        &self.driver
+    }
+
+    fn next_label(&mut self) -> String {
+        String::new()
+    }
+
+    async fn borrows(&mut self, shared: &tokio::sync::Mutex<Self>, list: WebElement) -> Done {
+        let select = SelectElement::new(&list).await?;
+        drop(list);
+        select.select_by_index(0).await?;
+        let query = shared.lock().await.driver().query(By::Id("a"));
+        let select = SelectElement::new(&query.first().await?).await?;
+        select.select_by_partial_text(&self.next_label()).await?;
+        let query = self.driver().query(By::Id("a"));
+        let query = query.with_text(self.next_label());
+        query.first().await?;
+        self.driver().query(By::Id("a")).with_text(self.next_label()).first().await?;
+        let found = shared.lock().await.driver().find(By::Id(format!("a{}", 1).as_str())).await?;
+        let rows = &found.find_all(By::Tag("tr")).await?[1..];
+        rows[0].click().await
+    }
+}
+
+#[healing_locator::test]
+async fn picks_several(driver: WebDriver) -> Done {
+    open(&driver, "/plants").await?;
+    let select = SelectElement::new(&driver.find(By::Id("plants")).await?).await?;
+    select.select_by_partial_text("fern").await?;
+    select.select_by_xpath_condition("contains(., 'moss')").await?;
+    std::fs::write("picked", select.all_selected_options().await?.len().to_string())?;
+    Ok(())
+}
+
+#[healing_locator::test]
+async fn arrives_late(driver: WebDriver) -> Done {
+    open(&driver, "/late").await?;
+    driver.find(By::PartialLinkText("READ MORE")).await?;
+    open(&driver, "/late").await?;
+    driver.find(By::Id("mixer")).await?.get_shadow_root().await?.find(By::Id("knob")).await?;
     Ok(())
 }
 

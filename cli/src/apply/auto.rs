@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use healing_locator_engine::locator::fragility;
 
-use super::Accepted;
+use super::{Accepted, unchecked::Unchecked};
 use crate::{
     patch::{self, Patch},
     report::{Entry, Report},
@@ -74,13 +74,16 @@ pub fn apply(report: &Report, accepted: &[Accepted], runner: Runner, cargo_argum
     let tests = checks(report, &Vec::from_iter(accepted.iter().map(|one| one.entry)));
     let rewrites = super::rewrites(report, accepted)?;
     crate::interrupt::outlive();
+    let unchecked = Unchecked::note(&report.workspace, &rewrites, tests.iter().copied().cloned().collect())?;
     patch::write(&rewrites)?;
     eprintln!("Rerunning {} with healing off.", counted(tests.len(), "test"));
     let failure = rerun(report, &tests, runner, cargo_arguments);
     if let Ok(None) = failure {
+        unchecked.close()?;
         return super::finish(report, accepted).map(|()| true);
     }
     patch::restore(&rewrites)?;
+    unchecked.close()?;
     let name = terminal::printable(&failure?.unwrap_or_default());
     eprintln!("error: {name} did not pass with the patches, so the files were restored. Use `cargo heal review`.");
     Ok(false)

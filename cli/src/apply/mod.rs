@@ -2,6 +2,7 @@
 
 pub mod auto;
 pub mod branch;
+pub mod unchecked;
 
 use std::collections::{BTreeMap, BTreeSet};
 

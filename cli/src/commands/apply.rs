@@ -36,7 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let report = args.run.report_and_warn()?;
+    let report = args.run.report_to_apply()?;
     let (accepted, held_back) = match args.auto {
         true => auto::select(&report),
         false => (report.entries.iter().filter_map(Accepted::of).collect(), String::new()),

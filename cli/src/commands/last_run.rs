@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::{
+    apply::unchecked,
     report::Report,
     run::{self, Run},
     workspace::Workspace,
@@ -22,10 +23,29 @@ pub struct RunChoice {
 
 impl RunChoice {
     pub fn report(&self) -> Result<Report> {
-        let workspace = match Workspace::of_manifest(self.manifest_path.as_deref()) {
-            Err(_) if !self.merge.is_empty() && self.manifest_path.is_none() => Workspace::absent(),
-            found => found?,
-        };
+        self.report_in(self.workspace()?)
+    }
+
+    /// The report, for a command that will not show it. Its warnings go to standard error.
+    pub fn report_and_warn(&self) -> Result<Report> {
+        self.report().inspect(warn)
+    }
+
+    /// The same for a command that edits the source, which first takes back what a killed `apply --auto` left there.
+    pub fn report_to_apply(&self) -> Result<Report> {
+        let workspace = self.workspace()?;
+        unchecked::settle(&workspace)?;
+        self.report_in(workspace).inspect(warn)
+    }
+
+    fn workspace(&self) -> Result<Workspace> {
+        match Workspace::of_manifest(self.manifest_path.as_deref()) {
+            Err(_) if !self.merge.is_empty() && self.manifest_path.is_none() => Ok(Workspace::absent()),
+            found => found,
+        }
+    }
+
+    fn report_in(&self, workspace: Workspace) -> Result<Report> {
         let folders = if self.merge.is_empty() {
             let heal_dir = workspace.heal_dir();
             let missing =
@@ -37,11 +57,8 @@ impl RunChoice {
         let run = Run::read(&folders, &workspace.root)?;
         Ok(Report::new(workspace, run))
     }
+}
 
-    /// The report, for a command that will not show it. Its warnings go to standard error.
-    pub fn report_and_warn(&self) -> Result<Report> {
-        let report = self.report()?;
-        report.run.warnings.iter().for_each(|warning| eprintln!("warning: {}", crate::terminal::printable(warning)));
-        Ok(report)
-    }
+fn warn(report: &Report) {
+    report.run.warnings.iter().for_each(|warning| eprintln!("warning: {}", crate::terminal::printable(warning)));
 }

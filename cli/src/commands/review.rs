@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut report = args.run.report_and_warn()?;
+    let mut report = args.run.report_to_apply()?;
     let mut reviewer = Reviewer::default();
     let in_doubt = |miss: &Miss| miss.decline().is_some_and(|d| d.reason.is_doubt()) && !miss.choices().is_empty();
     let questions = Question::all(&report, in_doubt);

@@ -78,6 +78,8 @@ pub struct Run {
     /// Whether each test that the runner named passed.
     pub verdicts: BTreeMap<TestId, bool>,
     pub scenarios: BTreeMap<TestId, Scenario>,
+    /// The tests that logged something and are known to have passed, from their own log or from the runner.
+    pub passed: BTreeSet<TestId>,
     pub misses: Vec<Miss>,
     pub hits: Vec<Hit>,
     pub drifts: Vec<Miss>,
@@ -194,6 +196,7 @@ impl Run {
             self.misses.retain(|miss| !last_tries.contains_key(&miss.test));
             self.drifts.retain(|drift| !last_tries.contains_key(&drift.test));
             self.hits.retain(|hit| !last_tries.contains_key(&hit.test));
+            self.passed.retain(|test| !last_tries.contains_key(test));
             self.verdicts.retain(|test, _| !last_tries.contains_key(test));
         }
         self.verdicts.extend(verdicts.tests.iter().map(|verdict| (verdict.test.clone(), verdict.passed)));
@@ -262,6 +265,8 @@ impl Run {
             let (attempt, folder) = ((**attempt).clone(), folder.into());
             self.misses.push(Miss { attempt, test, passed, confirmation, objection, found_instead: None, folder });
         }
+        self.passed
+            .extend(BTreeSet::from_iter(log.tests()).into_iter().filter(|test| passed(&test.name) == Some(true)));
     }
 }
 

@@ -23,7 +23,7 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
-    pub(super) fn read(root: &Path, path: &Path) -> Result<Self, String> {
+    pub fn read(root: &Path, path: &Path) -> Result<Self, String> {
         let shown = normalise(&path.strip_prefix(root).unwrap_or(path).to_string_lossy());
         let text = fs::read_to_string(path).map_err(|error| format!("{shown} cannot be read: {error}"))?;
         let inside = |real: &PathBuf| root.canonicalize().is_ok_and(|root| real.starts_with(root));

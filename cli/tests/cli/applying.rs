@@ -1,4 +1,4 @@
-//! `review`, `apply --branch`, and what `apply --auto` holds back.
+//! `review`, `apply --branch`, and what `apply --auto` holds back or leaves when it is killed.
 
 use healing_locator::__tool::{
     log::{Attempt, ModelAnswer, Outcome},
@@ -108,4 +108,52 @@ fn auto_leaves_a_sure_heal_that_no_test_could_check() {
     unsure.evidence.candidates[0].confidence = 0.8;
     scratch.log([healed("saves", scratch.site(0), "#a", "#x"), record(unsure), verdict("saves", true)]);
     assert!(scratch.heal("apply --auto").contains("needs another heal too"));
+}
+
+/// Runs `apply --auto` with a cargo that kills it as soon as the patches are to be checked.
+#[cfg(unix)]
+fn killed_while_checking() -> Scratch {
+    use std::os::unix::process::ExitStatusExt;
+
+    let scratch = Scratch::new(&finding(&["#a"]));
+    scratch.log([healed("saves", scratch.site(0), "#a", "#x"), verdict("saves", true)]);
+    // `sh` takes cargo's first argument for the name of a script.
+    scratch.write("metadata", format!("exec '{}' metadata \"$@\"", env!("CARGO")));
+    scratch.write("test", "kill -9 $PPID");
+    assert_eq!(scratch.cli("apply --auto").env("CARGO", "sh").output().unwrap().status.signal(), Some(9));
+    assert_eq!(scratch.read(FILE), finding(&["#x"]));
+    scratch
+}
+
+#[cfg(unix)]
+#[test]
+fn the_patches_of_a_killed_auto_are_checked_by_the_next_and_other_edits_stay() {
+    let scratch = killed_while_checking();
+    scratch.write(FILE, scratch.read(FILE) + "// mine\n");
+    scratch.write("test", "exit 101");
+    let output = run(scratch.cli("apply --auto").env("CARGO", "sh"), "");
+    assert!(output.stderr.contains("Took back") && output.stderr.contains("Rerunning 1 test"), "{}", output.stderr);
+    assert_eq!(scratch.read(FILE), finding(&["#a"]) + "// mine\n");
+    assert!(!scratch.try_heal("apply").stderr.contains("Took back"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_patches_of_a_killed_auto_stay_once_they_are_committed_edited_or_checked() {
+    let committed = killed_while_checking();
+    for step in ["init --quiet", "add --all", "commit --quiet --message mine"] {
+        committed.git(step);
+    }
+    let checked = killed_while_checking();
+    let later = healing_locator::__tool::log::Process { started: u64::MAX, ..process("shop", 2) };
+    checked.log_process("target/heal/runs/later/2.jsonl", later, [verdict("saves", true)]);
+    for scratch in [committed, checked] {
+        assert!(scratch.heal("apply --auto").ends_with("Nothing to apply.\n"));
+        assert_eq!(scratch.read(FILE), finding(&["#x"]));
+    }
+
+    let edited = killed_while_checking();
+    edited.write(FILE, finding(&["#mine"]));
+    assert!(edited.try_heal("apply --auto").stderr.contains("Check them by hand"));
+    assert_eq!(edited.read(FILE), finding(&["#mine"]));
 }

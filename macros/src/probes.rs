@@ -5,7 +5,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, ToTokens};
-use syn::{Expr, UnOp};
+use syn::{Expr, ExprMethodCall, UnOp};
 
 use crate::{
     calls::{bare, Lookup, Shape, QUERY_LOCATORS},
@@ -159,19 +159,7 @@ impl Prober<'_> {
     /// Shows `argument` to the runtime in passing.
     fn read(&mut self, argument: &mut Expr, probe: &TokenStream) {
         let (next, known) = self.advance();
-        let is_local =
-            matches!(bare(argument), Expr::Path(path) if self.locals.iter().any(|name| path.path.is_ident(name)));
-        let read =
-            |value: TokenStream| hygienic!(#next = ::healing_locator::__private::Argument(#known, &#value).#probe;);
-        // A variable or field is named twice rather than moved, which would end a `&mut` reborrow.
-        *argument =
-            Expr::Verbatim(if is_local || (matches!(bare(argument), Expr::Field(_)) && is_pure_place(argument)) {
-                let read = read(quote!(#argument));
-                hygienic!({ #read #argument })
-            } else {
-                let read = read(hygienic!(value));
-                hygienic!(match (#argument) { value => { #read value } })
-            });
+        show(argument, &known, probe, &next, self.locals);
     }
 
     /// Passes a filter's operand through the runtime, which keeps a share to put to a candidate.
@@ -205,6 +193,31 @@ pub fn probe_receiver(receiver: &mut Expr, certain: bool, keeping: Keeping) -> O
     let probe = probe(receiver, keeping.unlent());
     *computed_part(receiver) = Expr::Verbatim(hygienic!((match (#computed) { value => { receiver = #probe; value } })));
     Some(hygienic!(let receiver;))
+}
+
+/// Has `argument` assign to `next` in passing what `probe` makes of it and of what is `known`.
+fn show(argument: &mut Expr, known: &TokenStream, probe: &TokenStream, next: &Ident, locals: &[String]) {
+    let is_local = matches!(bare(argument), Expr::Path(path) if locals.iter().any(|name| path.path.is_ident(name)));
+    let read = |value: TokenStream| hygienic!(#next = ::healing_locator::__private::Argument(#known, &#value).#probe;);
+    // A variable or field is named twice rather than moved, which would end a `&mut` reborrow.
+    *argument = Expr::Verbatim(if is_local || (matches!(bare(argument), Expr::Field(_)) && is_pure_place(argument)) {
+        let read = read(quote!(#argument));
+        hygienic!({ #read #argument })
+    } else {
+        let read = read(hygienic!(value));
+        hygienic!(match (#argument) { value => { #read value } })
+    });
+}
+
+/// Shows the runtime what `send_keys` types. Returns the variable that takes over from `receiver`, to be declared.
+pub fn probe_keys(call: &mut ExprMethodCall, locals: &[String]) -> Option<Ident> {
+    let is_typing = call.method == "send_keys" && call.args.len() == 1;
+    // These may need the parameter's type in order to compile, which a probe would hide.
+    let is_inferred = |keys: &Expr| matches!(bare(keys), Expr::Closure(_) | Expr::If(_) | Expr::Match(_));
+    let keys = call.args.first_mut().filter(|keys| is_typing && !is_inferred(keys))?;
+    let typing = Ident::new("typing", Span::mixed_site());
+    show(keys, &hygienic!(receiver), &quote!(healing_keys()), &typing, locals);
+    Some(typing)
 }
 
 /// What is left of `make().a.b` without its fields.

@@ -18,7 +18,7 @@ use crate::{
     holders::{holder_name, Holders},
     items::heal_item,
     options::Options,
-    probes::{known_of, probe_chain, probe_receiver, Keeping, Probed},
+    probes::{known_of, probe_chain, probe_keys, probe_receiver, Keeping, Probed},
     site::{package, Sites},
     survey::{survey, Survey, Surveyed},
     versions,
@@ -139,10 +139,15 @@ impl Rewriter<'_> {
         };
         let (mut call, package) = (call.clone(), package());
         let receiver = probe_receiver(&mut call.receiver, false, Keeping::ForTheCall)?;
+        let (declaration, known) = match probe_keys(&mut call, &self.locals) {
+            Some(typing) => (hygienic!(let #typing;), quote!(#typing)),
+            None => (quote!(), hygienic!(receiver)),
+        };
         Some(hygienic!(({
             use ::healing_locator::__private::probes::*;
             #receiver
-            ::healing_locator::__private::Call(#call, receiver).#follow(#package)
+            #declaration
+            ::healing_locator::__private::Call(#call, #known).#follow(#package)
         })))
     }
 

@@ -37,6 +37,9 @@ pub(crate) struct Entry {
     pub baseline_screen: Option<String>,
     /// The screenshot, and the element's box on it.
     pub picture: Option<(Screenshot, Rect)>,
+    /// A digest of the rules by which the screenshot was covered. It is lent only under the same.
+    #[serde(default)]
+    pub covered_by: Option<String>,
     /// Where models chose it: a digest of the choice that they had, and their answers.
     pub chosen: Option<(String, Vec<ModelAnswer>)>,
 }
@@ -50,6 +53,7 @@ impl Entry {
             locator,
             baseline_screen: evidence.baseline_screen.clone(),
             picture: evidence.screenshot.clone().zip(element),
+            covered_by: None,
             chosen: choice.filter(|_| !evidence.models.is_empty()).map(|choice| (choice, evidence.models.clone())),
         }
     }

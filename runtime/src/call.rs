@@ -41,6 +41,8 @@ pub(crate) trait Call: Sync {
     fn explain(&self, why: &str);
     /// Whether it keeps only some of what its locator finds.
     fn is_filtered(&self) -> bool;
+    /// What a form sets.
+    fn value(&self) -> &str;
 }
 
 /// The receiver and arguments of a call. A clone can be dear, so the receiver is borrowed where it can be.
@@ -207,5 +209,9 @@ impl<R: Searchable> Call for Made<'_, R> {
 
     fn is_filtered(&self) -> bool {
         R::Library::is_filtered(&self.request.by)
+    }
+
+    fn value(&self) -> &str {
+        &self.request.value
     }
 }

@@ -79,10 +79,10 @@ impl Process {
             log.warn(format!("healing is off until this is corrected: {mistake}"));
         }
         Self {
+            store: Store::at(package_dir).blanking_by(config.blanker.clone()),
             config,
             mistake,
             binary,
-            store: Store::at(package_dir),
             cache: Cache::at(&heal_dir),
             log,
             vocabulary: OnceLock::new(),

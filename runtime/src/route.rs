@@ -27,7 +27,7 @@ use crate::{
 /// The traits that an expansion needs in scope, without their names.
 pub mod probes {
     pub use super::{
-        Direct as _, Lent as _, OtherAction as _, OtherArgument as _, OtherCall as _, OtherChain as _,
+        Direct as _, Lent as _, OtherAction as _, OtherArgument as _, OtherCall as _, OtherChain as _, OtherKeys as _,
         OtherOperand as _, OtherReceiver as _, Shared as _, ThroughOne as _, ThroughThree as _, ThroughTwo as _,
     };
 }
@@ -152,6 +152,26 @@ impl<'a, R: Searchable, A: Display> Argument<Receiver<'a, R>, &A> {
     }
 }
 
+/// An element, and the keys that it is sent. They are never stored.
+pub struct Typing<'a, R: Searchable>(Receiver<'a, R>, String);
+
+impl<'a, R: Searchable, K: Display> Argument<Receiver<'a, R>, &K> {
+    pub fn healing_keys(self) -> Typing<'a, R> {
+        Typing(self.0, self.1.to_string())
+    }
+}
+
+/// Keys that cannot be read leave an action like any other.
+pub trait OtherKeys<K> {
+    fn healing_keys(self) -> K;
+}
+
+impl<K, A> OtherKeys<K> for Argument<K, A> {
+    fn healing_keys(self) -> K {
+        self.0
+    }
+}
+
 impl<'a, R: Searchable, V: AsRef<str>> Argument<Request<'a, R>, &V> {
     pub fn healing_value(self) -> Request<'a, R> {
         Request { value: self.1.as_ref().into(), ..self.0 }
@@ -249,6 +269,17 @@ impl<R: Searchable, F: Future<Output = Result<T, ErrorOf<R>>>, T> Call<F, Receiv
             lookup::acted(package, &receiver.session().await, &element, succeeded).await;
         }
         result
+    }
+}
+
+impl<R: Searchable, F: Future<Output = Result<T, ErrorOf<R>>>, T> Call<F, Typing<'_, R>> {
+    /// Also notes the keys, which may be a password that a later page repeats.
+    pub async fn healing_action(self, package: Package) -> Result<T, ErrorOf<R>> {
+        let Self(call, Typing(receiver, keys)) = self;
+        if let Some(element) = id_of(&*receiver.0) {
+            lookup::typed(package, &receiver.0.session().await, &element, &keys).await;
+        }
+        Call(call, receiver).healing_action(package).await
     }
 }
 

@@ -20,6 +20,7 @@ const FUNCTIONS: &str = concat!(
     include_str!("../../runtime/src/page/describe.js"),
     include_str!("../../runtime/src/page/icon.js"),
     include_str!("../../runtime/src/page/state.js"),
+    include_str!("../../runtime/src/page/secrets.js"),
     include_str!("../../runtime/src/page/capture.js"),
 );
 
@@ -29,7 +30,7 @@ async fn main() {
     let browser = Browser::open(&config).await.unwrap();
     let c = browser.client();
     c.goto(&server.page("/", &large_page("orders", "task", 75, 1)).url("/")).await.unwrap();
-    let request = json!({ "marked": [], "blank": [], "maxNodes": MAX_NODES, "maxDepth": MAX_DEPTH });
+    let request = json!({ "marked": [], "blank": [], "passwords": [], "maxNodes": MAX_NODES, "maxDepth": MAX_DEPTH });
     let run = async |script: &str| c.execute(script, vec![request.clone()]).await.unwrap();
     let text = run(&format!("{FUNCTIONS} return window.kept = capture(arguments[0]).screen")).await;
     let text = text.as_str().unwrap();
@@ -53,7 +54,7 @@ async fn main() {
         }
         note("parse", timed(async { Screen::from_text(text) }).await);
         let mut screen = Screen::from_text(text).unwrap();
-        note("blank", timed(async { config.blanker.screen(&mut screen, &[]) }).await);
+        note("blank", timed(async { config.blanker.screen(&mut screen) }).await);
     }
     browser.close().await;
 

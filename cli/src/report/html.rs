@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 use askama::Template;
 use base64::{Engine, engine::general_purpose::STANDARD};
+use healing_locator::__tool::config::Config;
 use healing_locator_engine::{digest, screen::Screen};
 
 use super::{
@@ -67,14 +68,18 @@ struct Outline {
 }
 
 /// Keeps each picture in the file once.
-#[derive(Default)]
 struct Album {
     ids: HashMap<String, usize>,
     bytes: usize,
+    /// Today's settings of each package, which also hold for a run that was made under others.
+    configs: HashMap<String, Config>,
 }
 
 pub fn render(report: &Report) -> Result<String> {
-    let mut album = Album::default();
+    // A mistake in `heal.toml` may be in the very line that turns screenshots off.
+    let config = |dir| Config::load(dir).unwrap_or_else(|_| Config { screenshots: false, ..Config::default() });
+    let configs = report.workspace.packages.iter().map(|package| (package.name.clone(), config(&package.dir)));
+    let mut album = Album { ids: HashMap::new(), bytes: 0, configs: configs.collect() };
     let cards = report.findings().map(|entry| {
         let group = entry.confirmation().filter(|_| entry.is_healed()).map_or(entry.status(), |found| found.name());
         let (now, caption) = album.shot(entry);
@@ -100,8 +105,9 @@ impl Album {
         let attached = entry.evidence().baseline.as_ref().and_then(|baseline| miss.attachment(&baseline.file));
         let screen =
             attached.and_then(|text| Screen::from_text(&String::from_utf8_lossy(&text)).ok()).or_else(|| {
-                let store = report.workspace.package(&miss.test.package)?.store();
-                store.screen(entry.evidence().baseline_screen.as_ref()?).ok()
+                let blanker = self.configs.get(&miss.test.package)?.blanker.clone();
+                let store = report.workspace.package(&miss.test.package)?.store().blanking_by(blanker);
+                store.blanked_screen(entry.evidence().baseline_screen.as_ref()?).ok()
             })?;
         let mut drawing = Drawing::of(&screen, old.rect);
         let (id, is_new) = self.admit(&String::from_iter(drawing.shapes.iter().flat_map(|s| [&*s.style, &s.text])))?;
@@ -110,7 +116,8 @@ impl Album {
     }
 
     fn shot(&mut self, entry: &Entry) -> (Option<Shot>, &'static str) {
-        let screenshot = entry.evidence().screenshot.as_ref();
+        let is_wanted = self.configs.get(&entry.lead().test.package).is_none_or(|config| config.screenshots);
+        let screenshot = entry.evidence().screenshot.as_ref().filter(|_| is_wanted);
         let png = screenshot.and_then(|shot| entry.lead().attachment(&shot.file));
         let Some(png) = png.filter(|png| png.starts_with(PNG_SIGNATURE)) else {
             return (None, "No screenshot was kept.");

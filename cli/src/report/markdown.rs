@@ -12,11 +12,13 @@ const MOST_BYTES: usize = 60_000;
 const SHOWN_WARNINGS: usize = 5;
 
 pub fn render(report: &Report) -> String {
-    let mut text = format!("## Locator heals\n\n{}.\n", report.summary());
-    for warning in report.run.warnings.iter().take(SHOWN_WARNINGS) {
-        text += &format!("\n**Warning:** {}\n", span(&printable(warning)));
-    }
+    let text = format!("## Locator heals\n\n{}.\n{}", report.summary(), warnings(report));
     append_entries(text, report, &Vec::from_iter(report.findings()), true)
+}
+
+fn warnings(report: &Report) -> String {
+    let shown = report.run.warnings.iter().take(SHOWN_WARNINGS);
+    String::from_iter(shown.map(|warning| format!("\n**Warning:** {}\n", span(&printable(warning)))))
 }
 
 /// The text of a pull request that holds these patches.
@@ -25,7 +27,7 @@ pub fn pull_request(report: &Report, patched: &[&Entry]) -> String {
         "The application changed under {}. This patches each to find its element's successor, and moves its baseline along.\n",
         counted(patched.len(), "locator")
     );
-    append_entries(text, report, patched, false)
+    append_entries(text + &warnings(report), report, patched, false)
 }
 
 fn append_entries(mut text: String, report: &Report, entries: &[&Entry], with_next_step: bool) -> String {

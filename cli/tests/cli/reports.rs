@@ -134,6 +134,19 @@ fn a_log_cannot_put_another_file_into_the_html() {
 }
 
 #[test]
+fn with_screenshots_off_the_html_embeds_none_of_an_earlier_run() {
+    let scratch = Scratch::new(&finding(&["#old"]));
+    scratch.write("target/heal/runs/run/own.png", b"\x89PNG\r\n\x1a\n");
+    let mut attempt = heal("saves", scratch.site(0), css("#old"), css("#new"));
+    attempt.evidence.screenshot = Some(healing_locator::__tool::log::Screenshot { file: "own.png".into(), view: None });
+    scratch.log([record(attempt)]);
+    for (settings, is_shown) in [("", true), ("screenshots = false", false), ("screenshots = flase", false)] {
+        scratch.write("heal.toml", settings);
+        assert_eq!(scratch.heal("report --format html").contains("data:image/png"), is_shown, "{settings}");
+    }
+}
+
+#[test]
 fn the_manual_names_every_field_of_the_json() {
     let manual = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/reports.md");
     let manual = std::fs::read_to_string(manual).unwrap();

@@ -14,6 +14,7 @@ use serde_json::{Map, Value};
 
 use crate::model::ModelConfig;
 pub use blank::Blanker;
+pub(crate) use blank::{Known, MARK, Piece, StandIn, Values};
 
 /// Set by `cargo heal fix` for the tests that it runs.
 pub const FIX_VAR: &str = "HEAL_FIX";

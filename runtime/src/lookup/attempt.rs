@@ -12,7 +12,7 @@ use super::{Lookup, baselines::Source};
 use crate::{
     cache::Entry,
     log::Evidence,
-    page::{Capture, Claim, Finding},
+    page::{Capture, Claim, Finding, Picture},
     store::Baseline,
 };
 
@@ -36,7 +36,7 @@ pub(super) struct Attempt {
     /// `capture`: the screen that is showing.
     pub capture: Option<Capture>,
     /// `capture`: the screenshot, which the browser draws while we match.
-    pub drawing: Option<JoinHandle<Option<Vec<u8>>>>,
+    pub drawing: Option<JoinHandle<Option<Picture>>>,
     /// `prove`: the baseline that it judged by.
     pub basis: Option<(Source, Baseline)>,
     /// `prove`: the site's intent, as far as the baseline bears it out.
@@ -50,7 +50,7 @@ pub(super) struct Attempt {
     /// `check`: for each proposal, the locator that held on the live page.
     pub findings: Vec<Option<Finding>>,
     /// `check`: the finished screenshot.
-    pub png: Option<Vec<u8>>,
+    pub picture: Option<Picture>,
     /// `review`: it heals with a typed locator that is tied to no element yet.
     pub on_trial: bool,
     /// `check`, `model` and `report`: what the log gets.
@@ -94,7 +94,7 @@ impl Attempt {
             nodes: Vec::new(),
             proposals: Vec::new(),
             findings: Vec::new(),
-            png: None,
+            picture: None,
             on_trial: false,
             evidence: Evidence::default(),
         }

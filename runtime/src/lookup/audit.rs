@@ -1,7 +1,5 @@
 //! In an audit, compares a lookup that worked with its baseline, and logs a drift with a locator that mends it.
 
-use std::fs;
-
 use healing_locator_engine::{portrait::Portrait, screen::NodeId};
 
 use super::{
@@ -11,14 +9,13 @@ use super::{
     check,
     drift::{self, Drifted},
     prove, repair,
-    report::attach_screen,
+    report::{attach_picture, attach_screen},
 };
 use crate::{
     config::Recording,
     driver::ElementId,
-    files::unique_name,
     log::{Drift, Record, Screenshot},
-    page::{Capture, PageError, screenshot_in},
+    page::{Capture, PageError},
     store::Recorded,
 };
 
@@ -110,6 +107,5 @@ async fn screenshot(lookup: &Lookup<'_>, capture: &Capture) -> Option<Screenshot
     if !lookup.process.config.screenshots || lookup.site.method.acts() {
         return None;
     }
-    let (png, file) = (screenshot_in(&lookup.session, capture.in_front).await?, format!("{}.png", unique_name()));
-    fs::write(lookup.process.log.dir.join(&file), png).ok().map(|()| Screenshot { file, view: capture.view })
+    attach_picture(lookup, capture::camera(lookup, capture).take().await?, capture)
 }

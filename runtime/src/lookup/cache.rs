@@ -4,10 +4,10 @@
 
 use healing_locator_engine::{digest, locator::Locator, order::Order, portrait::Portrait, screen::Rect};
 
-use super::{Attempt, Lookup, Standing, check, may_heal::may_heal};
+use super::{Attempt, Lookup, Standing, capture::camera, check, may_heal::may_heal};
 use crate::{
     cache::Entry,
-    page::{Claim, Inspection, Pulse, screenshot_in},
+    page::{Capture, Claim, Inspection, Pulse},
 };
 
 pub(super) fn entries(lookup: &Lookup<'_>) -> Vec<Entry> {
@@ -37,15 +37,21 @@ pub(super) async fn recall(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     };
     attempt.cached = attempt.remembered.iter().find(is_same).cloned();
 
-    let Some(capture) = attempt.capture.as_ref().filter(|_| attempt.owes_screenshot) else { return };
+    let Some(capture) = &attempt.capture else { return };
     let element = attempt.evidence.candidates.first().map(|best| best.element.rect);
     if let Some(entry) = &mut attempt.cached {
-        entry.picture.take_if(|(screenshot, rect)| (screenshot.view, Some(*rect)) != (capture.view, element));
+        let is_wanted = attempt.owes_screenshot && entry.covered_by == Some(covering(lookup, capture));
+        entry.picture.take_if(|(shot, rect)| !is_wanted || (shot.view, Some(*rect)) != (capture.view, element));
     }
     let has_picture = attempt.cached.as_ref().is_some_and(|entry| entry.picture.is_some());
-    if !has_picture && !matches!(attempt.standing, Standing::RealIsBack) {
-        attempt.png = screenshot_in(&lookup.session, capture.in_front).await;
+    if attempt.owes_screenshot && !has_picture && !matches!(attempt.standing, Standing::RealIsBack) {
+        attempt.picture = camera(lookup, capture).take().await;
     }
+}
+
+/// A digest of what decides which parts of a screenshot are covered.
+fn covering(lookup: &Lookup<'_>, capture: &Capture) -> String {
+    digest(&format!("{} {}", lookup.process.config.blanker.rules(), capture.screen.info.blanking))
 }
 
 /// A digest of all that a model would be told and may choose from, where proof has left it a choice.
@@ -76,15 +82,16 @@ pub(super) fn keep(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     let (cache, run_dir) = (&lookup.process.cache, &lookup.process.log.dir);
     let Some(locator) = attempt.healed_to().filter(|_| !lookup.id().list) else { return };
     match &attempt.cached {
-        Some(entry) if attempt.png.is_none() => {
+        Some(entry) if attempt.evidence.screenshot.is_none() => {
             cache.lend(lookup.id(), entry, run_dir);
-            attempt.evidence.screenshot =
-                entry.picture.clone().filter(|_| attempt.owes_screenshot).map(|(file, _)| file);
+            attempt.evidence.screenshot = entry.picture.clone().map(|(file, _)| file);
         }
         // Neither may end a later run's wait as an ordinary heal does.
         _ if attempt.cut_short || attempt.evidence.accepted => {}
         _ => {
-            cache.insert(lookup.id(), &Entry::new(locator.clone(), &attempt.evidence, attempt.choice.clone()), run_dir)
+            let mut entry = Entry::new(locator.clone(), &attempt.evidence, attempt.choice.clone());
+            entry.covered_by = attempt.capture.as_ref().map(|capture| covering(lookup, capture));
+            cache.insert(lookup.id(), &entry, run_dir);
         }
     }
 }

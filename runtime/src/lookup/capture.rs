@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use healing_locator_engine::decision::{Decline, Scope};
 
-use super::{Attempt, Lookup, Standing};
+use super::{Attempt, Lookup, Standing, secrets};
 use crate::{
     driver::ElementId,
-    page::{Capture, Mark, PageError, capture_in, screenshot_in},
+    page::{Camera, Capture, Mark, PageError},
     site::Method,
 };
 
@@ -31,7 +31,18 @@ impl From<PageError> for Interruption {
 }
 
 pub(super) async fn screen(lookup: &Lookup<'_>, mark: Mark<'_>) -> Result<Capture, PageError> {
-    capture_in(&lookup.session, &lookup.process.config, &lookup.searched, mark).await
+    secrets::capture(lookup, mark).await
+}
+
+/// For the page that `capture` is of.
+pub(super) fn camera(lookup: &Lookup<'_>, capture: &Capture) -> Camera {
+    Camera {
+        session: lookup.session.clone(),
+        searched: lookup.searched.clone(),
+        blanker: &lookup.process.config.blanker,
+        known: capture.known.clone(),
+        in_front: capture.in_front,
+    }
 }
 
 /// Captures the screen of a miss, and starts its screenshot.
@@ -44,8 +55,9 @@ pub(super) async fn take(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: b
     let wants_screenshot = lookup.process.config.screenshots && !repeated;
     attempt.owes_screenshot = wants_screenshot && !attempt.remembered.is_empty();
     if wants_screenshot && !attempt.owes_screenshot {
-        let (session, in_front) = (lookup.session.clone(), capture.in_front);
-        attempt.drawing = Some(tokio::spawn(async move { screenshot_in(&session, in_front).await }));
+        let (camera, is_bare) = (camera(lookup, &capture), capture.is_bare);
+        attempt.drawing =
+            Some(tokio::spawn(async move { if is_bare { camera.take_bare().await } else { camera.take().await } }));
         // The request passes through several tasks, which may all share this thread.
         tokio::time::sleep(Duration::from_millis(1)).await;
     }

@@ -7,7 +7,7 @@ use healing_locator_engine::{
     portrait::Portrait,
 };
 
-use super::{Attempt, Interruption, Lookup, Standing, repair::Secret};
+use super::{Attempt, Interruption, Lookup, Standing, capture::camera, repair::Secret};
 use crate::{
     call::Reply,
     log::Contender,
@@ -20,7 +20,7 @@ const FILTERED_OUT: &str = "it does not pass the query's filters";
 /// A proven successor becomes a heal if a locator finds just it, and it suits the use.
 pub(super) async fn live(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: bool) -> Result<(), Interruption> {
     if let Some(drawing) = attempt.drawing.take() {
-        attempt.png = drawing.await.ok().flatten();
+        attempt.picture = drawing.await.ok().flatten();
     }
     let inspection = claims(lookup, &attempt.proposals, attempt.intent.action).await?;
     if inspection.real {
@@ -30,6 +30,10 @@ pub(super) async fn live(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: b
     let moved = attempt.capture.as_ref().is_some_and(|capture| capture.pulse != inspection.pulse);
     if moved && may_wait {
         return Err(Interruption::Moving);
+    }
+    // A page that had nothing to cover may have by now.
+    if let Some(capture) = attempt.capture.as_ref().filter(|it| moved && it.is_bare && attempt.picture.is_some()) {
+        attempt.picture = camera(lookup, capture).take().await;
     }
     // On a page that moved since the capture, a position may lead to another element by now.
     let trusted = |found: &Finding| !moved || locator::fragility(&found.locator) != Some(Fragility::Position);

@@ -28,6 +28,7 @@ mod record;
 mod repair;
 mod report;
 mod review;
+mod secrets;
 #[cfg(test)]
 mod tests;
 mod use_heal;
@@ -45,6 +46,7 @@ pub(crate) use confirm::{acted, entered};
 use context::Lookup;
 pub(crate) use context::{Asked, recorded_alternative};
 use record::Prospect;
+pub(crate) use secrets::typed;
 use waiting::Patience;
 
 /// Leaves in `call` the result that the test gets. The box keeps all that follows from being compiled
@@ -55,6 +57,7 @@ pub(crate) fn run<'a>(asked: Asked<'a>, call: &'a dyn Call, original: Original<'
 
 async fn follow(asked: Asked<'_>, call: &dyn Call, mut original: Original<'_>) {
     let Some(lookup) = &Lookup::begin(asked, call).await else { return drop(original.await) };
+    secrets::note_set(lookup);
     if !lookup.site.heals || lookup.process.config.mode == Mode::Off {
         let reply = original.await;
         if reply == Reply::Miss && lookup.site.absence {

@@ -11,11 +11,13 @@ use healing_locator_engine::{
 use super::{
     Attempt, Lookup, Standing,
     baselines::{self, Source},
+    secrets,
 };
 use crate::{page::Capture, store::Baseline};
 
 /// Screens that fit this nearly as well as the best must lead to the same element.
 const NEARLY_AS_ALIKE: f32 = 0.05;
+const UNCOMPARED: &str = "text that would prove it is hidden until a selector under [blank] in heal.toml is mended";
 
 /// The engine's answer from one baseline.
 struct Comparison {
@@ -46,6 +48,11 @@ pub(super) fn prove(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     (attempt.candidates, attempt.evidence.unproven) = (judgement.candidates, judgement.unproven);
     attempt.evidence.excuses = judgement.excuses;
     match judgement.outcome {
+        Ok(nodes) if secrets::rests_on_guess(capture, &nodes) => {
+            let detail = format!("it has a likely successor, but {UNCOMPARED}");
+            attempt.evidence.unproven = Some(UNCOMPARED.into());
+            attempt.standing = Standing::Decline(Decline::new(Reason::Unproven, detail));
+        }
         Ok(nodes) => (attempt.nodes, attempt.standing) = (nodes, Standing::Proven),
         Err(decline) => attempt.standing = Standing::Decline(decline),
     }

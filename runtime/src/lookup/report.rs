@@ -8,6 +8,7 @@ use super::{Attempt, Lookup, Standing, capture::scope_node, may_heal::may_heal};
 use crate::{
     files::unique_name,
     log::{self, CaptureFile, Outcome, Record, Screenshot, printable},
+    page::{Capture, Picture},
     tracker::Given,
 };
 
@@ -18,9 +19,8 @@ pub(super) fn attach_files(lookup: &Lookup<'_>, attempt: &mut Attempt) {
         Standing::Decline(_) if !is_unremarkable(lookup, attempt) => attempt.nodes.clear(),
         _ => return,
     }
-    let Attempt { capture: Some(capture), png, nodes, basis, evidence, .. } = attempt else { return };
-    let file = png.as_ref().and_then(|png| attach(lookup, format!("{}.png", unique_name()), png));
-    evidence.screenshot = file.map(|file| Screenshot { file, view: capture.view });
+    let Attempt { capture: Some(capture), picture, nodes, basis, evidence, .. } = attempt else { return };
+    evidence.screenshot = picture.take().and_then(|picture| attach_picture(lookup, picture, capture));
     evidence.capture = attach_screen(lookup, &capture.screen, nodes, scope_node(capture.scope));
     evidence.baseline = basis.as_ref().and_then(|(_, old)| attach_screen(lookup, &old.screen, &old.nodes, old.scope));
 }
@@ -119,6 +119,11 @@ fn log(lookup: &Lookup<'_>, attempt: &Attempt, outcome: Outcome) -> u32 {
         evidence: attempt.evidence.clone(),
     })));
     id
+}
+
+pub(super) fn attach_picture(lookup: &Lookup<'_>, picture: Picture, capture: &Capture) -> Option<Screenshot> {
+    let file = attach(lookup, format!("{}.png", unique_name()), &picture.into_png()?)?;
+    Some(Screenshot { file, view: capture.view })
 }
 
 /// A screen is named by its content, since a test that polls meets the same one many times.

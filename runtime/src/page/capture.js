@@ -1,11 +1,12 @@
-/* global dom, collapse, parentOf, locate, roleOf, nameOf, generatedOf, withoutGlyphs, iconOf, firstIconOf,
-   symbolShapesOf, isEditable, isDisabled, routeOf, pulse, LAYERS, BUTTON_INPUTS, ICON_SIZE */
+/* global dom, collapse, parentOf, closedRootsAround, locate, roleOf, nameOf, generatedOf, withoutGlyphs, iconOf, firstIconOf,
+   symbolShapesOf, isEditable, isDisabled, routeOf, pulse, Findings, isFilled, SECRET_ATTRS, LAYERS, BUTTON_INPUTS, ICON_SIZE */
 /* exported capture */
 
 const UNRENDERED = /^(head|script|style|template|noscript|link|meta|br|wbr|source|track|title|desc|defs|symbol)$/;
 const KEPT_ATTRS = /^(id|class|name|type|href|action|formaction|method|for|title|placeholder|alt|src|autocomplete|aria-(label|controls|haspopup|placeholder)|data-[\w-]+)$/;
-const SECRET_ATTRS = /token|secret|csrf|xsrf|nonce|passw|session|auth(?!or)|authoriz|signature|api-?key|jwt|cookie|^data-v-/;
 const SAFE_ATTRS = /^(id|class|name|type|role|for|data-(test.*|cy|qa))$/;
+/** The elements that may draw what a screen does not hold. */
+const OPAQUE = /^(iframe|frame|object|embed)$|-/;
 const STATE_ATTRS = /^(aria-(valuenow|valuetext|checked|selected|expanded|current|pressed|invalid|sort)|role|colspan|rowspan)$/;
 
 /**
@@ -14,6 +15,8 @@ const STATE_ATTRS = /^(aria-(valuenow|valuetext|checked|selected|expanded|curren
  * @property {Locator | null} markFirst marks what this finds instead
  * @property {Element | ShadowRoot | null} scope what the lookup searches
  * @property {string[]} blank selectors for elements whose text is secret
+ * @property {string[]} passwords selectors for the fields that were password fields earlier
+ * @property {boolean} seeks whether the runtime has patterns or values to look for in the text
  * @property {number} maxNodes
  * @property {number} maxDepth
  */
@@ -44,17 +47,16 @@ function capture(request) {
 
   /** @type {Map<Element, number>} */
   const ids = new Map();
-  /** Closed shadow roots can be reached only from inside. @type {Map<Element, ShadowRoot>} */
-  const roots = new Map();
-  for (const start of scope ? [scope, ...marked] : marked) {
-    for (let root = dom.root(start); root instanceof ShadowRoot; root = dom.root(root.host)) roots.set(root.host, root);
+  const starts = scope ? [scope, ...marked] : marked;
+  const roots = closedRootsAround(starts);
+  for (const start of starts) {
     const element = start instanceof ShadowRoot ? start.host : start;
     for (let /** @type {Element | null} */ up = element; up && !ids.has(up); up = parentOf(up)) ids.set(up, -1);
   }
 
   const { scrollX, scrollY } = window;
-  /** @type {string[]} */
-  const secrets = [];
+  const found = new Findings(request.passwords);
+  let isBare = window === window.top;
   let lines = "";
   let count = 0;
   let limit = "";
@@ -62,20 +64,17 @@ function capture(request) {
   /** @type {(element: Element, depth: number, position: number, inShadow: boolean, above: Inherited) => void} */
   const visit = (element, depth, position, inShadow, above) => {
     const tag = dom.tag(element);
-    if (tag === "meta" && SECRET_ATTRS.test(dom.attr(element, "name") || "")) keepSecret(secrets, dom.attr(element, "content"), 8);
-    if (element instanceof HTMLInputElement) {
-      const named = SECRET_ATTRS.test(`${element.name} ${element.id} ${element.autocomplete}`.toLowerCase());
-      if (element.type === "password" || (named && isEditable(element, tag))) keepSecret(secrets, element.value, 6);
-      if (element.type === "hidden") return keepSecret(secrets, element.value, named ? 6 : 16);
-    }
+    const isHiddenInput = element instanceof HTMLInputElement && element.type === "hidden";
+    if (tag === "meta" || isHiddenInput) return found.noteValue(element, tag, false);
+    if (tag === "br") found.cross(tag);
     if (UNRENDERED.test(tag)) return;
     const wanted = ids.has(element);
     if (!wanted && (above.typed || (above.inIcon && !dom.is(element, "[id], [role], [data-testid], text")))) return;
     if (count >= request.maxNodes) limit = "nodes";
     if (depth >= request.maxDepth) limit = "depth";
     if (limit) return;
-    if (wanted) ids.set(element, count);
-    count++;
+    const id = count++;
+    if (wanted) ids.set(element, id);
 
     const { own, box, flags, scrolls } = stateOf(element, tag, above, blank);
     const text = own.typed || tag === "textarea" ? "" : ownText(element);
@@ -93,20 +92,27 @@ function capture(request) {
     const generation = { first: false, differs: false };
     const icon = own.secret ? "" : iconOf(element, tag, box, text);
     const firstIcon = own.secret || text ? "" : firstIconOf(element, tag, box);
-    const derived = own.secret ? "" : statesOf(element) + (box && !own.typed ? generatedWords(element) : "");
+    const derived = own.secret ? markOf(element, above, request.blank) : statesOf(element) + (box && !own.typed ? generatedWords(element) : "");
     const shapes = icon && tag === "svg" ? symbolShapesOf(element) : "";
     lines += `${line(generation, icon)}${derived}${shapes && `\t~shapes=${shapes}`}${scrolls ? "\t~scrolls=true" : ""}\n`;
     if (generation.differs || icon !== firstIcon) lines += `was\t${line({ first: true, differs: false }, firstIcon)}\n`;
-    if (own.secret) keepSecret(secrets, text, 4);
-    if (own.secret && !above.secret) keepSecret(secrets, collapse(dom.text(element)), 4);
+    found.noteValue(element, tag, own.secret);
+    if (own.secret) found.noteBlanked(text);
+    if (own.secret && !above.secret) found.noteBlanked(dom.text(element));
 
     const shadow = dom.shadow(element) || roots.get(element);
+    const keepsText = !own.secret && !own.typed && tag !== "textarea";
+    if (box && (!keepsText || shadow || isFilled(element, tag) || OPAQUE.test(tag))) isBare = false;
+    found.cross(tag);
+    found.isApart ||= !keepsText;
     for (const parent of shadow ? [shadow, element] : [element]) {
       let childPosition = 0;
       for (let child = dom.first(parent); child && !limit; child = dom.next(child)) {
         if (dom.type(child) === 1) visit(/** @type {Element} */ (child), depth + 1, ++childPosition, parent === shadow, own);
+        else if (keepsText && dom.type(child) === 3) found.noteText(id, child.nodeValue || "");
       }
     }
+    found.cross(tag);
   };
 
   const html = dom.html(document);
@@ -116,10 +122,13 @@ function capture(request) {
 
   for (const meta of dom.all(document, "head meta[name]")) visit(meta, 0, 0, false, top);
   const info = `title\t${collapse(dom.title(document))}\nroute\t${routeOf()}\nlanguage\t${collapse(dom.attr(html, "lang"))}\n`;
+  const { suspects, secrets } = found.repeated(info + lines);
   return {
     screen: `healing-locator screen 1\ncapture\t2\nplatform\tweb\n${info}viewport\t${innerWidth}x${innerHeight}\n${lines}end\n`,
-    // Only those that the page repeats in its text or attributes leave the browser.
-    secrets: secrets.filter((secret) => lines.includes(secret) || info.includes(secret)),
+    suspects,
+    secrets,
+    pieces: request.seeks || suspects.length || secrets.length ? found.pieces : found.piecesOfLongWords(),
+    isBare,
     marked: marked.map((element) => ids.get(element) ?? -1),
     scope: scopeElement ? ids.get(scopeElement) : null,
     view: viewOf(),
@@ -129,12 +138,14 @@ function capture(request) {
 }
 
 /**
- * @param {string[]} secrets
- * @param {string | null} value
- * @param {number} shortest shorter values are too likely to be ordinary words
+ * Says on the outermost blanked element which selector found it.
+ * @param {Element} element
+ * @param {Inherited} above
+ * @param {string[]} selectors
+ * @returns {string}
  */
-function keepSecret(secrets, value, shortest) {
-  if (value && value.length >= shortest && value[0] !== "/" && secrets.length < 2000) secrets.push(collapse(value));
+function markOf(element, above, selectors) {
+  return above.secret ? "" : `\t~secret=${selectors.findIndex((selector) => dom.is(element, selector))}`;
 }
 
 /**

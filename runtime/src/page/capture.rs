@@ -3,7 +3,7 @@
 use healing_locator_engine::{
     decision::Scope,
     locator::Locator,
-    screen::{FormatError, MAX_DEPTH, MAX_NODES, NodeId, Rect, Screen, TreeError},
+    screen::{FormatError, MAX_DEPTH, MAX_NODES, Node, NodeId, Rect, Screen, TreeError},
 };
 use serde::Deserialize;
 use serde_json::json;
@@ -11,7 +11,7 @@ use serde_json::json;
 use super::{PageError, Pulse, run};
 use crate::{
     call::id_of,
-    config::Config,
+    config::{Blanker, Config, Known, MARK, Piece, Values},
     driver::{ELEMENT_KEY, ElementId, Searchable, Searched, Session},
 };
 
@@ -20,6 +20,7 @@ const SCRIPT: &str = concat!(
     include_str!("describe.js"),
     include_str!("state.js"),
     include_str!("icon.js"),
+    include_str!("secrets.js"),
     include_str!("capture.js"),
     "return capture(arguments[0]);"
 );
@@ -44,6 +45,12 @@ pub(crate) struct Capture {
     /// Whether its tab is the one that the browser shows.
     pub in_front: bool,
     pub pulse: Pulse,
+    /// What it was blanked by, besides the rules.
+    pub known: Known,
+    /// The elements that are blanked only as the successors of what a selector used to find.
+    pub guessed: Vec<NodeId>,
+    /// Whether the page shows nothing but the screen's texts, of which none is blanked.
+    pub is_bare: bool,
 }
 
 #[derive(Deserialize)]
@@ -52,7 +59,13 @@ struct Reply {
     #[serde(default)]
     screen: String,
     #[serde(default)]
+    suspects: Vec<String>,
+    #[serde(default)]
     secrets: Vec<String>,
+    #[serde(default)]
+    pieces: Vec<Piece>,
+    #[serde(default, rename = "isBare")]
+    is_bare: bool,
     #[serde(default)]
     marked: Vec<i64>,
     scope: Option<i64>,
@@ -64,7 +77,8 @@ struct Reply {
 
 /// Captures the current frame of the current window.
 pub async fn capture(client: &impl Searchable, config: &Config) -> Result<Screen, PageError> {
-    Ok(capture_in(&client.session().await, config, &Searched::Document, Mark::Elements(&[])).await?.screen)
+    let session = client.session().await;
+    Ok(capture_in(&session, config, &Known::default(), &Searched::Document, Mark::Elements(&[])).await?.screen)
 }
 
 /// Captures the screen and says which of its nodes `element` is.
@@ -74,7 +88,8 @@ pub async fn capture_marking(
     element: &impl Searchable,
 ) -> Result<(Screen, NodeId), PageError> {
     let (session, element) = (client.session().await, id_of(element));
-    let capture = capture_in(&session, config, &Searched::Document, Mark::Elements(element.as_slice())).await?;
+    let mark = Mark::Elements(element.as_slice());
+    let capture = capture_in(&session, config, &Known::default(), &Searched::Document, mark).await?;
     let node = capture.marked.first().copied().flatten();
     Ok((capture.screen, node.ok_or(PageError::Unrendered)?))
 }
@@ -82,11 +97,12 @@ pub async fn capture_marking(
 pub(crate) async fn capture_in(
     session: &Session,
     config: &Config,
+    known: &Known,
     searched: &Searched,
     mark: Mark<'_>,
 ) -> Result<Capture, PageError> {
     if let Some(screen) = super::native::screen(session).await? {
-        return super::native::capture(session, config, screen, searched, mark).await;
+        return super::native::capture(session, config, known, screen, searched, mark).await;
     }
     let (marked, first) = match mark {
         Mark::Elements(elements) => (elements, None),
@@ -96,7 +112,9 @@ pub(crate) async fn capture_in(
         "marked": marked.iter().map(|id| json!({ ELEMENT_KEY: id })).collect::<Vec<_>>(),
         "markFirst": first,
         "scope": searched.to_json(),
-        "blank": config.blanker.selectors(),
+        "blank": config.blanker.selectors_with(known),
+        "passwords": known.passwords,
+        "seeks": config.blanker.has_patterns() || !known.values.is_empty(),
         "maxNodes": MAX_NODES,
         "maxDepth": MAX_DEPTH,
     });
@@ -108,7 +126,10 @@ pub(crate) async fn capture_in(
         FormatError::Tree(limit @ (TreeError::TooDeep | TreeError::TooManyNodes)) => PageError::Limit(limit),
         other => PageError::Garbled(other.to_string()),
     })?;
-    config.blanker.screen(&mut screen, &reply.secrets);
+    let guessed = name_marks(&mut screen, &config.blanker, known);
+    let values = Values::new(&reply.suspects, reply.secrets.iter().chain(&known.values));
+    config.blanker.capture(&mut screen, values, &reply.pieces);
+    let is_bare = reply.is_bare && !screen.nodes().iter().any(may_draw_secret);
     screen.info.browser = session.browser();
 
     let node = |id: i64| usize::try_from(id).ok().filter(|&id| id < screen.nodes().len());
@@ -126,5 +147,28 @@ pub(crate) async fn capture_in(
         view: reply.view,
         in_front: reply.in_front,
         pulse: reply.pulse.unwrap_or_default(),
+        known: known.clone(),
+        guessed,
+        is_bare,
     })
+}
+
+/// The script marks an element with the number of its selector. Returns those that a stand-in found.
+fn name_marks(screen: &mut Screen, blanker: &Blanker, known: &Known) -> Vec<NodeId> {
+    let (count, mut guessed) = (screen.nodes().len(), Vec::new());
+    for (id, node) in screen.descriptions_mut().enumerate().filter(|_| !blanker.selectors().is_empty()) {
+        let Some((_, mark)) = node.attrs.iter_mut().find(|(key, _)| key == MARK) else { continue };
+        let number: usize = mark.parse().unwrap_or_default();
+        let stand_in = number.checked_sub(blanker.selectors().len()).and_then(|number| known.stand_ins.get(number));
+        let selector = stand_in.map(|one| &one.stale).or(blanker.selectors().get(number));
+        *mark = selector.map(|selector| Blanker::mark(selector)).unwrap_or_default();
+        guessed.extend(stand_in.filter(|_| id < count).map(|_| id));
+    }
+    guessed
+}
+
+/// A text that was cut may have held a secret past its end.
+fn may_draw_secret(node: &Node) -> bool {
+    let drawn = ["placeholder", "alt", "value", "~before", "~after"].into_iter().filter_map(|key| node.attr(key));
+    node.is_shown() && drawn.chain([node.text.as_str()]).any(|text| Blanker::has_blanked(text) || text.ends_with('…'))
 }

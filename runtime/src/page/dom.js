@@ -1,4 +1,4 @@
-/* exported dom, collapse, parentOf, flatChildren, locate */
+/* exported dom, collapse, parentOf, closedRootsAround, flatChildren, locate */
 
 // A form's fields shadow its properties (`<input name="children">`), and named images shadow the
 // document's. So the scripts read the DOM through its prototypes.
@@ -24,6 +24,7 @@ const dom = {
   next: getter(Node.prototype, "nextSibling"),
   parent: getter(Node.prototype, "parentNode"),
   type: getter(Node.prototype, "nodeType"),
+  document: getter(Node.prototype, "ownerDocument"),
   text: getter(Node.prototype, "textContent"),
   html: getter(Document.prototype, "documentElement"),
   title: getter(Document.prototype, "title"),
@@ -68,6 +69,19 @@ function parentOf(node) {
   const parent = dom.parent(node);
   if (parent instanceof ShadowRoot) return parent.host;
   return parent && dom.type(parent) === 1 ? /** @type {Element} */ (parent) : null;
+}
+
+/**
+ * Closed shadow roots can be reached only from inside.
+ * @param {Node[]} nodes
+ * @returns {Map<Element, ShadowRoot>} by their hosts
+ */
+function closedRootsAround(nodes) {
+  const roots = new Map();
+  for (const node of nodes) {
+    for (let root = dom.root(node); root instanceof ShadowRoot; root = dom.root(root.host)) roots.set(root.host, root);
+  }
+  return roots;
 }
 
 /**

@@ -3,6 +3,7 @@
 mod capture;
 mod inspect;
 mod native;
+mod picture;
 mod screenshot;
 
 use std::fmt;
@@ -16,8 +17,9 @@ pub(crate) use capture::{Capture, Mark, capture_in};
 pub use capture::{capture, capture_marking};
 pub(crate) use inspect::{Claim, Finding, Inspection, inspect};
 pub use native::is_app_session;
+pub(crate) use picture::Picture;
+pub(crate) use screenshot::Camera;
 pub use screenshot::screenshot;
-pub(crate) use screenshot::screenshot_in;
 
 /// Whether the page is at rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -41,6 +43,8 @@ pub enum PageError {
     Garbled(String),
     /// The element is of a kind that screens leave out.
     Unrendered,
+    /// It kept changing while we followed its secrets to their successors.
+    Unblanked,
     /// Appium refused a command.
     Appium(Refusal),
     /// Appium's page source is no screen.
@@ -67,6 +71,10 @@ impl fmt::Display for PageError {
                 }
             }
             Self::Unrendered => f.write_str("screens leave out hidden inputs and elements that are never rendered"),
+            Self::Unblanked => f.write_str(
+                "an element that a selector under [blank] in heal.toml used to find could not be blanked. \
+                 Mend the selector",
+            ),
             Self::Appium(error) => {
                 let message: String = error.to_string().chars().take(200).collect();
                 write!(f, "Appium answered {message:?}. Check its log")

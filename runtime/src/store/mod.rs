@@ -27,7 +27,10 @@ use std::{
 
 use serde::{Deserialize, de::DeserializeOwned};
 
-use crate::files::{UNFINISHED, entries_where, read_text, unique_name};
+use crate::{
+    config::Blanker,
+    files::{UNFINISHED, entries_where, read_text, unique_name},
+};
 pub use error::{Fault, StoreError};
 pub use identity::LookupId;
 pub use occurrence::{Baseline, Datum, Occurrence, Recorded, TestBaselines, TestId};
@@ -54,12 +57,19 @@ const LOCK_TIME: Duration = Duration::from_secs(60);
 #[derive(Clone, Debug)]
 pub struct Store {
     dir: PathBuf,
+    blanker: Blanker,
 }
 
 impl Store {
     /// The store of the package in this folder. Nothing is created until something is saved.
     pub fn at(package_dir: &Path) -> Self {
-        Self { dir: package_dir.join(FOLDER) }
+        Self { dir: package_dir.join(FOLDER), blanker: Blanker::default() }
+    }
+
+    /// The same store, whose baselines are read as these rules would have left them.
+    #[must_use]
+    pub fn blanking_by(self, blanker: Blanker) -> Self {
+        Self { blanker, ..self }
     }
 
     /// Its folder.

@@ -8,7 +8,7 @@ use healing_locator_engine::{
 };
 
 use super::{Baseline, FORMAT_VERSION, Fault, Recorded, SCREENS, Store, StoreError, diff, read, screen_id::ScreenId};
-use crate::{config::Blanker, files::entries};
+use crate::files::entries;
 
 /// The most diffs between a screen and the whole one that it comes from.
 pub(super) const LONGEST_CHAIN: usize = 8;
@@ -58,11 +58,33 @@ impl Store {
             let why = "it lacks an element where a test's file says that it is";
             StoreError::new(&self.screen_path(&recorded.screen), Fault::Damaged(why.into()))
         })?;
-        // What is blanked today must not look changed on a screen that kept it.
-        if baseline.screen.info.generation == Generation::First {
-            Blanker::default().screen(&mut baseline.screen, &[]);
-        }
+        self.catch_up(&mut baseline.screen);
         Ok(baseline)
+    }
+
+    /// A stored screen, without what today's rules blank.
+    pub fn blanked_screen(&self, id: &str) -> Result<Screen, StoreError> {
+        let mut screen = self.screen(id)?;
+        self.catch_up(&mut screen);
+        Ok(screen)
+    }
+
+    /// What is blanked today must neither look changed on a screen that kept it, nor reach a log from there.
+    fn catch_up(&self, screen: &mut Screen) {
+        if screen.info.generation == Generation::First || self.blanker.has_rules() {
+            self.blanker.catch_up(screen);
+        }
+    }
+
+    /// The ids of the stored screens that have this one's route or, without one, its title.
+    pub(crate) fn screen_ids_of_page(&self, screen: &Screen) -> Vec<String> {
+        let [page, _] = ScreenId::prefixes(screen);
+        self.screen_ids().into_iter().filter(|id| id.starts_with(&page)).collect()
+    }
+
+    /// False if the screen does not hold the text. It parses nothing.
+    pub(crate) fn may_mention(&self, id: &str, text: &str) -> bool {
+        self.chain(id).is_ok_and(|chain| chain.iter().any(|(_, file)| file.contains(text)))
     }
 
     /// Checks a screen's files against their names without parsing them, which is cheap enough for a passing run.

@@ -5,6 +5,7 @@ mod naming;
 mod origins;
 mod scenario;
 mod scope;
+mod secrets;
 mod source;
 mod tally;
 mod turn;
@@ -103,6 +104,7 @@ pub(crate) struct State {
     session: String,
     pub browser: Arc<str>,
     pub origins: Origins,
+    pub secrets: secrets::Secrets,
     /// The ids of the shadow roots that it has entered. thirtyfour's look like elements.
     pub shadow_roots: HashSet<String>,
     /// The healed elements and their shadow roots, by their WebDriver id.

@@ -15,6 +15,7 @@ mod names;
 mod pages;
 mod proposals;
 mod recording;
+mod screenshots;
 mod secrets;
 
 use fantoccini::{Client, error::CmdError};

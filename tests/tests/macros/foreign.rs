@@ -175,3 +175,31 @@ async fn another_librarys_queries_and_a_macro_that_reads_tokens_are_left_as_they
     assert_eq!((selection.all().await, held.0, status), (vec![1], vec![1], 3));
     assert_eq!(spelled!(rows.find(first)), "rows first");
 }
+
+struct Keyboard;
+
+impl Keyboard {
+    async fn send_keys(&self, keys: &mut Vec<u8>) {
+        keys.push(ready(7).await);
+    }
+}
+
+#[healing_locator]
+#[tokio::test]
+async fn keys_are_sent_as_they_were_written() {
+    use std::borrow::Cow;
+
+    async fn _types(field: &fantoccini::elements::Element, text: String, cow: Cow<'_, str>, any: impl AsRef<str>) {
+        let _ = field.send_keys(&text).await;
+        let _ = field.send_keys(text.to_uppercase().trim()).await;
+        let _ = field.send_keys(any.as_ref()).await;
+        let _ = field.send_keys(cow.as_ref()).await;
+        let _ = field.send_keys(&fantoccini::key::Key::Enter).await;
+        let _ = field.send_keys(if text.is_empty() { &cow } else { &text }).await;
+        let _ = field.send_keys(text.rsplit(' ').next().unwrap_or_default()).await;
+    }
+    let keys = &mut Vec::new();
+    Keyboard.send_keys(keys).await;
+    Keyboard.send_keys(keys).await;
+    assert_eq!(*keys, [7, 7]);
+}

@@ -1,20 +1,22 @@
 //! Keeps secrets out of everything that is stored, logged or sent to a model.
 
+mod known;
+mod pieces;
+mod screen;
 mod tokens;
+mod values;
 
-use std::{borrow::Cow, cmp::Reverse};
+use std::{borrow::Cow, ops::Range};
 
-use healing_locator_engine::{
-    digest,
-    locator::Locator,
-    order::Order,
-    screen::{Screen, ScreenInfo},
-};
+use healing_locator_engine::{locator::Locator, order::Order};
 use regex_lite::Regex;
 
+pub(crate) use known::{Known, StandIn};
+pub(crate) use pieces::Piece;
+pub(crate) use screen::MARK;
+pub(crate) use values::Values;
+
 const BLANK: &str = "***";
-/// The most characters of a text that a screen keeps.
-const TEXT_LIMIT: usize = 120;
 
 /// The built-in rules and those under `[blank]` in `heal.toml`.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +36,30 @@ impl Blanker {
     /// CSS selectors for elements whose text is secret.
     pub fn selectors(&self) -> &[String] {
         &self.selectors
+    }
+
+    /// Those, and then the stand-ins for them.
+    pub(crate) fn selectors_with<'a>(&'a self, known: &'a Known) -> Vec<&'a String> {
+        self.selectors.iter().chain(known.stand_ins.iter().map(|one| &one.selector)).collect()
+    }
+
+    pub(crate) fn has_patterns(&self) -> bool {
+        !self.patterns.is_empty()
+    }
+
+    /// Whether there is anything under `[blank]`.
+    pub(crate) fn has_rules(&self) -> bool {
+        !self.selectors.is_empty() || !self.patterns.is_empty()
+    }
+
+    /// All that is under `[blank]`, to take a digest of.
+    pub(crate) fn rules(&self) -> String {
+        format!("{:?} {:?}", self.selectors, Vec::from_iter(self.patterns.iter().map(Regex::as_str)))
+    }
+
+    /// Whether a text has lost anything.
+    pub(crate) fn has_blanked(text: &str) -> bool {
+        text.contains(BLANK)
     }
 
     /// The locator as it is stored and logged.
@@ -57,62 +83,11 @@ impl Blanker {
         text.split(BLANK).next().unwrap_or(text)
     }
 
-    /// Blanks every string of a screen, then cuts the long ones. `secrets` are the values of password and
-    /// hidden fields, and the texts of blanked elements, that the page repeats elsewhere.
-    pub fn screen(&self, screen: &mut Screen, secrets: &[String]) {
-        let mut secrets: Vec<_> = secrets.iter().map(String::as_str).filter(|secret| !secret.is_empty()).collect();
-        secrets.order_by_key(|secret| (Reverse(secret.len()), *secret));
-        secrets.dedup();
-        // A test's password is often the word "password", which ids and classes must keep.
-        let unwordlike: Vec<_> = secrets.iter().copied().filter(|secret| secret.contains(char::is_numeric)).collect();
-
-        let ScreenInfo { title, route, language, blanking, .. } = &mut screen.info;
-        [title, route].into_iter().for_each(|text| self.clean(text, &secrets));
-        self.clean(language, &[]);
-        if !self.selectors.is_empty() || !self.patterns.is_empty() {
-            let patterns: Vec<_> = self.patterns.iter().map(Regex::as_str).collect();
-            *blanking = digest(&format!("{:?} {patterns:?}", self.selectors))[..6].into();
-        }
-        for node in screen.descriptions_mut() {
-            self.clean(&mut node.name, &secrets);
-            self.clean(&mut node.text, &secrets);
-            for (key, value) in &mut node.attrs {
-                let is_plumbing = matches!(
-                    key.as_str(),
-                    "class" | "type" | "role" | "id" | "name" | "for" | "autocomplete" | "data-testid"
-                );
-                self.clean(value, if is_plumbing { &unwordlike } else { &secrets });
-                if key.starts_with("data-") {
-                    self.clean(key, &unwordlike);
-                }
-            }
-            // The page chooses these too, but for the names that HTML has.
-            if !self.patterns.is_empty() {
-                let (is_custom, has_role) = (node.tag.contains('-'), node.attr("role").is_some());
-                let chosen = [is_custom.then_some(&mut node.tag), has_role.then_some(&mut node.role)];
-                chosen.into_iter().flatten().for_each(|name| self.clean(name, &[]));
-            }
-        }
-    }
-
-    fn clean(&self, text: &mut String, secrets: &[&str]) {
-        if text.is_empty() {
-            return;
-        }
-        for secret in secrets {
-            if secret.len() <= text.len() && text.contains(secret) {
-                *text = text.replace(secret, BLANK);
-            }
-        }
-        if let Cow::Owned(blanked) = self.text(text) {
-            *text = blanked;
-        }
-        if text.len() > TEXT_LIMIT
-            && let Some((end, _)) = text.char_indices().nth(TEXT_LIMIT)
-        {
-            text.truncate(end);
-            text.push('…');
-        }
+    /// Where the text repeats a value or matches one of the user's patterns.
+    fn matches(&self, text: &str, values: &Values) -> Vec<Range<usize>> {
+        let mut places = values.find(text, values::Field::Words);
+        places.extend(self.patterns.iter().flat_map(|pattern| pattern.find_iter(text)).map(|found| found.range()));
+        places
     }
 
     /// The text without URL credentials, query values, tokens and what the user's patterns match.
@@ -130,11 +105,25 @@ impl Blanker {
         if signs.equals {
             text = blank_query_values(&text).into();
         }
-        if signs.long_run {
+        if signs.long_mixed_run || (signs.long_run && tokens::has_known_start(&text)) {
             text = tokens::blank(&text).into();
         }
         text
     }
+}
+
+/// The places may overlap.
+fn blank_places(text: &str, mut places: Vec<Range<usize>>) -> String {
+    places.retain(|place| !place.is_empty());
+    places.order_by_key(|place| place.start);
+    let (mut out, mut done) = (String::new(), 0);
+    for place in places {
+        if place.start >= done {
+            out.extend([&text[done..place.start], BLANK]);
+        }
+        done = done.max(place.end);
+    }
+    out + &text[done..]
 }
 
 /// What one quick pass finds, so that the rules run on few of a screen's strings.
@@ -143,6 +132,8 @@ struct Signs {
     at: bool,
     equals: bool,
     long_run: bool,
+    /// One with a capital or digit.
+    long_mixed_run: bool,
 }
 
 impl Signs {
@@ -156,7 +147,8 @@ impl Signs {
             }
             signs.at |= *byte == b'@';
             signs.equals |= *byte == b'=';
-            signs.long_run |= run >= tokens::SHORTEST && !is_plain;
+            signs.long_run |= run >= tokens::SHORTEST;
+            signs.long_mixed_run |= run >= tokens::SHORTEST && !is_plain;
             rest = tail;
         }
         signs
@@ -220,7 +212,7 @@ fn blank_value_tests(locator: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use healing_locator_engine::locator::Kind;
+    use healing_locator_engine::{locator::Kind, screen::Screen};
 
     use super::*;
 
@@ -233,6 +225,7 @@ mod tests {
             ("/x?user[token]=abc&ids[]=7", "/x?user[token]=***&ids[]=***"),
             ("/cb#access_token=abc", "/cb#access_token=***"),
             ("/reset/9f8c2ab1d07e4c55a3b6f0e1", "/reset/***"),
+            ("/keys/glpat-abcdefghijklmnopqrst", "/keys/***"),
             ("1 + 1 = 2, ann@example.com", "1 + 1 = 2, ann@example.com"),
             ("Donaudampfschifffahrtsgesellschaft", "Donaudampfschifffahrtsgesellschaft"),
         ] {
@@ -248,7 +241,7 @@ mod tests {
             data-acc-9=hunter22\tid=hunter22\t~before=acc-10\nwas\t0 1 0 0 0 0\t\tp\t\tacc-11\nend\n";
         let mut screen = Screen::from_text(text).unwrap();
         let secrets = ["Ann", "Ann Lee", "password", "hunter22"].map(String::from);
-        Blanker::new(Vec::new(), &[r"acc-\d+".into()]).unwrap().screen(&mut screen, &secrets);
+        Blanker::new(Vec::new(), &[r"acc-\d+".into()]).unwrap().capture(&mut screen, Values::new(&secrets, []), &[]);
         let stored = screen.to_text();
         assert!(["acc-", "Lee", "hunter", "Zx81", "Vb9T"].iter().all(|secret| !stored.contains(secret)), "{stored}");
         assert!(stored.contains("class=row *** ") && stored.contains("type=password"), "{stored}");

@@ -1,5 +1,7 @@
 //! Finds tokens by their look.
 
+use std::ops::Range;
+
 use healing_locator_engine::{digest, generated::is_random_word};
 
 use super::BLANK;
@@ -28,7 +30,6 @@ const FINGERPRINT: usize = 6;
 
 /// The text without its tokens. A UUID often names a record, so it leaves a number that tells it from others.
 pub(super) fn blank(text: &str) -> String {
-    let is_inside = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '/' | '+' | '.');
     let mut out = String::new();
     for piece in blank_uuids(text).split_inclusive(|c| !is_inside(c)) {
         let run = piece.trim_end_matches(|c| !is_inside(c));
@@ -42,16 +43,37 @@ pub(super) fn blank(text: &str) -> String {
     out
 }
 
+pub(super) fn has_known_start(text: &str) -> bool {
+    PREFIXES.iter().any(|prefix| text.contains(prefix))
+}
+
+fn is_inside(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '/' | '+' | '.')
+}
+
+/// Where the text holds a UUID or a token with a known start.
+pub(super) fn issued_in(text: &str) -> Option<Range<usize>> {
+    let mut at = 0;
+    let token = text.split_inclusive(|c| !is_inside(c)).find_map(|piece| {
+        let (run, start) = (piece.trim_end_matches(|c| !is_inside(c)), at);
+        at += piece.len();
+        Some(start + issued_from(run)?..start + run.len())
+    });
+    token.or_else(|| uuid_in(text).map(|at| at..at + UUID.len()))
+}
+
+fn uuid_in(text: &str) -> Option<usize> {
+    let fits = |(byte, model): (&u8, &u8)| if *model == b'-' { *byte == b'-' } else { byte.is_ascii_hexdigit() };
+    text.as_bytes().windows(UUID.len()).position(|there| there[8] == b'-' && there.iter().zip(UUID).all(fits))
+}
+
 pub(super) fn starts_with_fingerprint(text: &str) -> bool {
     text.bytes().take_while(u8::is_ascii_digit).count() == FINGERPRINT
 }
 
 fn blank_uuids(text: &str) -> String {
-    let fits = |(byte, model): (&u8, &u8)| if *model == b'-' { *byte == b'-' } else { byte.is_ascii_hexdigit() };
     let (mut out, mut rest) = (String::new(), text);
-    while let Some(at) =
-        rest.as_bytes().windows(UUID.len()).position(|there| there[8] == b'-' && there.iter().zip(UUID).all(fits))
-    {
+    while let Some(at) = uuid_in(rest) {
         let number = u64::from_str_radix(&digest(&rest[at..at + UUID.len()].to_ascii_lowercase()), 16).unwrap_or(0);
         out.push_str(&format!("{}{BLANK}{:0FINGERPRINT$}", &rest[..at], number % 10_u64.pow(FINGERPRINT as u32)));
         rest = &rest[at + UUID.len()..];

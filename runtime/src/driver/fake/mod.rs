@@ -45,7 +45,7 @@ pub(crate) enum Locator<'a> {
 
 struct Browser {
     page: Page,
-    /// Each command's name: `find`, `click`, `capture`, `inspect` or `screenshot`.
+    /// Each command's name: `find`, `click`, `capture`, `inspect`, `survey` or `screenshot`.
     commands: Vec<&'static str>,
     /// The text of each element that was clicked.
     clicked: Vec<String>,
@@ -254,6 +254,7 @@ impl Connection for Client {
             ("screenshot", _) => ("screenshot", Some("UE5H".into())),
             (_, Some("capture(arguments[0]);")) => ("capture", browser.page.capture(&body["args"][0])),
             (_, Some("inspect(arguments[0]);")) => ("inspect", browser.page.inspect(&body["args"][0])),
+            (_, Some("survey(arguments[0]);")) => ("survey", Some(page::survey())),
             other => panic!("the fake driver has no answer to {other:?}"),
         };
         browser.commands.push(name);

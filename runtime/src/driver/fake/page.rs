@@ -57,7 +57,9 @@ impl Page {
             Ok(first) => self.locate(scope, &first).into_iter().take(1).collect(),
             Err(_) => request["marked"].as_array()?.iter().map(|one| self.referred(one)).collect::<Option<_>>()?,
         };
-        Some(json!({ "screen": self.screen.to_text(), "marked": marked, "scope": scope, "pulse": self.pulse() }))
+        Some(
+            json!({ "screen": self.screen.to_text(), "marked": marked, "scope": scope, "pulse": self.pulse(), "isBare": true }),
+        )
     }
 
     pub fn inspect(&self, request: &Value) -> Option<Value> {
@@ -150,6 +152,12 @@ fn node(element: roxmltree::Node<'_, '_>) -> Node {
         flags: flags.iter().filter(|(set, _)| *set).fold(Flags::default(), |all, (_, flag)| all.with(*flag)),
         ..Node::default()
     }
+}
+
+/// Its screenshots are no pictures, so it has nothing to cover.
+pub(super) fn survey() -> Value {
+    let view = json!({ "left": 0, "top": 0, "width": 1, "height": 1, "scale": 1 });
+    json!({ "view": view, "covers": [], "pieces": [], "suspects": [], "secrets": [] })
 }
 
 fn hash(text: &str) -> u32 {

@@ -1,9 +1,11 @@
 //! Reads a native screen through Appium, where no script runs.
 
+mod covers;
 mod inspect;
 mod nodes;
 mod search;
 
+pub(super) use covers::covers;
 use healing_locator_engine::{
     digest,
     readers::appium::{ReadError, read},
@@ -16,7 +18,7 @@ use serde_json::{Map, Value};
 
 use super::{Capture, Mark, PageError, Pulse};
 use crate::{
-    config::Config,
+    config::{Config, Known, Values},
     driver::{Searched, Session},
 };
 
@@ -52,6 +54,7 @@ pub(super) async fn screen(session: &Session) -> Result<Option<Screen>, PageErro
 pub(super) async fn capture(
     session: &Session,
     config: &Config,
+    known: &Known,
     mut screen: Screen,
     searched: &Searched,
     mark: Mark<'_>,
@@ -63,11 +66,21 @@ pub(super) async fn capture(
         Mark::First(locator) => nodes_of(session, &screen, search.first(locator).await?.as_slice()).await?,
     };
     let pulse = pulse(&screen);
-    config.blanker.screen(&mut screen, &[]);
+    config.blanker.capture(&mut screen, Values::new(&[], &known.values), &[]);
     screen.info.browser = session.browser();
     let [width, height] = <[u32; 2]>::from(screen.info.viewport).map(|side| side.try_into().unwrap_or_default());
     let view = (width > 0).then_some(Rect { x: 0, y: 0, width, height });
-    Ok(Capture { screen, marked, scope, view, in_front: false, pulse })
+    Ok(Capture {
+        screen,
+        marked,
+        scope,
+        view,
+        in_front: false,
+        pulse,
+        known: known.clone(),
+        guessed: Vec::new(),
+        is_bare: false,
+    })
 }
 
 fn pulse(screen: &Screen) -> Pulse {

@@ -21,3 +21,12 @@ async fn pays(driver: WebDriver) -> WebDriverResult<()> {
     assert_eq!(driver.title().await?, "Leeds");
     Ok(())
 }
+
+#[healing_locator]
+async fn _takes_keys_of_every_type(field: &WebElement, text: String, any: impl AsRef<str>) -> WebDriverResult<()> {
+    field.send_keys(&text).await?;
+    field.send_keys(text).await?;
+    field.send_keys(Key::Enter).await?;
+    field.send_keys(Key::Control + "a").await?;
+    field.send_keys(any).await
+}

@@ -182,10 +182,17 @@ async fn measure_heals(c: &Client, config: &Config) {
         captures.push(timed(page::capture(c, config)).await);
         screenshots.push(timed(page::screenshot(c, true)).await);
     }
+    c.execute("document.body.appendChild(document.createElement('input')).value = 'typed'", vec![]).await.unwrap();
+    c.execute("document.body.lastChild.style = 'position: fixed; top: 0; right: 0'", vec![]).await.unwrap();
+    let mut covered = Vec::new();
+    for number in (1..BUTTONS).step_by(BUTTONS / HEALS) {
+        covered.push(timed(healing(c, number, &button_id("old", number))).await);
+    }
     let find = median(&finds);
     println!("elements: {}", page::capture(c, config).await.unwrap().nodes().len());
     for (what, times) in [
         ("whole heal", whole),
+        ("whole heal, with a field to cover", covered),
         ("cached heal", cached),
         ("  a plain miss", misses),
         ("  a capture", captures),

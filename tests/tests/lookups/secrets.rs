@@ -198,6 +198,23 @@ fn a_new_test_follows_a_stale_selector_from_the_baselines_of_others() {
 }
 
 #[test]
+fn a_test_that_strays_follows_a_stale_selector_from_the_baselines_of_that_page() {
+    let stage = Stage::new("chrome");
+    stage.configure("[blank]\nselectors = ['.iban']").record(&account(IBAN, "pay"), "pays");
+    stage.server.page("/help", &html("Help", "<h1>Help</h1><a id=ask href=/ask>Ask us</a>"));
+    stage.run_with("asks", &[("PAGE", "/help")]).passes_untouched();
+    let run = stage.show(&account(&IBAN.replace("iban", "acct"), "pay")).run_with("asks", &[("PAGE", "/")]);
+    holds_none(&stage, run.fails().says("Add \".acct\""), &["3704 00"]);
+}
+
+#[healing_locator::test]
+#[ignore = "a subject"]
+async fn asks(c: Client) -> Outcome {
+    c.goto(&url(&std::env::var("PAGE").unwrap())).await?;
+    c.find(Locator::Id("ask")).await.map(drop)
+}
+
+#[test]
 fn a_text_that_was_blanked_on_a_guess_proves_no_heal() {
     let stage = Stage::new("chrome");
     stage.configure("[blank]\nselectors = ['.iban']").record(&account(IBAN, "pay"), "reads_the_iban");

@@ -59,7 +59,11 @@ fn follow(lookup: &Lookup<'_>, new: &Screen) -> Followed {
     }
     let stored = lookup.turn.stored.as_ref().filter(|stored| stored.after == lookup.turn.after());
     if let Some(old) = stored.and_then(|stored| stored_screen(lookup, &stored.found.as_ref()?.screen)) {
-        return stale::follow(&Earlier { screen: &old, is_own: true, others: &[] }, new, blanker, vocabulary);
+        let followed = stale::follow(&Earlier { screen: &old, is_own: true, others: &[] }, new, blanker, vocabulary);
+        // A test that has strayed is on a page that other baselines may know.
+        if old.info.route == new.info.route || !followed.stand_ins.is_empty() || !followed.lost.is_empty() {
+            return followed;
+        }
     }
     let own: HashSet<_> = screen_ids_of_test(lookup).into_iter().collect();
     let mut ids = lookup.process.store.screen_ids_of_page(new);

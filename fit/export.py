@@ -32,7 +32,7 @@ def screens(bench: Path, folder: Path, seed: str) -> Iterator[dict]:
 
 
 def locators(bench: Path, folder: Path) -> Iterator[dict]:
-    """Every locator that a tool wrote on an old release and that the new one broke."""
+    """Every locator that a tool wrote on an old release and that the new one broke, and the copied ones for hardening."""
     for screen in sorted(bench.glob("corpus/web/*/")):
         truth, made = (json.loads((screen / name).read_text()) for name in ("truth.json", "locators.json"))
         targets = [
@@ -44,6 +44,12 @@ def locators(bench: Path, folder: Path) -> Iterator[dict]:
         ]
         before, after = (save(folder, (screen / side).read_text("utf-8"), ".html") for side in ("before.html", "after.html"))
         yield {"suite": "locators", "source": screen.name, "before": before, "after": after, "targets": targets, "routes": ["/page"] * 2}
+        copied = [
+            {"address": case["target"], "right": case["successors"] + case["same_box"], "locator": {"kind": "xpath", "value": written["copied"]}}
+            for case, written in zip(truth["cases"], made)
+            if case["successors"] and written["copied"]
+        ]
+        yield {"suite": "hardening", "source": screen.name, "before": before, "after": after, "targets": copied}
 
 
 def lookups(bench: Path, folder: Path, suite: str) -> Iterator[dict]:

@@ -24,6 +24,7 @@ struct Suite {
 #[derive(Default)]
 pub struct Figures {
     lists_mistakes: bool,
+    ignored_rule: Option<&'static str>,
     suites: BTreeMap<String, Suite>,
 }
 
@@ -32,9 +33,14 @@ impl Figures {
         Self { lists_mistakes: true, ..Self::default() }
     }
 
+    pub fn without_rule(name: &'static str) -> Self {
+        Self { ignored_rule: Some(name), ..Self::default() }
+    }
+
     pub fn add(&mut self, pages: &Pages, weights: Weights) {
         let vocabulary = Vocabulary::default();
         let matching = Matching::with_weights(&pages.old, &pages.new, &vocabulary, weights);
+        let matching = self.ignored_rule.into_iter().fold(matching, Matching::without_rule);
         let suite = self.suites.entry(pages.suite.clone()).or_default();
         for target in &pages.targets {
             let Some(node) = target.node else {

@@ -2,12 +2,13 @@
 
 mod descent;
 mod figures;
+mod hardening;
 mod pages;
 mod questions;
 
 use std::{collections::BTreeSet, env, fs, path::Path};
 
-use healing_locator_engine::decide::{SIGNALS, WEIGHTS, Weights};
+use healing_locator_engine::decide::{SIGNALS, WEIGHTS, Weights, rule_names};
 
 use crate::{figures::Figures, questions::Pages};
 
@@ -17,7 +18,8 @@ const USAGE: &str = "usage: healing-locator-fit COMMAND FOLDER, where fit/export
   mistakes   list the mistakes and figures of the present weights
   weights    fit the weights and write them into the engine's source
   held-out   print the figures with each application left out of its own fit
-  ablation   print what changes when each signal in turn is left out";
+  ablation   print what changes when each signal, and each rule of proof, is left out
+  hardening  list each hardened locator, and whether it survives the next release";
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = env::args().skip(1).collect();
@@ -26,12 +28,15 @@ fn main() -> Result<()> {
         ["weights", _] => write_weights,
         ["held-out", _] => hold_out,
         ["ablation", _] => ablate,
+        ["hardening", _] => hardening::list,
         _ => {
             eprintln!("{USAGE}");
             std::process::exit(2);
         }
     };
-    command(&questions::load(Path::new(&arguments[1]))?)
+    let mut questions = questions::load(Path::new(&arguments[1]))?;
+    questions.retain(|pages| (pages.suite == hardening::SUITE) == (arguments[0] == hardening::SUITE));
+    command(&questions)
 }
 
 fn list_mistakes(questions: &[Pages], weights: Weights) -> Result<()> {
@@ -64,17 +69,22 @@ fn hold_out(questions: &[Pages]) -> Result<()> {
 }
 
 fn ablate(questions: &[Pages]) -> Result<()> {
-    let totals = |weights| {
-        let mut figures = Figures::default();
+    let totals = |mut figures: Figures, weights| {
         questions.iter().for_each(|question| figures.add(question, weights));
         figures.totals().map(i64::from)
     };
-    let all = totals(WEIGHTS);
-    println!("| without | right heals | right likely | wrong heals | wrong likely |\n|---|---|---|---|---|");
-    for (at, signal) in SIGNALS.iter().enumerate().skip(1) {
-        let without = totals(std::array::from_fn(|other| if other == at { 0.0 } else { WEIGHTS[other] }));
+    let all = totals(Figures::default(), WEIGHTS);
+    let print = |name: &str, without: [i64; 4]| {
         let changes: Vec<_> = without.iter().zip(all).map(|(now, was)| format!("{:+}", now - was)).collect();
-        println!("| {} | {} |", signal.name, changes.join(" | "));
+        println!("| {name} | {} |", changes.join(" | "));
+    };
+    println!("| without | right heals | right likely | wrong heals | wrong likely |\n|---|---|---|---|---|");
+    for rule in rule_names() {
+        print(&format!("`{rule}`"), totals(Figures::without_rule(rule), WEIGHTS));
+    }
+    for (at, signal) in SIGNALS.iter().enumerate().skip(1) {
+        let weights = std::array::from_fn(|other| if other == at { 0.0 } else { WEIGHTS[other] });
+        print(signal.name, totals(Figures::default(), weights));
     }
     Ok(())
 }

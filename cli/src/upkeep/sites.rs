@@ -10,7 +10,7 @@ use healing_locator::__tool::{
 };
 use healing_locator_engine::{
     intent::Action,
-    locator::{self, Locator, Target, Use},
+    locator::{self, Hardening, Locator, Target, Use, harden},
 };
 use serde::Serialize;
 
@@ -182,14 +182,15 @@ fn sites(workspace: &Workspace, source: &Source, run: &Run) -> Result<BTreeMap<P
     Ok(sites)
 }
 
-/// The first repair of a fragile locator that serves on each of its baselines.
+/// What `harden` would write for a fragile locator.
 fn sturdier(old: &Locator, baselines: &[(Baseline, bool)]) -> Option<Locator> {
     let uses = baselines.iter().map(|(baseline, list)| {
         let wanted = Target::within(&baseline.screen, baseline.scope, &baseline.nodes);
         Use { locator: old, wanted, baseline: Some(wanted), list: *list, action: Action::Read }
     });
     let uses: Vec<_> = uses.collect();
-    uses.first()?.sturdier().into_iter().find(|new| uses.iter().all(|usage| usage.is_served_by(new)))
+    let Hardening::Rewrite(written) = harden(&uses) else { return None };
+    written.into_iter().next()
 }
 
 /// How many lookups stand in code that has no attribute.

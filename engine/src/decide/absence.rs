@@ -62,16 +62,18 @@ fn taken(screens: &Screens<'_>, target: NodeId, contenders: &[Contender], candid
         if let Some(place) = candidates.iter().position(|candidate| candidate.node == node) {
             candidates[..=place].rotate_right(1);
         }
-        let (is, owner) = (screens.new.portrait(node), screens.old.portrait(neighbour));
-        return format!("{was} is gone; its neighbour, {is}, is taken: it is the successor of {owner}");
+        return format!("{was} is gone; its neighbour, {}", accounted_for(screens, neighbour, node));
     }
-    match owner(screens, target, closest).map(|owner| screens.old.portrait(owner)) {
-        Some(owner) => format!(
-            "{was} is gone; the closest element, {}, is taken: it is the successor of {owner}",
-            screens.new.portrait(closest.node)
-        ),
+    match owner(screens, target, closest) {
+        Some(owner) => format!("{was} is gone; the closest element, {}", accounted_for(screens, owner, closest.node)),
         None => format!("{was} is gone, and nothing on the screen resembles it"),
     }
+}
+
+/// Says of a new element which old one it is.
+fn accounted_for(screens: &Screens<'_>, old: NodeId, new: NodeId) -> String {
+    let (was, is) = (screens.old.portrait(old).to_string(), screens.new.portrait(new).to_string());
+    if was == is { format!("{is}, was there before") } else { format!("{is}, is the former {was}") }
 }
 
 /// The paired unit of the same build that would move up into the target's place, or else the one before it.

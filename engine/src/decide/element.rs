@@ -5,7 +5,7 @@ use crate::{
     decision::{Candidate, Decision, Decline, Profile, Question, Reason, Signal as Shown},
     index::{NONE, are_one},
     pair::{Contender, contest, counterpart, is_redesign, twins_changed},
-    proof::{Claim, Verdict},
+    proof::{Claim, Proof, Verdict},
     score::{SIGNALS, Screens, Signal},
     screen::NodeId,
 };
@@ -24,7 +24,13 @@ const TAKEN: f32 = 0.15;
 /// These are in every breakdown, present or not.
 const ALWAYS_SHOWN: [Signal; 5] = [Signal::Name, Signal::Type, Signal::Parent, Signal::Sibling, Signal::Geometry];
 
-pub fn decide(screens: &Screens<'_>, other_screen: Option<&str>, sought: NodeId, question: &Question<'_>) -> Decision {
+pub fn decide(
+    screens: &Screens<'_>,
+    other_screen: Option<&str>,
+    sought: NodeId,
+    question: &Question<'_>,
+    ignored_rule: Option<&str>,
+) -> Decision {
     let in_scope = |new| question.scope.holds(screens.new.tree.screen, new);
     let target = screens.old.tree.core(sought);
     let mut contenders = contest(screens, target, &in_scope);
@@ -54,12 +60,15 @@ pub fn decide(screens: &Screens<'_>, other_screen: Option<&str>, sought: NodeId,
         return declined(decline, candidates);
     };
 
-    let claim = Claim::new(screens, sought, question);
-    let verdict = claim.check(candidates[0].node);
+    let claim = Claim::new(screens, sought, question, ignored_rule);
+    let Proof { verdict, excuses, renames } = claim.check(candidates[0].node);
     // A redesign changes how many there are of everything, so there a twin's place still makes it likely.
-    let (twins, verdict) = match twins_changed(screens, target, best) {
-        Some(twins) if is_redesign(screens) => (None, verdict.and(|| Verdict::Likely(twins.detail))),
-        twins => (twins, verdict),
+    let (twins, verdict) = match (twins_changed(screens, target, best), verdict) {
+        (Some(twins), Verdict::Sure) if is_redesign(screens) => (None, Verdict::Likely(twins.detail)),
+        (Some(twins), Verdict::Likely(doubt)) if is_redesign(screens) => {
+            (None, Verdict::Likely(format!("{doubt}; {}", twins.detail)))
+        }
+        other => other,
     };
     candidates[0].barred = matches!(verdict, Verdict::Refuted(_));
     let is_settled = is_matched && verdict == Verdict::Sure && twins.is_none();
@@ -73,7 +82,12 @@ pub fn decide(screens: &Screens<'_>, other_screen: Option<&str>, sought: NodeId,
             None => conclude(screens, verdict, &candidates[0], question.profile),
         },
     };
-    Decision { unproven, ..Decision::new(outcome, once_each(candidates)) }
+    let decision = Decision::new(outcome, once_each(candidates));
+    if decision.outcome.is_ok() || unproven.is_some() {
+        Decision { unproven, excuses, renames, ..decision }
+    } else {
+        decision
+    }
 }
 
 /// The probability of a contender, and of those that are one thing with it.
@@ -102,7 +116,7 @@ fn prove_runners_up(claim: &Claim<'_>, best: &Verdict, candidates: &mut [Candida
     let mut is_contested = false;
     for (candidate, contender) in candidates.iter_mut().zip(contenders) {
         if contender.evidence.mismatch.is_none() && candidate.owner.is_none() {
-            let verdict = claim.check(candidate.node);
+            let verdict = claim.check(candidate.node).verdict;
             candidate.barred = matches!(verdict, Verdict::Refuted(_));
             // One that is unproven takes nothing from one that is proven.
             let is_as_proven = verdict == Verdict::Sure || *best != Verdict::Sure;

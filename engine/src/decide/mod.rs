@@ -23,6 +23,7 @@ use crate::{
 };
 pub use crate::{
     pair::{Rival, log_one_plus, weigh},
+    proof::rule_names,
     score::{SIGNAL_COUNT, SIGNALS, SignalKind, WEIGHTS, Weights},
 };
 
@@ -30,6 +31,7 @@ pub use crate::{
 pub struct Matching<'a> {
     screens: Screens<'a>,
     other_screen: OnceCell<Option<String>>,
+    ignored_rule: Option<&'a str>,
 }
 
 /// A candidate as the fitting program needs it.
@@ -52,7 +54,13 @@ impl<'a> Matching<'a> {
     /// The same with other weights, for the fitting program.
     pub fn with_weights(old: &'a Screen, new: &'a Screen, vocabulary: &'a Vocabulary, weights: Weights) -> Self {
         let screens = pair::pair(Index::new(old, vocabulary), Index::new(new, vocabulary), weights);
-        Self { screens, other_screen: OnceCell::new() }
+        Self { screens, other_screen: OnceCell::new(), ignored_rule: None }
+    }
+
+    /// The same without one of the [`rule_names`], for an ablation.
+    #[must_use]
+    pub fn without_rule(self, name: &'a str) -> Self {
+        Self { ignored_rule: Some(name), ..self }
     }
 
     /// Whether an element of the old screen has a successor, and which.
@@ -60,7 +68,7 @@ impl<'a> Matching<'a> {
         if target >= self.screens.old.tree.nodes.len() {
             return Decision::new(Err(outside_its_screen()), Vec::new());
         }
-        element::decide(&self.screens, self.other_screen(question), target, question)
+        element::decide(&self.screens, self.other_screen(question), target, question, self.ignored_rule)
     }
 
     /// The whole list that succeeds `targets`, in order. It may have grown or shrunk.

@@ -24,7 +24,7 @@ pub use headings::{is_in_site_frame, main_heading, naming_headings, screen_headi
 pub use kind::Kind;
 pub use labels::{Labels, MOST_PARTS};
 use memo::Memo;
-pub use row::{LARGEST_ROW, Row, has_row_role, is_repeated, precedes_text, surroundings};
+pub use row::{LARGEST_ROW, Row, is_repeated, precedes_text, surroundings};
 pub use setting::{Name, NameKind, setting};
 pub use survey::{NONE, NodeInfo};
 pub use tree::Tree;

@@ -43,6 +43,11 @@ pub enum NameKind {
 }
 
 impl NameKind {
+    /// Whether such a name says which record or value is showing, so that no designer rewords it.
+    pub fn is_data(self) -> bool {
+        matches!(self, Self::Row | Self::Column | Self::Caption | Self::Tab)
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Self::Dialog => "dialog",

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     intent::{Action, ElementKind},
-    meaning::{is_row, numbers, words},
+    meaning::{is_record, is_row, numbers, words},
     screen::{NodeId, Scope, Screen},
 };
 
@@ -80,6 +80,19 @@ impl<'a> Avoid<'a> {
         Self { screen, target: Some(target), known_numbers, row_data, is_read, in_chosen_row }
     }
 
+    /// The same for a locator that is written from nothing. A row that the old one only passed through was not chosen.
+    pub fn for_hardening(usage: &Use<'a>) -> Self {
+        let (screen, mut avoid) = (usage.wanted.screen, Self::new(usage));
+        avoid.in_chosen_row = usage.wanted.scope.root().is_some_and(|root| is_row(screen, root));
+        if !screen.ancestors(usage.wanted.nodes[0]).any(|id| is_record(screen, id)) {
+            avoid.row_data.clear();
+            // A day or a page is called by its number.
+            let node = screen.node(usage.wanted.nodes[0]);
+            avoid.known_numbers.extend(matches!(node.role.as_str(), "link" | "button").then(|| node.name.clone()));
+        }
+        avoid
+    }
+
     /// The same for a search that starts at `holder`.
     pub fn within(&self, holder: NodeId) -> Self {
         Self { in_chosen_row: self.in_chosen_row || is_row(self.screen, holder), ..self.clone() }
@@ -101,7 +114,7 @@ impl<'a> Avoid<'a> {
     /// Whether a locator may describe the node in this way.
     pub fn allows(&self, id: NodeId, step: &Step<'_>) -> bool {
         step.tests.iter().all(|test| match (test, test.value()) {
-            (selector::Test::LabelledBy(label), _) => {
+            (selector::Test::LabelledBy(label) | selector::Test::After(label), _) => {
                 label.tests.iter().filter_map(selector::Test::value).all(|text| self.allows_name(text))
             }
             (selector::Test::Holds(inner, _), _) => self.allows(id, inner),

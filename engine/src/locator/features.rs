@@ -1,10 +1,12 @@
 //! What an element can be found by, and what each way costs.
 
 use super::{
-    selector::{Step, Tag, Test},
+    selector::{Step, Tag, Test, nth_of_type},
     stable,
 };
 use crate::{
+    intent::ElementKind,
+    meaning::is_row,
     order::Order,
     screen::{COLLAPSED_ATTR, Flags, Node, NodeId, Platform, Screen, TEST_ID_ATTRS},
 };
@@ -12,22 +14,37 @@ use crate::{
 /// How likely a locator is to break again. The cheapest is proposed first.
 pub(super) mod cost {
     pub const TEST_ID: u32 = 0;
+    /// The name under which a form sends a field.
     pub const NAME: u32 = 10;
-    pub const LABEL: u32 = 20;
+    pub const FIELD_LABEL: u32 = 20;
     pub const ID: u32 = 30;
     pub const TEXT: u32 = 40;
-    /// A placeholder, a tooltip, a link's target or a `data-` attribute.
+    /// Where a link or a form leads.
+    pub const ADDRESS: u32 = 42;
+    /// An accessible name that does not show is reworded more freely than one that does.
+    pub const LABEL: u32 = 45;
+    /// A placeholder or a tooltip.
     pub const HINT: u32 = 50;
     /// An anchor that is known by a text inside it.
     pub const ROW_TEXT: u32 = 55;
+    /// A `data-` attribute that says which record an element stands for.
+    pub const KEY: u32 = 50;
     pub const CLASS: u32 = 60;
     /// A role, a type, or a tag that says what the element is for.
     pub const ROLE: u32 = 70;
+    /// The class of an icon, or a `data-` attribute for a script. They go with their library.
+    pub const LIBRARY: u32 = 75;
+    /// A cell under a header.
+    pub const COLUMN: u32 = 85;
     /// Added for an anchor, whose own cost counts by half.
     pub const ANCHORED: u32 = 25;
+    /// Added for being the first after a heading or a caption.
+    pub const FOLLOWING: u32 = 70;
+    /// Each character past this length adds one. What is long says much that can change, and nobody reads it.
+    pub const EASY_LENGTH: usize = 80;
     /// From here on a locator is too weak to be worth keeping the user's kind for.
     pub const WEAK: u32 = 200;
-    /// Text with digits is often the very data that the test reads.
+    /// Text with digits is often the very data that the test reads, and a sign is a picture.
     pub const CHANGING_TEXT: u32 = WEAK;
     pub const TAG: u32 = WEAK + 10;
     pub const POSITION: u32 = 1000;
@@ -64,6 +81,24 @@ pub(super) fn features(screen: &Screen, id: NodeId) -> Vec<Feature<'_>> {
     list.found
 }
 
+/// The ways to tell a cell from the others of its row: by its column's header, and else by its place.
+pub(super) fn cell_features(screen: &Screen, cell: NodeId) -> Vec<Feature<'_>> {
+    let (node, tag) = (screen.node(cell), Tag::of(screen, cell));
+    let Some(row) = screen.parent(cell).filter(|_| node.tag == "td") else { return Vec::new() };
+    let table = screen.ancestors(row).find(|&id| screen.node(id).tag == "table");
+    let head = table.and_then(|table| screen.subtree(table).find(|&id| screen.node(id).tag == "tr"));
+    // Spans are not recorded, so only a row as long as the head can be read against it.
+    let head = head.filter(|&head| head != row && screen.children(head).count() == screen.children(row).count());
+    let header = head.and_then(|head| screen.children(head).find(|&id| screen.node(id).position == node.position));
+    let number = nth_of_type(screen, cell);
+    let header = header
+        .filter(|&id| screen.node(id).tag == "th" && number == node.position as usize)
+        .and_then(|id| by_text(screen, id));
+    let by_column =
+        header.map(|header| Feature { cost: cost::COLUMN, step: Step::new(tag, Test::Under(Box::new(header.step))) });
+    by_column.into_iter().chain([Feature { cost: cost::WEAK, step: Step::new(tag, Test::Nth(number)) }]).collect()
+}
+
 /// The step that finds a node by the text directly inside it.
 pub(super) fn by_own_text(screen: &Screen, id: NodeId) -> Option<Step<'_>> {
     let node = screen.node(id);
@@ -95,7 +130,11 @@ pub(super) fn attr_test<'a>(node: &Node, key: &'a str, value: &'a str) -> Test<'
 }
 
 fn text_cost(text: &str, usual: u32) -> u32 {
-    if text.contains(|c: char| c.is_ascii_digit()) { cost::CHANGING_TEXT } else { usual }
+    if text.contains(|c: char| c.is_ascii_digit()) || !text.contains(char::is_alphabetic) {
+        cost::CHANGING_TEXT
+    } else {
+        usual
+    }
 }
 
 struct Features<'a> {
@@ -141,43 +180,79 @@ impl<'a> Features<'a> {
                 self.add(text_cost(text, cost), vec![test]);
             }
         }
+        if let Some(value) =
+            self.attr("value", stable::is_exact).filter(|_| node.tag == "input" && node.role == "button")
+        {
+            self.add(cost::TEXT, vec![value]);
+        }
         let targets = ["href", "action", "for"].map(|key| self.attr(key, stable::is_stable_target));
         let data = node.attrs.iter().filter(|(key, value)| stable::is_stable_data(key, value));
         let data = data.take(MOST_DATA_ATTRS).map(|(key, value)| Test::Attr(key, value));
-        for test in targets.into_iter().flatten().chain(data) {
-            self.add(cost::HINT, vec![test]);
-        }
+        targets.into_iter().flatten().for_each(|test| self.add(cost::ADDRESS, vec![test]));
+        let is_key = is_row(self.screen, self.id)
+            || ElementKind::of(&node.role, &node.tag) == ElementKind::Text && !node.text.is_empty();
+        data.for_each(|test| self.add(if is_key { cost::KEY } else { cost::LIBRARY }, vec![test]));
         for key in ["href", "action"] {
             if let Some(end) = node.attr(key).and_then(stable::end_after_record) {
-                self.add(cost::HINT + 1, vec![Test::AttrEnd(key, end)]);
+                self.add(cost::HINT, vec![Test::AttrEnd(key, end)]);
             }
         }
     }
 
-    /// A field's `<label for>`, which serves even where the id that joins them is generated.
+    /// A field's label serves even where the id that joins them is generated, or where it only stands before the field.
     fn add_label(&mut self) {
-        let node = self.screen.node(self.id);
-        let Some(id) = node.attr("id").filter(|_| matches!(node.tag.as_str(), "input" | "select" | "textarea")) else {
+        let (screen, node) = (self.screen, self.screen.node(self.id));
+        if !matches!(node.tag.as_str(), "input" | "select" | "textarea") {
             return;
-        };
-        let label = self.screen.nodes().iter().position(|other| other.tag == "label" && other.attr("for") == Some(id));
-        if let Some(Feature { step, .. }) = label.and_then(|label| by_text(self.screen, label)) {
-            self.add(cost::LABEL, vec![Test::LabelledBy(Box::new(step))]);
+        }
+        let is_label = |&id: &NodeId| screen.node(id).tag == "label";
+        let joined = node.attr("id").and_then(|id| {
+            (0..screen.nodes().len()).filter(is_label).find(|&it| screen.node(it).attr("for") == Some(id))
+        });
+        let siblings = screen.parent(self.id).into_iter().flat_map(|parent| screen.children(parent));
+        let before = siblings.take_while(|&id| id < self.id).last().filter(is_label);
+        match (joined, before.filter(|&label| screen.node(label).attr("for").is_none())) {
+            (Some(label), _) if let Some(label) = by_text(screen, label) => {
+                self.add(cost::FIELD_LABEL, vec![Test::LabelledBy(Box::new(label.step))])
+            }
+            (_, Some(label)) if let Some(label) = by_text(screen, label) => {
+                self.add(cost::HINT, vec![Test::After(Box::new(label.step))])
+            }
+            _ => {}
         }
     }
 
     fn add_text(&mut self) {
-        self.found.extend(by_text(self.screen, self.id));
+        let (screen, whole) = (self.screen, by_text(self.screen, self.id));
+        let is_plain = whole.as_ref().is_some_and(|it| it.cost == cost::TEXT);
+        self.found.extend(whole);
+        // The words of a control before its count, or before its other parts.
+        let is_control = matches!(screen.node(self.id).role.as_str(), "link" | "button" | "tab" | "menuitem");
+        let texts =
+            worded(screen, self.id).filter(|&id| screen.node(id).is_shown()).map(|id| screen.node(id).text.as_str());
+        let words = texts
+            .flat_map(|text| text.split(|c: char| c.is_ascii_digit() || c == '('))
+            .map(str::trim)
+            .find(|text| text.len() > 2);
+        if let Some(words) = words
+            .filter(|words| is_control && !is_plain && screen.info.platform == Platform::Web && stable::is_exact(words))
+        {
+            self.add(cost::TEXT + 1, vec![Test::TextPart(words)]);
+        }
     }
 
     fn add_classes(&mut self) {
         let all = self.screen.node(self.id).attr("class").unwrap_or_default();
         // A cut list may end in half a class.
         let whole = all.split(' ').filter(|class| !class.ends_with('…'));
-        let tests: Vec<_> =
-            whole.filter(|class| stable::is_stable_class(class)).take(MOST_CLASSES).map(Test::Class).collect();
+        let tests: Vec<_> = whole
+            .filter(|&class| stable::is_stable_class(class) && class != self.screen.node(self.id).tag)
+            .take(MOST_CLASSES)
+            .map(Test::Class)
+            .collect();
         for test in &tests {
-            self.add_on_any_tag(cost::CLASS, test.clone());
+            let is_icon = test.value().is_some_and(|class| class.starts_with("icon") || class.starts_with("fa-"));
+            self.add_on_any_tag(if is_icon { cost::LIBRARY } else { cost::CLASS }, test.clone());
         }
         if tests.len() > 1 {
             self.add(cost::CLASS + 5, tests);
@@ -193,7 +268,7 @@ impl<'a> Features<'a> {
         }
         let classes = inside.skip(1).filter_map(|id| screen.node(id).attr("class")).flat_map(|all| all.split(' '));
         if let Some(class) = classes.filter(|class| stable::is_stable_class(class)).max_by_key(|class| class.len()) {
-            self.add(cost::CLASS + 8, vec![Test::Holds(Box::new(Step::new(None, Test::Class(class))), None)]);
+            self.add(cost::LIBRARY, vec![Test::Holds(Box::new(Step::new(None, Test::Class(class))), None)]);
         }
     }
 
@@ -230,7 +305,7 @@ impl<'a> Features<'a> {
 }
 
 /// The way to find a node by its text, wherever inside it that stands.
-fn by_text(screen: &Screen, id: NodeId) -> Option<Feature<'_>> {
+pub(super) fn by_text(screen: &Screen, id: NodeId) -> Option<Feature<'_>> {
     let mut inner = worded(screen, id);
     let (first, alone) = (inner.next()?, inner.next().is_none());
     let step = by_own_text(screen, first)?;

@@ -4,11 +4,12 @@ use std::fmt;
 
 use super::{
     Kind, Locator, Test,
-    syntax::{Axis, Rule, Step, parse},
+    syntax::{Axis, Number, Rule, Step, parse},
     terms,
 };
 use crate::{
     generated::{is_generated, is_generated_class},
+    meaning::is_counted,
     screen::TEST_ID_ATTRS,
 };
 
@@ -20,6 +21,8 @@ const LONGEST_ROOTED_PATH: usize = 2;
 pub enum Fragility {
     /// It counts siblings, or spells out the way from the root.
     Position,
+    /// It spells out wrappers that have no name.
+    Nesting,
     /// It names an id or class that a tool made.
     Generated,
 }
@@ -28,6 +31,7 @@ impl fmt::Display for Fragility {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Position => "rests on position",
+            Self::Nesting => "rests on nesting",
             Self::Generated => "rests on a generated name",
         })
     }
@@ -41,8 +45,42 @@ pub fn fragility(locator: &Locator) -> Option<Fragility> {
     }
     let follows_structure =
         |path: &Vec<Step>| is_rooted(locator.kind, path) || path.iter().any(|step| step.axis == Axis::Next);
-    let counts = terms.iter().any(|term| term.test == Test::Position);
-    (counts || parse(locator)?.iter().any(follows_structure)).then_some(Fragility::Position)
+    if positions(locator) > 0 || parse(locator)?.iter().any(follows_structure) {
+        return Some(Fragility::Position);
+    }
+    is_long(locator).then_some(Fragility::Nesting)
+}
+
+/// How many times it counts siblings. A cell that is counted from its column's header is found by that header, and
+/// the first element after a text by that text.
+pub(super) fn positions(locator: &Locator) -> usize {
+    let only_follows = |step: &Step, rule: &Rule| match rule {
+        Rule::Compare(_, _, Number::Sum(count, ..)) => matches!(**count, Number::Count(_)),
+        Rule::Compare(Number::Position, _, Number::Fixed(1)) => step.axis == Axis::Following,
+        _ => false,
+    };
+    let paths = parse(locator).unwrap_or_default();
+    let named =
+        paths.iter().flatten().map(|step| step.conditions.iter().filter(|one| only_follows(step, &one.rule)).count());
+    terms(locator, None).iter().filter(|term| term.test == Test::Position).count().saturating_sub(named.sum())
+}
+
+/// Whether it passes through a wrapper, or goes down two levels, by nothing but tags.
+pub(super) fn is_long(locator: &Locator) -> bool {
+    let is_bare = |step: &Step, tags: &dyn Fn(&str) -> bool| {
+        let is_idle = |rule: &Rule| matches!(rule, Rule::Test(Test::Tag(tag)) if tags(tag)) || rule.is_ranked();
+        !step.deep && step.axis == Axis::Child && step.conditions.iter().all(|one| is_idle(&one.rule))
+    };
+    let is_wrapper = |step: &Step| is_bare(step, &|tag| matches!(tag, "div" | "span"));
+    // A page's and a table's parts are always nested in one way.
+    let is_level =
+        |step: &Step| is_bare(step, &|tag| !matches!(tag, "html" | "body" | "thead" | "tbody" | "tr" | "td" | "th"));
+    let passes = |path: &Vec<Step>| {
+        is_rooted(locator.kind, path)
+            || path.iter().rev().skip(1).any(is_wrapper)
+            || path.windows(2).any(|two| two.iter().all(is_level))
+    };
+    parse(locator).unwrap_or_default().iter().any(passes)
 }
 
 /// Whether it spells out the way from the root.
@@ -62,7 +100,7 @@ pub(super) fn is_rooted(kind: Kind, path: &[Step]) -> bool {
 
 pub(super) fn names_generated(test: &Test) -> bool {
     match test {
-        Test::Id(id) => is_generated(id),
+        Test::Id(id) => is_generated(id) || is_counted(id),
         Test::Class { name, .. } => is_generated_class(name),
         Test::Attribute { name, value, .. } => {
             let naming = ["id", "for", "resource-id", "aria-controls", "aria-labelledby"];

@@ -34,20 +34,15 @@ impl<'a> Search<'a> {
         found
     }
 
-    /// Whether `step` inside `anchor` finds exactly the wanted nodes.
-    pub fn finds_inside(&self, anchor: &Step<'a>, step: &Step<'a>, wanted: &[NodeId]) -> bool {
-        self.run(&Selector::Inside(anchor.clone(), step.clone())) == wanted
-    }
-
     /// Whether a step can start a selector that must pass through this node alone.
     pub fn singles_out(&self, step: &Step<'a>, id: NodeId) -> bool {
         // CSS lets the scope's element and its ancestors match the first part of a selector.
-        let inside = || self.run(&Selector::Inside(step.clone(), Step::default()));
+        let inside = || self.run(&Selector::Inside(vec![step.clone(), Step::default()]));
         *self.find(step) == [id]
             && inside().iter().all(|&inner| inner != id && self.screen.subtree(id).contains(&inner))
     }
 
-    fn run(&self, selector: &Selector<'a>) -> Vec<NodeId> {
+    pub fn run(&self, selector: &Selector<'a>) -> Vec<NodeId> {
         let (screen, scope) = (self.screen, self.scope);
         let css = selector.css(screen, scope).filter(|_| screen.info.platform == Platform::Web);
         let xpath = || selector.xpath(screen, scope).map(|value| Locator::new(Kind::XPath, value));

@@ -42,8 +42,16 @@ pub(super) enum Test<'a> {
     Text(&'a str),
     /// One of its own text nodes, for mixed content.
     OwnText(&'a str),
+    /// A piece of the text inside it, where the rest is a count.
+    TextPart(&'a str),
     /// A `<label for>` that passes this step points at it.
     LabelledBy(Box<Step<'a>>),
+    /// It is this one, from 1, among the siblings with its tag.
+    Nth(usize),
+    /// It is a cell under the header that passes this step.
+    Under(Box<Step<'a>>),
+    /// A `<label>` that passes this step stands before it, beside it.
+    After(Box<Step<'a>>),
     /// It has such a descendant, exactly so many levels down if that is given.
     Holds(Box<Step<'a>>, Option<usize>),
 }
@@ -59,8 +67,10 @@ pub(super) struct Step<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Selector<'a> {
     Anywhere(Step<'a>),
-    /// The second, at any depth inside the first.
-    Inside(Step<'a>, Step<'a>),
+    /// Each, at any depth inside the one before.
+    Inside(Vec<Step<'a>>),
+    /// The first element after the one that passes the second.
+    Following(Step<'a>, Step<'a>),
     /// From an anchor or else the scope, down through these nodes by position, and then to those
     /// children that pass a step, if there is one.
     Path(Option<Step<'a>>, Vec<NodeId>, Option<Step<'a>>),
@@ -71,7 +81,8 @@ impl Selector<'_> {
     pub fn css(&self, screen: &Screen, scope: Scope) -> Option<String> {
         match self {
             Self::Anywhere(step) => step.css(),
-            Self::Inside(anchor, step) => Some(format!("{} {}", anchor.css()?, step.css()?)),
+            Self::Inside(steps) => Some(steps.iter().map(Step::css).collect::<Option<Vec<_>>>()?.join(" ")),
+            Self::Following(..) => None,
             Self::Path(anchor, nodes, children) => {
                 let mut parts = Vec::new();
                 match (anchor, scope) {
@@ -98,11 +109,12 @@ impl Selector<'_> {
         };
         Some(match self {
             Self::Anywhere(step) => format!("{start}//{}", step.xpath()),
-            Self::Inside(anchor, step) => format!("{start}//{}//{}", anchor.xpath(), step.xpath()),
+            Self::Inside(steps) => steps.iter().fold(start.into(), |path, step| format!("{path}//{}", step.xpath())),
+            Self::Following(text, step) => format!("{start}//{}/following::{}[1]", text.xpath(), step.xpath()),
             Self::Path(anchor, nodes, children) => {
                 let mut path = String::from(start);
                 path.extend(anchor.iter().map(|anchor| format!("//{}", anchor.xpath())));
-                path.extend(nodes.iter().map(|&id| format!("/*[{}]", screen.node(id).position)));
+                path.extend(nodes.iter().map(|&id| format!("/{}", xpath_position(screen, id))));
                 path.extend(children.iter().map(|step| format!("/{}", step.xpath())));
                 path
             }
@@ -115,6 +127,11 @@ impl<'a> Step<'a> {
         Self { tag, tests: vec![test] }
     }
 
+    /// Whether it asks for nothing but a tag that any wrapper may have.
+    pub fn is_any_wrapper(&self) -> bool {
+        self.tests.is_empty() && self.tag.is_none_or(|tag| matches!(tag.name, "div" | "span"))
+    }
+
     pub fn css(&self) -> Option<String> {
         let mut css = String::from(self.tag.map_or("", |tag| tag.name));
         for test in &self.tests {
@@ -124,6 +141,13 @@ impl<'a> Step<'a> {
     }
 
     fn xpath(&self) -> String {
+        if let [Test::After(label)] = &self.tests[..] {
+            return format!(
+                "{}/following-sibling::{}",
+                label.xpath(),
+                Self { tag: self.tag, tests: Vec::new() }.xpath()
+            );
+        }
         let mut xpath = match self.tag {
             None => "*".into(),
             Some(Tag { name, foreign: false }) => name.into(),
@@ -139,8 +163,10 @@ impl<'a> Test<'a> {
     pub fn value(&self) -> Option<&'a str> {
         match *self {
             Self::Attr(_, value) | Self::CollapsedAttr(_, value) | Self::AttrEnd(_, value) => Some(value),
-            Self::Class(value) | Self::Text(value) | Self::OwnText(value) => Some(value),
-            Self::Role(_) | Self::LabelledBy(_) | Self::Holds(..) => None,
+            Self::Class(value) | Self::Text(value) | Self::OwnText(value) | Self::TextPart(value) => Some(value),
+            Self::Role(_) | Self::LabelledBy(_) | Self::Holds(..) | Self::Nth(_) | Self::Under(_) | Self::After(_) => {
+                None
+            }
         }
     }
 
@@ -148,7 +174,7 @@ impl<'a> Test<'a> {
     pub fn text(&self) -> Option<&'a str> {
         match *self {
             Self::Attr(key, value) | Self::CollapsedAttr(key, value) => is_worded_attr(key).then_some(value),
-            Self::Text(text) | Self::OwnText(text) => Some(text),
+            Self::Text(text) | Self::OwnText(text) | Self::TextPart(text) => Some(text),
             Self::Holds(ref step, _) => step.tests.iter().find_map(Self::text),
             _ => None,
         }
@@ -162,6 +188,7 @@ impl<'a> Test<'a> {
             Self::Role(role) => format!("[role={}]", css_string(role)),
             Self::Class(class) if is_identifier(class) => format!(".{class}"),
             Self::Class(class) => format!("[class~={}]", css_string(class)),
+            Self::Nth(number) => format!(":nth-of-type({number})"),
             Self::Holds(ref step, None) => format!(":has({})", step.css()?),
             _ => return None,
         })
@@ -177,8 +204,12 @@ impl<'a> Test<'a> {
                 format!("contains(concat(' ', normalize-space(@class), ' '), {})", xpath_string(&format!(" {class} ")))
             }
             Self::Text(text) => format!("normalize-space()={}", xpath_string(text)),
+            Self::TextPart(text) => format!("contains(., {})", xpath_string(text)),
             Self::OwnText(text) => format!("text()[normalize-space()={}]", xpath_string(text)),
             Self::LabelledBy(label) => format!("@id=//{}/@for", label.xpath()),
+            Self::Nth(number) => number.to_string(),
+            Self::Under(header) => format!("count(//{}/preceding-sibling::*)+1", header.xpath()),
+            Self::After(label) => format!("preceding-sibling::{}", label.xpath()),
             Self::Holds(step, None) => format!(".//{}", step.xpath()),
             Self::Holds(step, Some(levels)) => "*/".repeat(levels.saturating_sub(1)) + &step.xpath(),
         }
@@ -197,6 +228,21 @@ fn css_position(screen: &Screen, id: NodeId) -> String {
         0 => ":root".into(),
         _ => format!("{}:nth-child({})", if is_identifier(&node.tag) { &node.tag } else { "*" }, node.position),
     }
+}
+
+/// A screen may leave out elements of any tag that shows nothing, such as a hidden input.
+fn xpath_position(screen: &Screen, id: NodeId) -> String {
+    let siblings = screen.parent(id).into_iter().flat_map(|parent| screen.children(parent));
+    let is_complete = siblings.take_while(|&other| other <= id).count() == screen.node(id).position as usize;
+    match Tag::of(screen, id).filter(|tag| !tag.foreign && is_complete) {
+        Some(tag) => format!("{}[{}]", tag.name, nth_of_type(screen, id)),
+        None => format!("*[{}]", screen.node(id).position),
+    }
+}
+
+pub(super) fn nth_of_type(screen: &Screen, id: NodeId) -> usize {
+    let siblings = screen.parent(id).into_iter().flat_map(|parent| screen.children(parent));
+    siblings.take_while(|&other| other < id).filter(|&other| screen.node(other).tag == screen.node(id).tag).count() + 1
 }
 
 fn css_string(value: &str) -> String {

@@ -3,7 +3,7 @@
 use super::selector::is_identifier;
 use crate::{
     generated::{is_generated, is_generated_class},
-    meaning::{is_identifying_data, is_state_name, only_styles},
+    meaning::{is_counted, is_identifying_data, is_state_name, only_styles},
 };
 
 /// A longer value makes an unreadable locator, and may have been cut by the capture.
@@ -23,7 +23,7 @@ pub(super) fn is_exact(value: &str) -> bool {
 
 /// For an id, a test id or a field's name.
 pub(super) fn is_stable_name(name: &str) -> bool {
-    is_exact(name) && !is_generated(name)
+    is_exact(name) && !is_generated(name) && !is_counted(name)
 }
 
 pub(super) fn is_stable_class(class: &str) -> bool {

@@ -18,6 +18,8 @@ pub struct Term {
     pub negated: bool,
     /// Whether it is one of several alternatives.
     pub optional: bool,
+    /// Whether it is one of a list of classes that must be all that the element has.
+    pub is_all_classes: bool,
     /// Which element it is about.
     pub relation: Relation,
     /// How many steps of the locator follow the one that it is written in.
@@ -76,7 +78,7 @@ struct Context {
 impl Context {
     fn term(self, test: Test, on: Option<NodeId>) -> Term {
         let Self { negated, optional, relation, steps_after } = self;
-        Term { test, negated, optional, relation, steps_after, on: on.filter(|&on| on != ROOT) }
+        Term { test, negated, optional, is_all_classes: false, relation, steps_after, on: on.filter(|&on| on != ROOT) }
     }
 
     fn among(self, alternatives: usize) -> Self {
@@ -127,7 +129,13 @@ impl Collector<'_> {
 
     fn condition(&mut self, condition: &Condition, on: Option<NodeId>, context: Context) {
         match &condition.rule {
-            Rule::Test(test) => self.terms.extend(classes_apart(test).into_iter().map(|test| context.term(test, on))),
+            Rule::Test(test) => {
+                let is_all_classes =
+                    matches!(test, Test::Attribute { name, operator: Operator::Equals, .. } if name == "class");
+                self.terms.extend(
+                    classes_apart(test).into_iter().map(|test| Term { is_all_classes, ..context.term(test, on) }),
+                );
+            }
             Rule::IsScope => {}
             Rule::Nth(_) => self.terms.push(context.term(Test::Position, on)),
             rule @ Rule::Compare(left, _, right) if rule.is_ranked() => {

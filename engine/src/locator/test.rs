@@ -2,7 +2,10 @@
 //!
 //! A screen is a summary of a page, so the answer may be "not recorded", which is `None`.
 
-use crate::screen::{Flags, Generation, Node, NodeId, Platform, STATE_ATTRS, Screen};
+use crate::{
+    meaning::is_state_attr,
+    screen::{Flags, Generation, Node, NodeId, Platform, STATE_ATTRS, Screen},
+};
 
 /// The attributes that every version of a web screen holds where the element has them.
 const WEB_ATTRS: [&str; 16] = [
@@ -121,6 +124,22 @@ impl Test {
             Self::Tag(value) | Self::Id(value) | Self::Class { name: value, .. } => Some(value),
             Self::Attribute { value, .. } | Self::Text { value, .. } => Some(value),
             Self::Pseudo(_) | Self::Position | Self::Opaque(_) => None,
+        }
+    }
+
+    /// Whether it asks for a state or a field's content, which no rename excuses.
+    pub(crate) fn asks_for_state(&self, screen: &Screen, on: NodeId) -> bool {
+        let (Self::Attribute { name, value, .. }, node) = (self, screen.node(on)) else {
+            return matches!(self, Self::Pseudo(_));
+        };
+        match name.as_str() {
+            "value" | "text" => {
+                node.flags.has(Flags::EDITABLE)
+                    || matches!(node.role.as_str(), "textbox" | "switch" | "slider" | "progressbar")
+                    || (name == "value" && screen.info.platform != Platform::Web && node.role == "checkbox")
+            }
+            // A `data-` attribute may have moved to another name.
+            name => is_state_attr(name, value) && !name.starts_with("data-"),
         }
     }
 

@@ -1,15 +1,15 @@
 //! Writes locators for an element or a list.
 
 use super::{
-    Kind, Locator,
+    Kind, Locator, Target,
     avoid::Avoid,
-    features::{Feature, by_own_text, cost, features, worded},
+    features::{Feature, by_own_text, by_text, cell_features, cost, features, worded},
     search::Search,
-    selector::{Selector, Step, Tag, Test},
+    selector::{Selector, Step, Tag, Test, nth_of_type},
 };
 use crate::{
     meaning,
-    order::Order,
+    order::Order as _,
     screen::{NodeId, Platform, Scope, Screen},
 };
 
@@ -20,35 +20,109 @@ const ENOUGH: usize = 2;
 const MOST_ANCHORED_STEPS: usize = 4;
 const MOST_ANCHORS: usize = 10;
 const MOST_ANCESTORS: usize = 24;
+const MOST_FOR_LENGTH: usize = 40;
 const MOST_ROW_KEYS: usize = 4;
+/// How many nodes before an element its caption may be.
+const MOST_BEFORE: usize = 30;
 
-/// Locators that find the `nodes` and nothing else in `scope`, as far as the screen shows, best first.
+/// What a locator is written for.
+pub(super) struct Order<'a> {
+    pub target: Target<'a>,
+    pub is_list: bool,
+    /// The kind that the user wrote, where good ones of that kind are to come before all others.
+    pub kind: Option<Kind>,
+    pub avoid: &'a Avoid<'a>,
+    /// Whether a locator does its job on the other screens on which it is used.
+    pub serves: &'a dyn Fn(&Locator) -> bool,
+}
+
+/// Locators that find the wanted nodes and nothing else, as far as the screen shows, best first.
 ///
-/// Good ones of the `preferred` kind come before all others. One by position comes last, except on
-/// a native screen, where there may therefore be none at all.
-pub(super) fn write(
-    screen: &Screen,
-    nodes: &[NodeId],
-    list: bool,
-    scope: Scope,
-    mut preferred: Kind,
-    avoid: &Avoid<'_>,
-) -> Vec<Locator> {
-    if list && preferred != Kind::XPath {
-        preferred = Kind::Css;
+/// One by position comes last, except on a native screen, where there may therefore be none at all.
+pub(super) fn write(order: &Order<'_>) -> Vec<Locator> {
+    Writer::new(order).map(if order.is_list { for_list } else { for_one }).unwrap_or_default()
+}
+
+/// Locators that still count the `row` around the wanted node, and rest on nothing else that is fragile.
+pub(super) fn write_in_row(order: &Order<'_>, row: NodeId) -> Vec<Locator> {
+    let Some(mut writer) = Writer::new(order) else { return Vec::new() };
+    let (screen, target, avoid) = (writer.screen, writer.wanted[0], order.avoid.within(row));
+    let nth = |id: NodeId| Test::Nth(nth_of_type(screen, id));
+    let counted = |step: &Step<'_>| step.tests.iter().all(fits_a_list);
+    let bare = Feature { cost: cost::TAG, step: Step { tag: Tag::of(screen, row), tests: Vec::new() } };
+    let named = features(screen, row)
+        .into_iter()
+        .filter(|it| it.step.tag.is_some() && !it.step.tests.is_empty() && counted(&it.step));
+    let mut rows: Vec<_> = Some(bare).filter(|it| !it.step.is_any_wrapper()).into_iter().chain(named.take(1)).collect();
+    rows.iter_mut().for_each(|it| it.step.tests.insert(0, nth(row)));
+
+    // What only this row's element has is that record's data.
+    let mut inner = features(screen, target);
+    inner.retain(|it| {
+        avoid.allows(target, &it.step)
+            && (counted(&it.step) || writer.search.find(&it.step).iter().any(|id| !screen.subtree(row).contains(id)))
+    });
+    // A row's checkbox selects it, whatever it is called.
+    inner.iter_mut().filter(|it| it.step.tests == [Test::Attr("type", "checkbox")]).for_each(|it| it.cost = cost::ID);
+    inner.order_by_key(|it| it.cost);
+    inner.truncate(MOST_ANCHORED_STEPS);
+    let mut ways: Vec<_> = inner
+        .iter()
+        .filter(|it| !it.step.is_any_wrapper())
+        .map(|it| (it.cost.min(cost::ROLE + 10), vec![it.step.clone()]))
+        .collect();
+    let cell = screen.lineage(target).into_iter().find(|&id| screen.parent(id) == Some(row));
+    for cell in cell.into_iter().flat_map(|cell| cell_features(screen, cell)) {
+        let is_its_text = |it: &&Feature<'_>| !it.step.is_any_wrapper() || !screen.node(target).text.is_empty();
+        let rest = inner.iter().filter(is_its_text).map(|it| (it.cost.min(cost::ROLE + 10) / 2, Some(it.step.clone())));
+        let rest: Vec<_> = if screen.parent(target) == Some(row) { vec![(0, None)] } else { rest.collect() };
+        ways.extend(
+            rest.into_iter()
+                .map(|(cost, step)| (cell.cost + cost, [cell.step.clone()].into_iter().chain(step).collect())),
+        );
     }
-    let writer = Writer::new(screen, nodes, scope, preferred, avoid);
-    writer.map(if list { for_list } else { for_one }).unwrap_or_default()
+    if target == row {
+        ways = vec![(0, Vec::new())];
+    }
+    let anchors: Vec<_> = writer.anchors(row).into_iter().map(Some).chain([None]).collect();
+    for (cost, way) in ways {
+        for (anchor, row) in anchors.iter().flat_map(|anchor| rows.iter().map(move |row| (anchor, row))) {
+            let steps = anchor.iter().chain([row]).map(|it| it.step.clone()).chain(way.iter().cloned());
+            let selector = Selector::Inside(steps.collect());
+            if writer.search.run(&selector) == writer.wanted && writer.add(cost, &selector) {
+                break;
+            }
+        }
+    }
+    writer.ranked()
 }
 
 fn for_one(mut writer: Writer<'_>) -> Vec<Locator> {
     let target = writer.wanted[0];
-    let shared = writer.add_direct(writer.features(target));
+    let mut shared = writer.add_direct(writer.features(target));
+    shared.extend(cell_features(writer.screen, target).into_iter().filter(|it| it.cost < cost::WEAK));
+    writer.add_in_label(target);
     if writer.wants_more() {
         writer.add_anchored(target, &shared);
         writer.add_by_row_text(target, &shared);
+        writer.add_following(target, &shared);
     }
     writer.finish(target, None)
+}
+
+/// Locators that keep the id of an ancestor, since that names a record.
+pub(super) fn write_in_keyed(order: &Order<'_>, holder: NodeId) -> Vec<Locator> {
+    let Some(mut writer) = Writer::new(order) else { return Vec::new() };
+    let id = writer.screen.node(holder).attr("id").unwrap_or_default();
+    let anchor = Feature { cost: cost::ID, step: Step::new(None, Test::Attr("id", id)) };
+    let mut inner = features(writer.screen, writer.wanted[0]);
+    inner.retain(|it| !it.step.is_any_wrapper() && order.avoid.within(holder).allows(writer.wanted[0], &it.step));
+    // The id already says which record it is.
+    let names_record = |it: &Feature<'_>| {
+        it.step.tests.iter().filter_map(Test::value).any(|value| meaning::numbers(value).next().is_some())
+    };
+    inner.iter().filter(|it| !names_record(it)).for_each(|it| _ = writer.add_inside(&anchor, it));
+    writer.ranked()
 }
 
 /// No locator names a single member, so each goes on to fit when the list grows.
@@ -95,20 +169,23 @@ struct Writer<'a> {
     search: Search<'a>,
     avoid: &'a Avoid<'a>,
     scope: Scope,
-    preferred: Kind,
+    preferred: Option<Kind>,
+    serves: &'a dyn Fn(&Locator) -> bool,
     /// In document order, and never empty.
     wanted: Vec<NodeId>,
     written: Vec<(u32, Locator)>,
 }
 
 impl<'a> Writer<'a> {
-    fn new(screen: &'a Screen, wanted: &[NodeId], scope: Scope, preferred: Kind, avoid: &'a Avoid<'a>) -> Option<Self> {
-        let search = Search::new(screen, scope);
-        let mut wanted = wanted.to_vec();
+    fn new(order: &Order<'a>) -> Option<Self> {
+        let (&Order { avoid, serves, .. }, Target { screen, scope, nodes }) = (order, order.target);
+        // An id or a link's text names one element.
+        let preferred = order.kind.map(|kind| if order.is_list && kind != Kind::XPath { Kind::Css } else { kind });
+        let (search, mut wanted) = (Search::new(screen, scope), nodes.to_vec());
         wanted.sort_unstable();
         wanted.dedup();
         let reachable = !wanted.is_empty() && wanted.iter().all(|&id| search.covers(id));
-        reachable.then_some(Self { screen, search, avoid, scope, preferred, wanted, written: Vec::new() })
+        reachable.then_some(Self { screen, search, avoid, scope, preferred, serves, wanted, written: Vec::new() })
     }
 
     fn features(&self, id: NodeId) -> Vec<Feature<'a>> {
@@ -138,12 +215,12 @@ impl<'a> Writer<'a> {
             if sufficient.contains(&feature.step.tests) {
                 continue;
             }
-            if *self.search.find(&feature.step) == *self.wanted {
+            // A native control that is merely the only one of its class has nothing stable.
+            let is_worthless = !self.is_web() && feature.step.tests.is_empty() && self.wanted.len() == 1;
+            if *self.search.find(&feature.step) == *self.wanted
+                && (is_worthless || self.add(feature.cost, &Selector::Anywhere(feature.step.clone())))
+            {
                 sufficient.push(feature.step.tests.clone());
-                // A native control that is merely the only one of its class has nothing stable.
-                if self.is_web() || !feature.step.tests.is_empty() || self.wanted.len() > 1 {
-                    self.add(feature.cost, &Selector::Anywhere(feature.step));
-                }
             } else if shared.iter().all(|other| other.step.tests != feature.step.tests) {
                 shared.push(feature);
             }
@@ -151,12 +228,16 @@ impl<'a> Writer<'a> {
         // The bare tag stays among them: inside a label or a row it is often enough.
         let bare = shared.iter().position(|feature| feature.step.tests.is_empty()).map(|at| shared.remove(at));
         shared.truncate(MOST_ANCHORED_STEPS);
-        shared.extend(bare.map(|bare| Feature { cost: cost::ROLE + 10, ..bare }));
+        shared.extend(
+            bare.filter(|it| !it.step.is_any_wrapper() || self.wanted.len() > 1)
+                .map(|bare| Feature { cost: cost::ROLE + 10, ..bare }),
+        );
         shared
     }
 
     fn wants_more(&self) -> bool {
-        let own_kind = |locator: &Locator| locator.kind == self.preferred || locator.kind == self.syntax();
+        let own_kind =
+            |locator: &Locator| self.preferred.is_none_or(|kind| locator.kind == kind || locator.kind == self.syntax());
         self.written.iter().filter(|(cost, locator)| *cost < cost::WEAK && own_kind(locator)).count() < ENOUGH
     }
 
@@ -165,8 +246,8 @@ impl<'a> Writer<'a> {
         self.screen.ancestors(id).take_while(|&id| self.search.covers(id)).take(MOST_ANCESTORS).collect()
     }
 
-    /// Tries each shared step inside the ancestors of `below` that have something to be known by.
-    fn add_anchored(&mut self, below: NodeId, shared: &[Feature<'a>]) {
+    /// What the ancestors of a node can be known by, cheapest first.
+    fn anchors(&self, below: NodeId) -> Vec<Feature<'a>> {
         let mut anchors = Vec::new();
         for (distance, ancestor) in self.ancestors(below).into_iter().enumerate() {
             let by_text = self.screen.node(ancestor).tag == "label";
@@ -176,11 +257,14 @@ impl<'a> Writer<'a> {
         }
         anchors.truncate(MOST_ANCHORS);
         anchors.order_by_key(|anchor| anchor.cost);
+        anchors
+    }
+
+    /// Tries each shared step inside the ancestors of `below`.
+    fn add_anchored(&mut self, below: NodeId, shared: &[Feature<'a>]) {
+        let anchors = self.anchors(below);
         for feature in shared {
-            let fits = |anchor: &&Feature<'a>| self.search.finds_inside(&anchor.step, &feature.step, &self.wanted);
-            if let Some(anchor) = anchors.iter().find(fits) {
-                self.add_inside(anchor, feature);
-            }
+            anchors.iter().any(|anchor| self.add_inside(anchor, feature));
         }
     }
 
@@ -200,19 +284,55 @@ impl<'a> Writer<'a> {
                 let node = screen.node(id);
                 !screen.subtree(target).contains(&id) && node.is_shown() && meaning::is_row_key(&node.text)
             });
-            let mut anchors = keys
-                .take(MOST_ROW_KEYS)
-                .flat_map(|key| row_steps(screen, row, key))
-                .filter(|step| self.avoid.allows(row, step));
-            if let Some(step) = anchors.find(|step| self.search.finds_inside(step, &feature.step, &self.wanted)) {
-                self.add_inside(&Feature { cost: cost::ROW_TEXT, step }, feature);
+            let (steps, avoid) = (keys.take(MOST_ROW_KEYS).flat_map(|key| row_steps(screen, row, key)), self.avoid);
+            steps
+                .filter(|step| avoid.allows(row, step))
+                .any(|step| self.add_inside(&Feature { cost: cost::ROW_TEXT, step }, feature));
+        }
+    }
+
+    /// A field in its label is known by that label alone.
+    fn add_in_label(&mut self, target: NodeId) {
+        let (screen, tag) = (self.screen, Tag::of(self.screen, target));
+        let label = self.ancestors(target).into_iter().take(3).find(|&id| screen.node(id).tag == "label");
+        let is_field = matches!(screen.node(target).tag.as_str(), "input" | "select" | "textarea");
+        let text = label
+            .filter(|_| is_field)
+            .and_then(|label| by_text(screen, label).filter(|it| self.avoid.allows(label, &it.step)));
+        let Some(selector) = text.map(|text| Selector::Inside(vec![text.step, Step { tag, tests: Vec::new() }])) else {
+            return;
+        };
+        if self.search.run(&selector) == self.wanted {
+            self.add(cost::FIELD_LABEL, &selector);
+        }
+    }
+
+    /// Tries each shared step as the first after the nearest heading or caption.
+    fn add_following(&mut self, target: NodeId, shared: &[Feature<'a>]) {
+        let screen = self.screen;
+        let before =
+            (0..target).rev().filter(|&id| !screen.subtree(id).contains(&target) && screen.node(id).is_shown());
+        let is_caption = |&id: &NodeId| {
+            screen.node(id).role == "heading" || matches!(screen.node(id).tag.as_str(), "label" | "legend" | "dt")
+        };
+        let caption = before.take(MOST_BEFORE).find(is_caption).filter(|&id| self.is_web() && self.search.covers(id));
+        let Some(text) = caption.and_then(|id| by_text(screen, id)).filter(|it| it.cost < cost::WEAK) else { return };
+        // What is read may well be the next heading, which would then rest on the order of the sections.
+        for feature in shared
+            .iter()
+            .filter(|it| it.step.tag.is_some() && it.step.tests.len() <= 1 && screen.node(target).role != "heading")
+        {
+            let selector = Selector::Following(text.step.clone(), feature.step.clone());
+            if self.search.run(&selector) == self.wanted && self.add(cost::FOLLOWING + feature.cost, &selector) {
+                return;
             }
         }
     }
 
-    fn add_inside(&mut self, anchor: &Feature<'a>, feature: &Feature<'a>) {
-        let selector = Selector::Inside(anchor.step.clone(), feature.step.clone());
-        self.add(cost::ANCHORED + anchor.cost / 2 + feature.cost, &selector);
+    fn add_inside(&mut self, anchor: &Feature<'a>, feature: &Feature<'a>) -> bool {
+        let selector = Selector::Inside(vec![anchor.step.clone(), feature.step.clone()]);
+        self.search.run(&selector) == self.wanted
+            && self.add(cost::ANCHORED + anchor.cost / 2 + feature.cost, &selector)
     }
 
     /// Adds the way by position to `end`, from the nearest ancestor that has a name, and ranks all.
@@ -241,25 +361,29 @@ impl<'a> Writer<'a> {
 
     /// The language to write in where the preferred kind cannot say it.
     fn syntax(&self) -> Kind {
-        let xpath = self.preferred == Kind::XPath && !matches!(self.scope, Scope::Shadow(_));
+        let xpath = self.preferred == Some(Kind::XPath) && !matches!(self.scope, Scope::Shadow(_));
         if xpath || !self.is_web() { Kind::XPath } else { Kind::Css }
     }
 
-    fn add(&mut self, cost: u32, selector: &Selector<'a>) {
+    /// Whether it serves on the other screens too.
+    fn add(&mut self, cost: u32, selector: &Selector<'a>) -> bool {
         let css = || selector.css(self.screen, self.scope).map(|value| Locator::new(Kind::Css, value));
         let xpath = || selector.xpath(self.screen, self.scope).map(|value| Locator::new(Kind::XPath, value));
         let general = if self.syntax() == Kind::Css { css().or_else(xpath) } else { xpath() };
-        for locator in self.in_short_kind(selector).into_iter().chain(general) {
+        let Some(general) = general.filter(self.serves) else { return false };
+        for locator in self.in_short_kind(selector).into_iter().chain([general]) {
             if self.written.iter().all(|(_, other)| *other != locator) {
-                self.written.push((cost, locator));
+                let excess = locator.value.chars().count().saturating_sub(cost::EASY_LENGTH);
+                self.written.push((cost + excess.min(MOST_FOR_LENGTH) as u32, locator));
             }
         }
+        true
     }
 
     /// The selector as an `Id` or a `LinkText`, where the user wrote that kind and it says the same.
     fn in_short_kind(&self, selector: &Selector<'a>) -> Option<Locator> {
         let Selector::Anywhere(Step { tag, tests }) = selector else { return None };
-        let value = match (self.preferred, self.scope, tag, tests.as_slice()) {
+        let value = match (self.preferred?, self.scope, tag, tests.as_slice()) {
             // fantoccini puts an id between double quotes unescaped, and searches the whole document.
             (Kind::Id, Scope::Document, None, [Test::Attr("id", id)]) if !id.contains('"') => id,
             (Kind::LinkText, Scope::Document | Scope::Element(_), Some(Tag { name: "a", .. }), [Test::Text(text)]) => {
@@ -267,14 +391,14 @@ impl<'a> Writer<'a> {
             }
             _ => return None,
         };
-        Some(Locator::new(self.preferred, *value))
+        Some(Locator::new(self.preferred?, *value))
     }
 
     fn ranked(mut self) -> Vec<Locator> {
         let preferred = self.preferred;
         self.written.order_by_key(|(cost, locator)| {
             let weak = *cost >= cost::WEAK;
-            (weak, !weak && locator.kind != preferred, *cost)
+            (weak, !weak && preferred.is_some_and(|kind| locator.kind != kind), *cost)
         });
         // The last resort stays, since the page may hold twins that the screen does not show.
         let last = self.written.pop();
@@ -293,6 +417,7 @@ fn row_steps(screen: &Screen, row: NodeId, key: NodeId) -> Vec<Step<'_>> {
     let holding = |levels| Step::new(Tag::of(screen, row), Test::Holds(Box::new(text.clone()), levels));
     match screen.depth(key) - screen.depth(row) {
         1 => vec![holding(Some(1))],
+        _ if screen.info.platform == Platform::Web => vec![holding(None)],
         levels => vec![holding(None), holding(Some(levels))],
     }
 }

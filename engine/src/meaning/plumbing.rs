@@ -19,7 +19,7 @@ const LOOKS: &str = "amber black blue danger dark default emerald flat gray gree
 const FRAMEWORKS: &str = "ant bp chakra mantine mat mdc mdl mui pf uk";
 /// Words for the kinds of thing that pages are built from.
 const COMPONENTS: &str = "accordion action actions addon alert area badge banner bar body box brand breadcrumb btn \
-    button card cell check checkbox chip column container content control controls custom dialog dropdown field \
+    button card cell check checkbox chip column component container content control controls custom dialog dropdown element field \
     footer form group header heading hint icon inner input item items js label layout link list main media menu \
     message modal msg nav navbar note notice notification outer output page pagination pane panel pill pills popover \
     radio result root row section select sidebar snackbar span status switch tab table tabs tag thumbnail tile title \
@@ -27,10 +27,12 @@ const COMPONENTS: &str = "accordion action actions addon alert area badge banner
 /// First words of data attributes that connect an element to a framework's scripts.
 const WIRING: &str = "action ajax bind bs component confirm controller dismiss emotion headlessui hx method mdb ng \
     orientation phx placement radix reflex remote side slot target toggle turbo turbolinks wire";
-/// Attributes that only name or wire up an element, though a screen may not hold them or not all of them.
-const NAMING_ATTRS: &str = "action aria-controls aria-describedby aria-haspopup aria-labelledby aria-live aria-modal \
-    aria-owns autocomplete class for form formcontrolname href id name ng-click ng-model onclick resource-id role \
-    routerlink src tabindex ui-sref v-model wire:click wire:model";
+/// Attributes that connect an element to scripts, labels or assistive tools.
+const WIRING_ATTRS: &str = "aria-controls aria-describedby aria-haspopup aria-labelledby aria-live aria-modal aria-owns \
+    autocomplete for form formcontrolname ng-click ng-model onclick role routerlink tabindex ui-sref v-model wire:click \
+    wire:model";
+/// Attributes that name an element, or where it leads.
+const NAMING_ATTRS: &str = "action class href id name resource-id src";
 /// Attributes whose values people read.
 const WORDED_ATTRS: &str = "alt aria-label content-desc hint label placeholder text title";
 
@@ -46,8 +48,18 @@ pub(crate) fn is_styling(class: &str) -> bool {
         |word: &String| is_kind(word) || is_among(LAYOUT, word) || is_among(LOOKS, word) || is_short_or_number(word);
     let is_framework = |first: &String| is_among(FRAMEWORKS, first.trim_end_matches(|c: char| c.is_ascii_digit()));
     class.contains([':', '[', '/'])
-        || (words.len() > 1 && is_framework(&words[0]))
+        || (words.len() > 1 && (is_framework(&words[0]) || (words[0].len() <= 2 && is_among(UTILITIES, &words[0]))))
         || (words.iter().any(is_kind) && words.iter().all(is_style))
+}
+
+/// Whether a class gives a colour or a weight, which may mark one of several.
+pub(crate) fn is_look(class: &str) -> bool {
+    !class.contains(':')
+        && words(class).iter().any(|word| is_among(LOOKS, word) || is_among("bold opacity semibold underline", word))
+}
+
+pub(super) fn is_component(word: &str) -> bool {
+    is_among(COMPONENTS, word)
 }
 
 /// Whether a class is likely to go with the next change of style, unlike one that names a component.
@@ -68,13 +80,28 @@ pub(crate) fn telling_words(name: &str) -> Vec<String> {
     words
 }
 
+/// Whether a name is only a kind of thing and a number, such as `input-17`.
+pub(crate) fn is_counted(name: &str) -> bool {
+    name.rsplit_once(['-', '_'])
+        .is_some_and(|(kind, number)| number.parse::<u32>().is_ok() && kind.split(['-', '_']).all(is_component))
+}
+
 pub(crate) fn is_naming_attr(name: &str) -> bool {
-    is_among(NAMING_ATTRS, name) || is_wiring(name) || TEST_ID_ATTRS.contains(&name)
+    // A grid says which row and column a cell is in with attributes of its own, such as `col-id`.
+    let names_a_place = !name.starts_with("data-") && (name.ends_with("-id") || name.ends_with("-index"));
+    names_a_place || is_among(NAMING_ATTRS, name) || is_wiring(name) || TEST_ID_ATTRS.contains(&name)
+}
+
+/// Whether an attribute only lays out a table or a picture.
+pub(crate) fn is_layout_attr(name: &str) -> bool {
+    is_among("align cols colspan height rows rowspan size valign width", name)
 }
 
 pub(crate) fn is_wiring(name: &str) -> bool {
-    name.strip_prefix("data-")
-        .is_some_and(|rest| rest.ends_with("-target") || is_among(WIRING, rest.split('-').next().unwrap_or(rest)))
+    is_among(WIRING_ATTRS, name)
+        || name
+            .strip_prefix("data-")
+            .is_some_and(|rest| rest.ends_with("-target") || is_among(WIRING, rest.split('-').next().unwrap_or(rest)))
 }
 
 pub(crate) fn is_worded_attr(name: &str) -> bool {

@@ -1,6 +1,6 @@
 //! A *state* says how an element is just now, and not which element it is.
 
-use super::{is_among, words};
+use super::{is_among, plumbing::is_component, words};
 use crate::generated::chosen_part;
 
 /// Words for a state, apart from the outcomes and the participles, which are known by their ending.
@@ -67,13 +67,14 @@ pub(super) fn is_state_word(word: &str) -> bool {
 pub(crate) fn is_state_name(name: &str) -> bool {
     match &words(chosen_part(name))[..] {
         [first, _, ..] if matches!(first.as_str(), "is" | "has") => true,
+        [.., overflow, _] if overflow == "overflow" => false,
         [.., last] => is_state_word(last),
         [] => false,
     }
 }
 
 /// The words that other frameworks have for the state that `word` names.
-pub(crate) fn state_words_like(word: &str) -> Option<&'static str> {
+fn state_words_like(word: &str) -> Option<&'static str> {
     SAME_STATES.into_iter().find(|alike| is_among(alike, word))
 }
 
@@ -89,6 +90,16 @@ pub(crate) fn negates(old: &str, new: &str) -> bool {
     let (old, new) = (words(chosen_part(old)), words(chosen_part(new)));
     let is_negated = |name: &[String]| name.iter().any(|word| is_among(NEGATIONS, word));
     is_negated(&old) != is_negated(&new) && old.iter().any(|word| word.len() > 2 && new.contains(word))
+}
+
+/// Whether two names differ only in their last word, as the variants of one thing do: `note-good`, `note-bad`.
+pub(crate) fn is_variant(old: &str, new: &str) -> bool {
+    match (&words(old)[..], &words(new)[..]) {
+        ([stem @ .., was], [other @ .., is]) => {
+            !stem.is_empty() && stem == other && stem != ["js"] && was != is && !(is_component(was) && is_component(is))
+        }
+        _ => false,
+    }
 }
 
 pub(crate) fn is_state_attr(name: &str, value: &str) -> bool {

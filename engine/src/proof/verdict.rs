@@ -1,39 +1,60 @@
-//! The three verdicts.
+//! The verdict on a list of differences.
 
-use crate::decision::{Decline, Reason};
+use super::{
+    Case,
+    differences::{Difference, What},
+    explain::explain,
+    rules::{RULES, Ruling},
+};
+use crate::decision::{Decline, Excuse, Rename};
 
 /// What proof makes of a candidate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// The whole claim holds.
+    /// Every difference is excused.
     Sure,
-    /// Nothing speaks against it, but this is unproven. It gives old beside new.
+    /// These differences are not.
     Likely(String),
     /// The claim is contradicted.
     Refuted(Decline),
 }
 
-impl Verdict {
-    pub(crate) fn refuted(reason: Reason, detail: String) -> Self {
-        Self::Refuted(Decline::new(reason, detail))
-    }
+/// A verdict with its grounds.
+pub struct Proof {
+    pub verdict: Verdict,
+    pub excuses: Vec<Excuse>,
+    pub renames: Vec<Rename>,
+}
 
-    /// The worse of this verdict and the next, which is not worked out after a refutation.
-    #[must_use]
-    pub(crate) fn and(self, next: impl FnOnce() -> Self) -> Self {
-        match self {
-            Self::Refuted(_) => self,
-            Self::Sure => next(),
-            Self::Likely(doubt) => match next() {
-                Self::Likely(more) if !doubt.contains(&more) => Self::Likely(format!("{doubt}; {more}")),
-                Self::Sure | Self::Likely(_) => Self::Likely(doubt),
-                refuted => refuted,
-            },
+/// A contradiction refutes, a difference that no rule excused makes it likely, and else it is sure.
+pub(super) fn reach(case: &Case<'_>, differences: &[Difference<'_>]) -> Proof {
+    let (mut excuses, mut doubts, mut renames) = (Vec::new(), Vec::new(), Vec::new());
+    for difference in differences {
+        let (said, mut excused_by) = (explain(case, difference), None);
+        for rule in RULES.iter().filter(|rule| Some(rule.name) != case.claim.ignored_rule) {
+            match (rule.judge)(case, difference) {
+                Some(Ruling::Contradiction(reason, why)) => {
+                    let verdict = Verdict::Refuted(Decline::new(reason, said + why));
+                    return Proof { verdict, excuses: Vec::new(), renames: Vec::new() };
+                }
+                Some(Ruling::Harmless) => excused_by = excused_by.or(Some(rule.name)),
+                None => {}
+            }
+        }
+        match excused_by {
+            Some(rule) => add_once(&mut excuses, Excuse { difference: said, rule: rule.into() }),
+            None => add_once(&mut doubts, said),
+        }
+        if let What::Term(lost) = &difference.what {
+            lost.rename(case).into_iter().for_each(|rename| add_once(&mut renames, rename));
         }
     }
+    let verdict = if doubts.is_empty() { Verdict::Sure } else { Verdict::Likely(doubts.join("; ")) };
+    Proof { verdict, excuses, renames }
+}
 
-    /// The worst verdict on any of `items`.
-    pub(crate) fn of_all<T>(items: impl IntoIterator<Item = T>, check: impl Fn(T) -> Self) -> Self {
-        items.into_iter().fold(Self::Sure, |verdict, item| verdict.and(|| check(item)))
+fn add_once<T: PartialEq>(items: &mut Vec<T>, item: T) {
+    if !items.contains(&item) {
+        items.push(item);
     }
 }

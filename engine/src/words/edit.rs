@@ -32,6 +32,8 @@ pub(crate) enum Edit {
     Kept,
     /// A word has another ending, or gave way to its synonym.
     Synonym,
+    /// The words that came or went only repeat what stands around it.
+    Repeating,
     /// Words were only added, or only dropped.
     Extended,
     /// Some words stayed and others were swapped.
@@ -43,7 +45,7 @@ pub(crate) enum Edit {
 
 impl Edit {
     pub fn is_harmless(self) -> bool {
-        self <= Self::Synonym
+        self <= Self::Repeating
     }
 }
 
@@ -94,7 +96,8 @@ impl Vocabulary {
         {
             let (was, is): (Vec<_>, Vec<_>) = (was.parts.iter().collect(), is.parts.iter().collect());
             let may_repeat = matches!(conflict, None | Some(Conflict::Reach)) && !before.ends_something();
-            let found = in_any_order(&was, &is, is_foreign)
+            let is_fixed = has_direction(old) && has_direction(new);
+            let found = in_any_order(&was, &is, is_foreign, is_fixed)
                 .or_else(|| may_repeat.then(|| without_repeats(&was, &is, is_foreign, repeated))?);
             if let Some(edit) = found {
                 return edit;
@@ -175,11 +178,12 @@ impl Vocabulary {
 
 /// Compares word for word, with one block of words moved from the front to the back at most. Words that change
 /// places around another, as in "PDF to Word", say something else.
-fn in_any_order(old: &[&Part], new: &[&Part], is_foreign: bool) -> Option<Edit> {
+fn in_any_order(old: &[&Part], new: &[&Part], is_foreign: bool, is_fixed: bool) -> Option<Edit> {
     if old.len() != new.len() || old.is_empty() {
         return None;
     }
-    let is_fixed = old.iter().filter(|part| part.is_number).count() > 1
+    let is_fixed = is_fixed
+        || old.iter().filter(|part| part.is_number).count() > 1
         || old.iter().any(|part| part.letters.chars().any(is_unspaced));
     (0..if is_fixed { 1 } else { old.len() }).find_map(|shift| {
         let mut pairs = old.iter().zip(new.iter().cycle().skip(shift));
@@ -208,7 +212,14 @@ fn without_repeats(old: &[&Part], new: &[&Part], is_foreign: bool, repeated: &[P
     if rest.len() < long.len() && rest.len() == short.len() + 1 {
         rest.retain(|part| !matches!(part.letters.as_str(), "for" | "of"));
     }
-    in_any_order(short, &rest, is_foreign)
+    in_any_order(short, &rest, is_foreign, true).filter(|_| rest.len() < long.len()).map(|_| Edit::Repeating)
+}
+
+/// Whether an arrow, a slash or a dash stands between its words, so that their order is what it says.
+fn has_direction(text: &str) -> bool {
+    let inner = text.trim_matches(|sign: char| !sign.is_alphanumeric());
+    inner.contains(|sign| matches!(sign, '/' | '>' | '<' | '›' | '»' | '–' | '—' | '←'..='⇿' | '➔'..='➾' | '⟵'..='⟿'))
+        || inner.contains(" - ")
 }
 
 /// Only endings for number, gender and case. Others make a state or a negation of a job: "Saved", "Seçme".
@@ -305,7 +316,7 @@ mod tests {
     #[test]
     fn anything_else_is_not_harmless() {
         let english = "Save > Saved | Follow > Following | Edit > Editor | Stats > States | New > News | Plan A > Plan \
-            | PDF to Word > Word to PDF | Add user > New users | Tasks > My tasks | Sort ▲ > Sort ▼ | 👍 > 👎 | C > C++ \
+            | PDF to Word > Word to PDF | Shed → Bed > Bed → Shed | EUR/USD > USD/EUR | Add user > New users | Tasks > My tasks | Sort ▲ > Sort ▼ | 👍 > 👎 | C > C++ \
             | $10 > €10 | 5 > -5 | 1.5 > 15 | 1 of 2 > 2 of 1 | Price > Price (net) | Remove > Remove user | Save > Update \
             | Cancel > Cancel device | Next > Weiter | Select > Select none | Export > Expert | Show > Show all";
         let foreign = "Seç > Seçme | Activer > Activé | Abonnieren > Abonniert | 会社 > 社会 | Wyłącz > Włącz";

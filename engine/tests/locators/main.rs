@@ -3,6 +3,7 @@
 mod appium;
 mod find;
 mod fragility;
+mod harden;
 mod rank;
 mod repair;
 mod scrap;

@@ -203,17 +203,6 @@ fn only_the_alternative_that_was_used_is_mended() {
 }
 
 #[test]
-fn sturdier_advice_keeps_the_scope_and_reads_no_asserted_text() {
-    let page = scrap(r#"<main id="cart"><p>Items</p><p x="" class="total">Nine</p></main>"#);
-    for (kind, value, expected) in [(Css, "#cart p:nth-child(2)", "#cart p.total"), (XPath, "(//p)[2]", "total")] {
-        let (locator, wanted) = (Locator::new(kind, value), target(&page));
-        let all =
-            Use { locator: &locator, wanted, baseline: Some(wanted), list: false, action: Action::Read }.sturdier();
-        assert!(all[0].value.contains(expected) && all.iter().all(|one| !one.value.contains("Nine")), "{all:#?}");
-    }
-}
-
-#[test]
 fn a_state_class_is_followed_to_the_next_element_or_its_new_name() {
     let tabs = "<ul class='tabs'><li><a>Edit</a></li><li class='active'><a x=''>List</a></li></ul>";
     check(

@@ -63,7 +63,7 @@ fn text<'a>(nodes: impl Iterator<Item = roxmltree::Node<'a, 'a>>) -> String {
 
 /// What is written for nodes when nothing of a locator of this kind can be kept.
 pub fn written(screen: &Screen, nodes: &[NodeId], list: bool, scope: Scope, kind: Kind) -> Vec<Locator> {
-    let locator = Locator::new(kind, if kind == Kind::XPath { ".//gone" } else { "gone" });
+    let locator = Locator::new(kind, if kind == Kind::XPath { "//[" } else { "[" });
     Use { locator: &locator, wanted: Target { screen, scope, nodes }, baseline: None, list, action: Action::Click }
         .repairs()
 }

@@ -19,8 +19,8 @@ fn assert_best(html: &str, preferred: Kind, kind: Kind, value: &str) {
     assert_eq!(all(html, preferred)[0], Locator::new(kind, value));
 }
 
-fn orders(row: impl Fn(u8, &str) -> String) -> String {
-    let rows = [(3, ""), (2, "x=''"), (1, "")].map(|(number, mark)| row(number, mark));
+fn orders(row: impl Fn(&str, &str) -> String) -> String {
+    let rows = [("kale", ""), ("leek", "x=''"), ("pea", "")].map(|(key, mark)| row(key, mark));
     format!("<table><tbody>{}</tbody></table>", rows.concat())
 }
 
@@ -61,10 +61,10 @@ fn nothing_rests_on_what_is_generated_passing_blanked_or_cut() {
 
 #[test]
 fn a_control_in_a_row_is_anchored_on_the_rows_data() {
-    let by_attr = orders(|n, x| format!("<tr data-order='A-{n}'><td><button {x} class='act'>Edit</button></td></tr>"));
-    assert_best(&by_attr, Css, Css, "tr[data-order='A-2'] .act");
-    let by_text = orders(|n, x| format!("<tr><td>{n}</td><td>A-{n}</td><td><button {x}>Edit</button></td></tr>"));
-    assert_best(&by_text, Css, XPath, "//tr[td[normalize-space()='A-2']]//button[normalize-space()='Edit']");
+    let by_attr = orders(|n, x| format!("<tr data-order='{n}'><td><button {x} class='act'>Edit</button></td></tr>"));
+    assert_best(&by_attr, Css, Css, "tr[data-order='leek'] .act");
+    let by_text = orders(|n, x| format!("<tr><td>1</td><td>{n}</td><td><button {x}>Edit</button></td></tr>"));
+    assert_best(&by_text, Css, XPath, "//tr[td[normalize-space()='leek']]//button[normalize-space()='Edit']");
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn values_are_escaped() {
     let html = r#"<button x='' aria-label='it&apos;s "a\b"'/>"#;
     assert_best(html, Css, Css, r#"button[aria-label='it\'s "a\\b"']"#);
     assert_best(html, XPath, XPath, r#"//button[@aria-label=concat('it', "'", 's "a\b"')]"#);
-    assert_best("<p x='' id='1 a'/>", Css, Css, "[id='1 a']");
+    assert_best("<p x='' id='- a'/>", Css, Css, "[id='- a']");
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn position_is_the_last_resort_and_starts_from_a_name() {
 fn from_an_element_the_search_stays_inside_it() {
     let (screen, marked) = scrap("<b class='x'/><div x=''><b x='' id='in' class='x'>Hi</b></div>");
     let from = |kind| written(&screen, &[marked[1]], false, Scope::Element(marked[0]), kind);
-    assert_eq!(from(Id)[0], Locator::new(Css, "#in"));
+    assert_eq!(from(Id)[0], Locator::new(Id, "in"));
     assert!(from(XPath).iter().all(|locator| locator.value.starts_with("./")));
     assert_eq!(written(&screen, &[2], false, Scope::Element(marked[0]), Css), []);
 }

@@ -31,6 +31,7 @@ impl Page {
         let roles = [
             ("button", "button"),
             ("a", "link"),
+            ("h1", "heading"),
             ("h2", "heading"),
             ("input", "textbox"),
             ("tr", "row"),
@@ -41,7 +42,7 @@ impl Page {
             position: self.children[depth],
             tag: tag.into(),
             role: role.into(),
-            name: if matches!(tag, "button" | "a" | "h2" | "input") { text.into() } else { String::new() },
+            name: if matches!(tag, "button" | "a" | "h1" | "h2" | "input") { text.into() } else { String::new() },
             text: if tag == "input" { String::new() } else { text.into() },
             attrs: attrs.iter().map(|&(key, value)| (key.into(), value.into())).collect(),
             rect: Rect { x: depth as i32 * 20, y: self.count * 24, width: 200, height: 20 },

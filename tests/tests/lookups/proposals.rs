@@ -118,7 +118,7 @@ async fn assert_every_proposal_holds(browser: &str) {
             let node = node_of(client, &screen, element).await;
             let wanted = Target { screen: &screen, scope, nodes: &[node] };
             let written = |&kind: &Kind| {
-                let locator = &Locator::new(kind, if kind == Kind::XPath { ".//gone" } else { "gone" });
+                let locator = &Locator::new(kind, if kind == Kind::XPath { "//[" } else { "[" });
                 Use { locator, wanted, baseline: None, list: false, action: Action::Click }.repairs()
             };
             let mut locators: Vec<_> = kinds.iter().flat_map(written).collect();

@@ -81,10 +81,8 @@ impl Use<'_> {
     }
 
     /// Like `repairs`, for a locator that works: without its positions and generated names.
-    pub fn sturdier(&self) -> Vec<Locator> {
-        let mut candidates = self.candidates(true);
-        candidates.retain(|candidate| fragility(candidate).is_none() && self.is_served_by(candidate));
-        candidates
+    pub(super) fn without_fragile_parts(&self) -> Vec<Locator> {
+        self.candidates(true)
     }
 
     /// Whether the screen shows that `locator` finds what is wanted.

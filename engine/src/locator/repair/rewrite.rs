@@ -1,7 +1,7 @@
 //! Writes a locator's last step, or all of it, anew, and carries over what the old one asserts.
 
 use super::{
-    Use,
+    Target, Use,
     survey::{is_guard, used_paths, way},
 };
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
         fragility::is_rooted,
         selector, stable,
         syntax::{Axis, Condition, Path, Rule, Step, parse},
-        write::write,
+        write::{Order, write},
     },
     meaning,
     screen::{NodeId, Platform, Scope},
@@ -52,7 +52,8 @@ struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     fn write(&self, scope: Scope, avoid: &Avoid<'_>) -> Vec<Locator> {
-        write(self.usage.wanted.screen, self.usage.wanted.nodes, self.usage.list, scope, self.base.kind, avoid)
+        let target = Target { scope, ..self.usage.wanted };
+        write(&Order { target, is_list: self.usage.list, kind: Some(self.base.kind), avoid, serves: &|_| true })
     }
 
     fn new_id(&self) -> Option<Locator> {
@@ -171,6 +172,12 @@ impl Rewriter<'_> {
         let node = screen.node(target);
         match test {
             Test::Class { name, .. } => meaning::is_state_name(name) && holds(),
+            // The value of a submit button is its label, which proof has compared.
+            Test::Attribute { name, .. }
+                if name == "value" && on.is_some() && node.role == "button" && node.attr("value").is_none() =>
+            {
+                false
+            }
             Test::Attribute { name, value, .. } if name == "class" => {
                 value.split(' ').any(meaning::is_state_name) && holds()
             }

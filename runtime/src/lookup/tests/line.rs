@@ -39,7 +39,7 @@ fn a_decline_keeps_the_error_and_adds_the_reason() {
     let run = stage.run(pays);
     run.declines(Reason::Removed)
         .fails_with("no such element\\nhealing-locator: declined: removed")
-        .fails_with("is taken");
+        .fails_with("was there before");
     assert!(run.clicked.is_empty());
 }
 

@@ -55,7 +55,10 @@ fn a_renamed_button_heals_and_a_deleted_tab_is_declined_in_every_profile() {
         for signal in ["type", "parent", "sibling position", "name", "geometry"] {
             healed.says(&format!("\n  {signal} "));
         }
-        resolve("inputTab").succeeds().says("declined: removed").says(r#"TabItem#outputTab "Output", is taken"#);
+        resolve("inputTab")
+            .succeeds()
+            .says("declined: removed")
+            .says(r#"TabItem#outputTab "Output", was there before"#);
     }
 }
 

@@ -1,54 +1,54 @@
-//! The engine's decisions on pages that a real browser has laid out, and the commands that show them.
+//! The screens that the engine's verdicts are tested on, and the commands that show a decision.
 
+#[allow(dead_code)]
+#[path = "../../../../engine/tests/verdicts/captures.rs"]
+mod captures;
+#[allow(dead_code)]
+#[path = "../../../../engine/tests/verdicts/cases/mod.rs"]
 mod cases;
 mod commands;
 
-use std::collections::HashMap;
+use std::{env, fs};
 
 use healing_locator::__tool::{config::Config, page};
-use healing_locator_engine::{
-    decide::Matching,
-    decision::{Profile, Question, Reason},
-    intent::Intent,
-    words::Vocabulary,
-};
+use healing_locator_engine::screen::{Node, Rect, Screen};
 use healing_locator_tests::{Lender, Server, repository};
 
+/// Boxes differ with the machine's fonts.
+fn without_boxes(screen: &Screen) -> (&str, Vec<(usize, Node)>) {
+    let node = |id| (screen.depth(id), Node { rect: Rect::default(), ..screen.node(id).clone() });
+    (&screen.info.title, (0..screen.nodes().len()).map(node).collect())
+}
+
 #[tokio::test]
-async fn every_case_gets_its_decision() {
+async fn captures_are_what_a_browser_makes_of_the_pages() {
     let (server, config, lender) = (Server::start(), Config::load(repository()).unwrap(), Lender::start("chrome"));
     let browser = lender.open().await;
     browser.client().goto(&server.url("/")).await.unwrap();
-    // Writing the document is several times quicker than loading it.
-    let mut captured = HashMap::new();
-    let mut capture = async |scrap: &str, route: &str| {
-        if !captured.contains_key(scrap) {
-            let write = "document.open(); document.write(arguments[0]); document.close();";
-            browser.client().execute(write, vec![cases::page(scrap).into()]).await.unwrap();
-            captured.insert(scrap.to_owned(), page::capture(browser.client(), &config).await.unwrap());
-        }
-        let mut screen = captured[scrap].clone();
-        screen.info.route = route.into();
-        (cases::take_marks(&mut screen), screen)
-    };
-    let (vocabulary, mut faults) = (Vocabulary::default(), Vec::new());
+    let (stored, mut fresh, mut stale) = (captures::read(), captures::Captures::new(), Vec::new());
     for case in cases::all() {
-        let ((targets, old), (marks, new)) =
-            (capture(&case.old, case.routes.0).await, capture(&case.new, case.routes.1).await);
-        let (intent, matching) =
-            (Intent { action: case.action, ..Intent::default() }, Matching::new(&old, &new, &vocabulary));
-        for profile in [Profile::Balanced, Profile::Aggressive] {
-            let question = Question { locator: case.locator.as_ref(), ..Question::new(&intent, profile) };
-            let outcome = matching.decide(targets[0], &question).outcome;
-            // A likely successor is marked too, and is all that the bolder profile adds.
-            let reason = case.reason.filter(|&reason| reason != Reason::Unproven || profile == Profile::Balanced);
-            let expected = reason.map_or_else(|| Ok(marks.first().copied()), Err);
-            if outcome.clone().map(Some).map_err(|decline| decline.reason) != expected {
-                faults.push(format!("{} ({}): expected {expected:?}, got {outcome:?}", case.name, profile.name()));
-                break;
+        for scrap in [&case.old, &case.new] {
+            let key = captures::key(scrap);
+            if fresh.contains_key(&key) {
+                continue;
             }
+            // Writing the document is several times quicker than loading it.
+            let write = "document.open(); document.write(arguments[0]); document.close();";
+            let page = format!("<!doctype html><meta charset=utf-8>{}", scrap.replace(" @", " data-mark=here"));
+            browser.client().execute(write, vec![page.into()]).await.unwrap();
+            let mut screen = page::capture(browser.client(), &config).await.unwrap();
+            screen.info.route.clear();
+            match stored.get(&key).filter(|stored| without_boxes(stored) == without_boxes(&screen)) {
+                Some(stored) => screen = stored.clone(),
+                None => stale.push(case.name),
+            }
+            fresh.insert(key, screen);
         }
     }
     browser.close().await;
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    if env::var_os("RECAPTURE").is_some() {
+        return fs::write(repository().join("engine/tests/verdicts/captures.txt"), captures::to_text(&fresh)).unwrap();
+    }
+    let is_true = stale.is_empty() && stored.len() == fresh.len();
+    assert!(is_true, "the captures are out of date, for {stale:?}. Run `{}`", captures::HOW_TO_CAPTURE);
 }

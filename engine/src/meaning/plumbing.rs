@@ -19,7 +19,7 @@ const LOOKS: &str = "amber black blue danger dark default emerald flat gray gree
 const FRAMEWORKS: &str = "ant bp chakra mantine mat mdc mdl mui pf uk";
 /// Words for the kinds of thing that pages are built from.
 const COMPONENTS: &str = "accordion action actions addon alert area badge banner bar body box brand breadcrumb btn \
-    button card cell check checkbox chip column component container content control controls custom dialog dropdown element field \
+    button card cell check checkbox chip column component container content control controls custom dialog dropdown element feedback field \
     footer form group header heading hint icon inner input item items js label layout link list main media menu \
     message modal msg nav navbar note notice notification outer output page pagination pane panel pill pills popover \
     radio result root row section select sidebar snackbar span status switch tab table tabs tag thumbnail tile title \

@@ -29,7 +29,7 @@ const SAME_STATES: [&str; 5] = [
     "danger error errors failed invalid red",
     "done green ok success valid",
     "amber warn warning yellow",
-    "expanded open opened show shown visible",
+    "expanded in open opened show shown visible",
 ];
 const NEGATIONS: &str = "kein nicht no non not ohne sans sin un without";
 /// Attributes whose value or presence is a state.
@@ -67,6 +67,7 @@ pub(super) fn is_state_word(word: &str) -> bool {
 pub(crate) fn is_state_name(name: &str) -> bool {
     match &words(chosen_part(name))[..] {
         [first, _, ..] if matches!(first.as_str(), "is" | "has") => true,
+        [only] if only == "in" => true,
         [.., overflow, _] if overflow == "overflow" => false,
         [.., last] => is_state_word(last),
         [] => false,

@@ -6,9 +6,9 @@ use crate::{
     generated::{chosen_part, is_generated_class},
     index::{Index, NONE, Name, Tree, main_heading},
     locator::{Relation, Term, Test},
-    meaning::{self, Tone, is_same_state, is_state_attr, is_state_name, is_styling, tone},
+    meaning::{self, Tone, has_row_role, is_same_state, is_state_attr, is_state_name, is_styling, only_styles, tone},
     proof::case::shown,
-    screen::{Node, NodeId},
+    screen::{Flags, Node, NodeId},
     words::{Phrase, Word},
 };
 
@@ -49,7 +49,10 @@ pub(super) fn list<'a>(
             .map(|&now| Difference::new(What::NewState, was, now)),
     );
     let (before, now) = (case.code(was), case.code(is));
-    let is_renumbered = lost.key != "class" && before.letters == now.letters && before.numbers_differ(&now);
+    // The number in a class of a grid is layout, unless it is all that the element shows, as in a progress bar.
+    let is_layout = || is_generated_class(was) || (is_styling(was) && !case.old.tree.ranks(on).is_empty());
+    let is_renumbered =
+        before.letters == now.letters && before.numbers_differ(&now) && !(lost.key == "class" && is_layout());
     found.push(Difference::new(if is_renumbered { What::Renumbered(lost) } else { What::Term(lost) }, was, is));
 }
 
@@ -115,7 +118,8 @@ impl<'a> Lost<'a> {
                 let says_itself = matches!(value.as_str(), "" | "true") || key == "aria-current";
                 if says_itself { key.trim_start_matches("data-").trim_start_matches("aria-") } else { value }.split(' ')
             });
-        names.collect()
+        let is_disabled = self.heir.is_some_and(|heir| case.new.tree.nodes[heir].flags.has(Flags::DISABLED));
+        names.chain(is_disabled.then_some("disabled")).collect()
     }
 
     /// Whether its spelling says that it is a state.
@@ -127,10 +131,14 @@ impl<'a> Lost<'a> {
     /// Whether anything speaks for a state: its spelling, or how it was and is worn.
     pub fn may_be_state(&self, case: &Case<'_>) -> bool {
         self.reads_as_state()
+            || tone(self.name()).is_some()
             || self.is_on_another(case)
             || self.has_joined_others(case)
             || self.gained.iter().any(|now| meaning::is_variant(self.name(), chosen_part(now)))
             || self.is_modifier(case)
+            || (has_row_role(&case.old.tree.nodes[self.on])
+                && self.key == "class"
+                && self.like_elements_without(&case.old.tree).next().is_some())
     }
 
     /// Whether a like element has it now, so that it was not renamed.
@@ -153,8 +161,10 @@ impl<'a> Lost<'a> {
     /// Whether it is a class after another that stays. The first one names a thing, and those after it say how that is.
     fn is_modifier(&self, case: &Case<'_>) -> bool {
         let (Some(heir), "class") = (self.heir, self.key) else { return false };
-        // Whether a button is styled as one says nothing of the class that names its job.
-        let is_name = |class: &&str| !(case.old.tree.infos[self.on].kind.is_control() && is_styling(class));
+        // A look is no name, and that a button is styled as one says nothing of the class that names its job.
+        let is_name = |class: &&str| {
+            !(only_styles(class) || (case.old.tree.infos[self.on].kind.is_control() && is_styling(class)))
+        };
         let mut earlier = classes(&case.old.tree.nodes[self.on]).take_while(|&class| class != self.value);
         let is_hook = self.value.starts_with("js-");
         !is_hook

@@ -1,7 +1,7 @@
 //! The number in a name only counts elements, or its row shows which record it is.
 //!
 //! Excuses: `#input-17` is now `#input-18`; `#pick-3` is now `#pick-9`, in the same row.
-//! Never: `#delete-17` is now `#delete-18`, where nothing shows the record.
+//! Never: `#delete-17` is now `#delete-18`, where nothing shows the record; `.rating-5` is now `.rating-2`.
 
 use super::{Case, Difference, Ruling, What, excuses};
 use crate::{
@@ -23,7 +23,10 @@ pub(super) fn judge(case: &Case<'_>, difference: &Difference<'_>) -> Option<Ruli
         && !is_generated(lost.value)
         && !words.is_empty()
         && tree.has_twin(case.target);
-    excuses(is_keyed || tree.infos[case.target].kind.is_input() || !(names_its_job || picks_a_twin))
+    excuses(
+        lost.key != "class"
+            && (is_keyed || tree.infos[case.target].kind.is_input() || !(names_its_job || picks_a_twin)),
+    )
 }
 
 /// Whether a `data-` attribute holds a number that the application hands out.

@@ -19,13 +19,14 @@ pub(super) fn judge(case: &Case<'_>, difference: &Difference<'_>) -> Option<Ruli
         return None;
     }
     let (tree, node) = (&case.old.tree, &case.old.tree.nodes[case.target]);
+    let has_heading = tree.units_in(case.target).iter().any(|&unit| tree.infos[unit].kind == Kind::Heading);
     let is_known = case.is_control()
         || node.role == "option"
         || (!lost.reads_as_state()
             && match tree.infos[case.target].kind {
                 Kind::Heading | Kind::Image => true,
                 _ if matches!(node.tag.as_str(), "form" | "table" | "label" | "nav" | "ul" | "ol" | "tbody") => true,
-                _ if tree.ranks(case.target).len() > 3 => case.keeps_its_content(),
+                _ if tree.ranks(case.target).len() > 3 || has_heading => case.keeps_its_content(),
 
                 _ if case.is_labelled_value() => case.keeps_its_words() || case.phrase(&node.text).has_number(),
                 _ => false,

@@ -56,7 +56,10 @@ fn is_record(case: &Case<'_>, row: NodeId) -> bool {
             tree.screen.ancestors(row).any(|it| tree.nodes[it].tag == "form") && !has_row_role(&tree.nodes[row])
         }
         Kind::Press => {
-            node.role != "option" && case.old.facts(case.target).link.wording == 0 && !case.stood_in(NameKind::Row)
+            node.role != "option"
+                && tree.nodes[row].role != "listitem"
+                && case.old.facts(case.target).link.wording == 0
+                && !case.stood_in(NameKind::Row)
         }
         _ => false,
     };

@@ -4,13 +4,33 @@
 //! Never: `/draft/delete` is now `/account/delete`; `/plan` is now `#`.
 
 use super::{Case, Difference, Ruling, What, excuses};
-use crate::{generated::is_random_word, index::NameKind, meaning::is_row};
+use crate::{
+    generated::is_random_word,
+    index::{Index, NameKind},
+    meaning::is_row,
+};
 
 pub(super) fn judge(case: &Case<'_>, difference: &Difference<'_>) -> Option<Ruling> {
     let What::Address { wanted } = difference.what else { return None };
     let (was, is) = (&difference.was, &difference.is);
-    // A place in the page is a name in its markup, and a blanked address is not known.
-    if (was.starts_with('#') && !was.contains('/') && wanted.is_none()) || was.contains("***") || is.contains("***") {
+    // A blanked address is not known.
+    if was.contains("***") || is.contains("***") {
+        return excuses(true);
+    }
+    // A place in the page is an id, and is renamed with it.
+    if let Some(id) = was.strip_prefix('#').filter(|id| !id.contains('/') && wanted.is_none()) {
+        let has_it = |index: &Index<'_>| index.tree.nodes.iter().any(|node| node.attr("id") == Some(id));
+        let is_related = case.code(id).overlap(&case.code(is)).shared >= 1.0;
+        return excuses(is.is_empty() || is_related || (has_it(case.old) && !has_it(case.new)));
+    }
+    // It has been given the name that the link has.
+    let (path, label) = (case.code(is.trim_end_matches(".html")), case.old.facts(case.old.tree.whole(case.target)));
+    if wanted.is_none()
+        && !path.is_empty()
+        && !case.code(was).has_number()
+        && path.words.iter().all(|word| label.says(word.sense))
+        && segments(was, false).len() == 1
+    {
         return excuses(true);
     }
     // A record's number may differ where something else shows which record it is: the screen's route, or its row.

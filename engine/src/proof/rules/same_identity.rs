@@ -29,13 +29,31 @@ pub(super) fn judge(case: &Case<'_>, difference: &Difference<'_>) -> Option<Ruli
 }
 
 fn is_rewording(case: &Case<'_>, difference: &Difference<'_>) -> bool {
-    let (was, is) = (case.phrase(&difference.was), case.phrase(&difference.is));
-    let shows_something = !is.is_empty() || case.new.facts(case.successor).has_picture();
+    let (was, is) = (&difference.was, &difference.is);
+    let shows_something = !case.phrase(is).is_empty() || case.new.facts(case.successor).has_picture();
     let is_command = matches!(difference.what, What::Label { .. });
     shows_something
+        && (!has_code(is) || has_code(was))
         && difference.edit != Some(Edit::Contradicted(Conflict::Opposite))
-        && !(is_command && was.numbers_differ(&is))
+        && !(is_command && has_other_measure(was, is))
         && !is_spelled(case, difference)
+}
+
+/// Whether words are joined as in a key, such as `common.save`.
+fn has_code(text: &str) -> bool {
+    text.as_bytes()
+        .windows(3)
+        .any(|it| it[0].is_ascii_alphabetic() && matches!(it[1], b'.' | b'_') && it[2].is_ascii_alphabetic())
+}
+
+/// Whether it has gained an amount, or a unit in brackets has given way to another.
+fn has_other_measure(was: &str, is: &str) -> bool {
+    let is_measure = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
+    let unit = |text: &'_ str| {
+        Some(text.trim_end().strip_suffix(')')?.rsplit_once('(')?.1.to_owned()).filter(|it| !it.contains('+'))
+    };
+    is.split(' ').filter(is_measure).any(|measure| !was.split(' ').any(|word| word == measure))
+        || unit(was).zip(unit(is)).is_some_and(|(before, now)| before != now)
 }
 
 /// Whether the locator spells a word that was lost, in a text or in a name.

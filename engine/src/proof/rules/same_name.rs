@@ -28,7 +28,7 @@ pub(super) fn says_the_same<'a>(case: &Case<'a>, lost: &Lost<'a>) -> bool {
         let others = classes(&case.old.tree.nodes[lost.on]).chain(names_now.iter().copied());
         let adds_nothing = |now: &str| {
             let known: Vec<_> = others.clone().filter(|&other| other != now).flat_map(meaning::words).collect();
-            telling_words(now).iter().rev().skip(1).all(|word| word.len() <= 3 || known.contains(word))
+            telling_words(now).iter().all(|word| is_same_state(name, word) || word.len() <= 3 || known.contains(word))
         };
         return names_now.iter().any(|now| is_same_state(name, now) && adds_nothing(now));
     }

@@ -45,14 +45,17 @@ fn letters(text: &str) -> String {
     text.chars().filter(|letter| letter.is_alphabetic()).flat_map(char::to_lowercase).collect()
 }
 
-/// The product's name is on one link. Steps and pages are on none, or on several.
+/// The product's name is on a link. Steps and pages are on none, or on several with other numbers.
 fn names_the_product(index: &Index<'_>, name: &str) -> bool {
     let (tree, name) = (&index.tree, letters(name));
     let links = tree.units.iter().filter(|&&unit| tree.nodes[unit].role == "link");
     // Its logo may add to its name.
     let is_named =
         |&&link: &&NodeId| letters(&tree.label(link)) == name || letters(&tree.screen.text_within(link, 60)) == name;
-    !name.is_empty() && links.filter(is_named).count() == 1
+    let mut numbers: Vec<_> =
+        links.filter(is_named).map(|&link| tree.label(link).replace(|c: char| !c.is_ascii_digit(), "")).collect();
+    numbers.dedup();
+    !name.is_empty() && numbers.len() == 1
 }
 
 /// A heading's name, and apart from it the counts, record numbers and versions that stand in elements of their own.

@@ -20,6 +20,8 @@ pub fn jobs() -> Vec<Case> {
         same("a text that is clicked becomes a button", "<div @>Sweep</div>", "<button @>Sweep</button>").clicked(),
         other("another address", Unproven, &link("/bin/empty"), &link("/shed/empty")),
         other("an address under another thing", Unproven, &link("/empty"), &link("/account/empty")),
+        other("another place in the page", Unproven, &link("#bin"), &link("#compost")),
+        same("an address takes the link's name", &link("/purge"), &link("/empty")),
         same("an address under a language", &link("/bin/empty.html"), &link("/en/bin/empty")),
         same("the address of a record that the test made", &link("/bin/17/empty"), &link("/bin/93/empty")).at("/bin/17", "/bin/93"),
         other("another record's address on the same page", Unproven, &link("/bin/17/empty"), &link("/bin/93/empty")).at("/bin/17", "/bin/17"),

@@ -23,7 +23,7 @@ async fn pays(driver: WebDriver) -> WebDriverResult<()> {
 }
 
 #[healing_locator]
-async fn _takes_keys_of_every_type(field: &WebElement, text: String, any: impl AsRef<str>) -> WebDriverResult<()> {
+async fn _takes_keys_of_every_type(field: &WebElement, text: String, any: impl Into<String>) -> WebDriverResult<()> {
     field.send_keys(&text).await?;
     field.send_keys(text).await?;
     field.send_keys(Key::Enter).await?;

@@ -21,7 +21,7 @@ impl Exit {
             (Self::Success, "success"),
             (Self::TestsFailed, "tests failed, or `fix` left something to do"),
             (Self::Mistake, "wrong arguments, settings or input; the message says what to do"),
-            (Self::HealsDenied, "the tests passed, but one healed under --deny-heals"),
+            (Self::HealsDenied, "the tests passed, but a locator is broken or has drifted under --deny-heals"),
             (Self::BuildFailed, "the tests did not build or start"),
             (Self::Unhealthy, "a check found a fault"),
             (Self::Bug, "a bug in cargo-heal"),

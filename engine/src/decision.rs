@@ -109,6 +109,12 @@ pub struct Rename {
     pub new: String,
 }
 
+impl fmt::Display for Rename {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} `{}` is now `{}`", self.kind, self.old, self.new)
+    }
+}
+
 /// A node of the new screen that was weighed as the successor.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {

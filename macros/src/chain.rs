@@ -76,6 +76,8 @@ pub enum Step {
     Neutral,
     /// Only its name.
     Bare,
+    /// Its argument, which says how to wait or to treat errors.
+    Setting,
     /// Its last argument, as this marker type of the runtime describes it.
     Operand(&'static str),
 }
@@ -86,7 +88,8 @@ impl Step {
         let subject = name.strip_prefix("with_").or(name.strip_prefix("without_"));
         Some(match (name, state, subject, arguments) {
             ("nowait", _, _, 0) | (_, Some("enabled" | "selected" | "displayed" | "clickable"), _, 0) => Self::Bare,
-            ("desc" | "ignore_errors" | "options" | "with_poller", _, _, 1) => Self::Neutral,
+            ("desc", _, _, 1) => Self::Neutral,
+            ("ignore_errors" | "options" | "with_poller", _, _, 1) => Self::Setting,
             ("wait", _, _, 2) => Self::Operand("Time"),
             ("with_filter", _, _, 1) => Self::Operand("Predicate"),
             (_, _, Some("text" | "id" | "class" | "tag" | "value"), 1)

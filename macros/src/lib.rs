@@ -33,7 +33,7 @@ use proc_macro::TokenStream;
 /// | `context = "checkout"` | Heal only where the title, headings, route or the candidate's section bear this out |
 /// | `intent = "goes on to payment"` | Words for ranking, prompts and the report |
 /// | `retry` | This function polls: heal once a lookup has kept missing for `retry_ms` |
-/// | `lists` | An empty `find_all` may heal, to the whole list |
+/// | `lists` | An empty `find_all` may heal, even where the setting `lists` is off |
 /// | `off` | Leave these lookups alone |
 ///
 /// Inside annotated code, the attribute on an item or a statement changes the arguments for just that.

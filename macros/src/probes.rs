@@ -136,6 +136,7 @@ impl Prober<'_> {
                 let known = &self.known;
                 self.known = hygienic!(#known.healing_step(#name));
             }
+            (Step::Setting, [setting]) => self.read(setting, &quote!(healing_setting())),
             (Step::Operand("Time"), [timeout, _]) => self.share(timeout, "Time", name),
             (Step::Operand(shape), [key, operand]) => {
                 self.read(key, &quote!(healing_value()));

@@ -126,7 +126,7 @@ impl Rewriter<'_> {
         out_of_reach: Option<&'static str>,
     ) -> Sites<'a> {
         let (function, usage) = (self.signature.ident.unraw().to_string(), surveyed.map(|surveyed| &surveyed.usage));
-        Sites { lookup, summary, function, output: &self.signature.output, options: &self.options, usage, out_of_reach }
+        Sites { lookup, summary, function, options: &self.options, usage, out_of_reach }
     }
 
     /// A heal is confirmed or contradicted by how the action on its element goes, and a lookup in a

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned, ToTokens};
-use syn::{Expr, GenericArgument, Lit, Member, PathArguments, ReturnType, Type};
+use syn::{Expr, Lit, Member};
 
 use crate::{
     calls::{bare, spelled_locator, unborrowed, Action, Lookup, Shape},
@@ -11,15 +11,11 @@ use crate::{
     usage::Usage,
 };
 
-const ABSENCE: &str = "it is a check for absence";
-
 /// The sites of one lookup: one for each alternative of a query, and otherwise just one.
 pub struct Sites<'a> {
     pub lookup: &'a Lookup,
     pub summary: &'a Summary,
     pub function: String,
-    /// What the function returns.
-    pub output: &'a ReturnType,
     pub options: &'a Options,
     pub usage: Option<&'a Usage>,
     /// Why its call cannot be routed.
@@ -63,8 +59,7 @@ impl Sites<'_> {
         let has_common_name = matches!(name.as_str(), "find" | "find_all" | "form" | "set" | "submit" | "query" | "or");
         let evident = spelled.is_some() || !has_common_name;
         let waits = matches!(lookup.shape, Shape::Wait | Shape::Query) && !self.summary.at_once;
-        let (heals, why_not) = self.reach();
-        let absence = why_not == Some(ABSENCE);
+        let (why_not, is_optional) = (self.why_not(), self.is_optional());
         let (why_not, action, names) = (optional(why_not), self.action(), self.names(named));
         let profile = optional(options.profile.as_ref().map(|profile| {
             let name = profile.value();
@@ -82,27 +77,26 @@ impl Sites<'_> {
             #private::Site {
                 package: #package, module: ::core::module_path!(), function: #qualified, #place,
                 method: #private::Method::#method, name: #name, waits: #waits, literal: #literal, template: #template,
-                evident: #evident, heals: #heals, why_not: #why_not, absence: #absence,
+                evident: #evident, why_not: #why_not, optional: #is_optional,
                 action: #private::Action::#action, names: &[#(#names),*], profile: #profile,
                 context: #context, intent: #intent, retry: #retry, lists: #lists,
             }
         }
     }
 
-    /// Whether it keeps a baseline, and why it does not heal.
-    fn reach(&self) -> (bool, Option<&'static str>) {
-        let may_miss = self.usage.is_some_and(|usage| usage.checks_absence) || self.hands_on_option();
+    /// Why it never heals, and keeps no baseline.
+    fn why_not(&self) -> Option<&'static str> {
         match self.out_of_reach {
-            _ if self.options.off => (false, Some("it is marked `off`")),
-            Some(why) => (false, Some(why)),
-            None if self.summary.forever => (false, Some("a `forever()` wait never ends in a miss")),
-            None if matches!(self.lookup.method, "Exists" | "Gone") => (false, Some(ABSENCE)),
-            None if self.options.retry || !may_miss => (true, None),
-            None if returns_option(self.output) => {
-                (true, Some("its function returns an `Option`, so its caller may expect the miss"))
-            }
-            None => (false, Some(ABSENCE)),
+            _ if self.options.off => Some("it is marked `off`"),
+            None if self.summary.forever => Some("a `forever()` wait never ends in a miss"),
+            why => why,
         }
+    }
+
+    /// Whether the code is seen to go on after a miss. In a `retry` function, that is to try again.
+    fn is_optional(&self) -> bool {
+        let goes_on = self.usage.is_some_and(|usage| usage.checks_absence) || self.hands_on_option();
+        matches!(self.lookup.method, "Exists" | "Gone") || (goes_on && !self.options.retry)
     }
 
     /// Whether the `Option` of `first_opt` is not seen to be expected.
@@ -145,19 +139,4 @@ fn literal_text(expr: &Expr) -> Option<String> {
         Expr::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) => Some(number.base10_digits().into()),
         _ => None,
     }
-}
-
-/// `Option<_>`, or any `Result<Option<_>>`.
-fn returns_option(output: &ReturnType) -> bool {
-    fn is_option(kind: &Type) -> bool {
-        let Type::Path(path) = kind else { return false };
-        path.path.segments.last().is_some_and(|last| match &last.arguments {
-            _ if last.ident == "Option" => true,
-            PathArguments::AngleBracketed(inner) if last.ident.to_string().ends_with("Result") => {
-                matches!(inner.args.first(), Some(GenericArgument::Type(inner)) if is_option(inner))
-            }
-            _ => false,
-        })
-    }
-    matches!(output, ReturnType::Type(_, kind) if is_option(kind))
 }

@@ -35,6 +35,8 @@ pub(crate) trait Call: Sync {
     fn try_with<'a>(&'a self, locator: Option<&'a Locator>) -> Pending<'a, Reply>;
     /// The same, but the test gets this result unless it is a miss.
     fn repeat_with<'a>(&'a self, locator: Option<&'a Locator>) -> Pending<'a, Reply>;
+    /// Whether it would find anything with `locator` right now. False for a call that acts, which cannot be tried.
+    fn would_find<'a>(&'a self, locator: &'a Locator) -> Pending<'a, bool>;
     /// Makes these elements the result, if it is of a kind that can be made from them.
     fn give(&self, elements: &[ElementId]) -> bool;
     /// Adds our reason to the message of the miss, where it has one.
@@ -64,10 +66,12 @@ struct Made<'a, R: Searchable> {
     method: Method,
     request: Request<'a, R>,
     result: Mutex<Option<Issued<R::Library>>>,
+    /// Where the alternatives of a wait for absence leave their new locators, to be waited for together.
+    postponed: Option<&'a Mutex<Vec<ByOf<R>>>>,
 }
 
 /// A query with alternatives is the lookup of the one that finds its element. The library does not
-/// say which that is, so we ask once, when it is recorded.
+/// say which that is, so we ask once, when it is recorded. A check for absence is a lookup of each.
 pub(crate) async fn run_alternatives<R: Searchable>(
     sites: &'static [Site],
     mut request: Request<'_, R>,
@@ -82,20 +86,38 @@ pub(crate) async fn run_alternatives<R: Searchable>(
             .await;
     if let Some(index) = chosen {
         (request.locator, request.by) = alternatives.swap_remove(index);
-        return run(&sites[index], request, call).await;
+        return run(&sites[index], request, call, None).await;
     }
-    let (result, method, mut chosen) = (call.await, sites[0].method, 0);
-    if let Reply::Found(found) = reply::<R::Library>(method, &result) {
-        for (index, (_, by)) in alternatives.iter().enumerate() {
-            let own = reply::<R::Library>(method, &request.receiver.issue(method, by, "").await);
-            if matches!(own, Reply::Found(own) if own.first() == found.first()) {
-                chosen = index;
-                break;
+    let (mut result, method, mut chosen) = (call.await, sites[0].method, 0);
+    match reply::<R::Library>(method, &result) {
+        Reply::Found(found) => {
+            for (index, (_, by)) in alternatives.iter().enumerate() {
+                let own =
+                    reply::<R::Library>(method.at_once(), &request.receiver.issue(method.at_once(), by, "").await);
+                if matches!(own, Reply::Found(own) if own.first() == found.first()) {
+                    chosen = index;
+                    break;
+                }
             }
         }
+        Reply::Miss => {
+            let postponed = Mutex::new(Vec::new());
+            for (site, (locator, by)) in sites.iter().zip(alternatives) {
+                let (request, waiting) = (Request { locator, by, ..request.clone() }, method == Method::Gone);
+                result = run(site, request, pin!(std::future::ready(result)), waiting.then_some(&postponed)).await;
+                if reply::<R::Library>(method, &result) != Reply::Miss {
+                    break;
+                }
+            }
+            return match R::Library::either(postponed.into_inner().unwrap_or_else(PoisonError::into_inner)) {
+                Some(by) => request.receiver.issue(method, &by, "").await,
+                None => result,
+            };
+        }
+        Reply::Failed => {}
     }
     (request.locator, request.by) = alternatives.swap_remove(chosen);
-    run(&sites[chosen], request, pin!(std::future::ready(result))).await
+    run(&sites[chosen], request, pin!(std::future::ready(result)), None).await
 }
 
 /// Takes a call along the way of a lookup, and returns what the test gets.
@@ -103,6 +125,7 @@ pub(crate) async fn run<R: Searchable>(
     site: &'static Site,
     request: Request<'_, R>,
     mut call: Pin<&mut (dyn Future<Output = Issued<R::Library>> + Send + '_)>,
+    postponed: Option<&Mutex<Vec<ByOf<R>>>>,
 ) -> Issued<R::Library> {
     // The books are kept while the browser works, unless the call acts: then the screen may be needed first.
     let mut early = None;
@@ -113,7 +136,7 @@ pub(crate) async fn run<R: Searchable>(
             Poll::Pending => tokio::task::yield_now().await,
         }
     }
-    let made = Made { method: site.method, request, result: Mutex::new(None) };
+    let made = Made { method: site.method, request, result: Mutex::new(None), postponed };
     {
         let original = pin!(async {
             let result = match early {
@@ -182,12 +205,26 @@ impl<R: Searchable> Call for Made<'_, R> {
 
     fn repeat_with<'a>(&'a self, locator: Option<&'a Locator>) -> Pending<'a, Reply> {
         Box::pin(async move {
+            if let Some((postponed, new)) = self.postponed.zip(locator) {
+                let by = R::Library::by(new, Some(&self.request.by));
+                postponed.lock().unwrap_or_else(PoisonError::into_inner).push(by);
+                return Reply::Miss;
+            }
             let result = self.issue(locator).await;
             let reply = reply::<R::Library>(self.method, &result);
             if reply != Reply::Miss {
                 *self.result() = Some(result);
             }
             reply
+        })
+    }
+
+    fn would_find<'a>(&'a self, locator: &'a Locator) -> Pending<'a, bool> {
+        Box::pin(async move {
+            let Request { receiver, by, .. } = &self.request;
+            let (method, by) = (self.method.at_once(), R::Library::by(locator, Some(by)));
+            !method.acts()
+                && matches!(reply::<R::Library>(method, &receiver.issue(method, &by, "").await), Reply::Found(_))
         })
     }
 

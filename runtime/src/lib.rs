@@ -25,8 +25,8 @@
 //! fantoccini 0.22 needs no feature. For another release or for thirtyfour, turn the default
 //! features off and name yours, such as `fantoccini-0-21` or `thirtyfour-0-38`.
 //!
-//! A check for absence, such as `.is_err()`, never heals, and a wait gives the real locator its full
-//! time first. `HEAL_MODE=off` turns everything off, and `HEAL_MODE=suggest` reports heals without
+//! A check for absence, such as `.is_err()`, still fails if its element shows under a new name, and a wait gives the
+//! real locator its full time first. `HEAL_MODE=off` turns everything off, and `HEAL_MODE=suggest` reports heals without
 //! using them. The manual in the repository's `docs` folder has every rule and setting.
 
 // The fake driver's tests use the attributes.
@@ -93,7 +93,7 @@ pub mod __tool {
     }
     pub mod log {
         pub use crate::log::{
-            ANY_SCENARIO, Attempt, CaptureFile, Contender, Drift, Evidence, LOG_VERSION, ModelAnswer, Outcome,
+            ANY_SCENARIO, Attempt, CaptureFile, Contender, Drift, Evidence, LOG_VERSION, Members, ModelAnswer, Outcome,
             Position, Process, RUN_DIR_VAR, RUNS, Record, SCENARIOS_VAR, Screenshot, SiteInfo, TAGS_VAR, UNNAMED,
             heal_dir, is_steering, printable, without_commands,
         };
@@ -111,8 +111,8 @@ pub mod __tool {
     }
     pub mod store {
         pub use crate::store::{
-            Baseline, Datum, FOLDER, FORMAT_VERSION, Fault, LookupId, Occurrence, Pruned, Recorded, Review, Store,
-            StoreError, TestBaselines, TestFile, TestId,
+            Baseline, Datum, FOLDER, FORMAT_VERSION, Fault, LookupId, Occurrence, Pruned, Recorded, RenameReview,
+            Review, Store, StoreError, TestBaselines, TestFile, TestId,
         };
     }
 }

@@ -17,7 +17,7 @@ use crate::{
     files::now_in_milliseconds,
     log::{self, LOG_VERSION, Log},
     site::{Package, Site},
-    store::{Fault, Review, Store, StoreError},
+    store::{Fault, RenameReview, Review, Store, StoreError},
 };
 
 pub(crate) struct Process {
@@ -27,9 +27,13 @@ pub(crate) struct Process {
     /// The test binary's crate name.
     pub binary: String,
     pub store: Store,
+    pub heal_dir: PathBuf,
     pub cache: Cache,
     pub log: Log,
+    /// The names of the binary's tests, if it will say.
+    pub tests: OnceLock<Option<Vec<String>>>,
     vocabulary: OnceLock<Vocabulary>,
+    rename_reviews: OnceLock<Vec<RenameReview>>,
     reviews: OnceLock<Vec<Result<Review, StoreError>>>,
     store_is_unwritable: AtomicBool,
     attempts: AtomicU32,
@@ -84,8 +88,11 @@ impl Process {
             mistake,
             binary,
             cache: Cache::at(&heal_dir),
+            heal_dir,
             log,
+            tests: OnceLock::new(),
             vocabulary: OnceLock::new(),
+            rename_reviews: OnceLock::new(),
             reviews: OnceLock::new(),
             store_is_unwritable: AtomicBool::new(false),
             attempts: AtomicU32::new(0),
@@ -98,6 +105,13 @@ impl Process {
 
     pub fn reviews(&self) -> &[Result<Review, StoreError>] {
         self.reviews.get_or_init(|| self.store.reviews())
+    }
+
+    pub fn rename_reviews(&self) -> &[RenameReview] {
+        self.rename_reviews.get_or_init(|| {
+            let all = self.store.rename_reviews().into_iter();
+            all.filter_map(|review| review.map_err(|error| self.log.warn(error)).ok()).collect()
+        })
     }
 
     /// What is recorded. After one failed write, nothing is: each try would cost a capture.

@@ -17,7 +17,7 @@ use healing_locator_engine::locator::{Kind, Locator};
 use crate::{
     call::{self, Request, id_of},
     config::Mode,
-    driver::{Finds, Library, Locates, Operand, Queries, RELEASES, Returned, Searchable},
+    driver::{Finds, Library, Locates, Operand, Queries, RELEASES, Returned, Searchable, Setting},
     lookup,
     process::Process,
     site::{Method, Package, Site},
@@ -136,7 +136,8 @@ impl<'a, R: Searchable, A: Locates<R::Library>> Argument<Receiver<'a, R>, &A> {
 /// A query's `or`.
 impl<'a, R: Searchable, A: Locates<R::Library>> Argument<Request<'a, R>, &A> {
     pub fn healing_locator(self) -> Request<'a, R> {
-        let (mut request, (locator, by)) = (self.0, self.1.read());
+        let (mut request, (locator, mut by)) = (self.0, self.1.read());
+        R::Library::share_settings(&request.by, &mut by);
         request.earlier.push((replace(&mut request.locator, locator), replace(&mut request.by, by)));
         request
     }
@@ -186,6 +187,14 @@ impl<'a, R: Searchable, Shape, A: Operand<R::Library, Shape>> Argument<(Request<
     }
 }
 
+impl<'a, R: Searchable, A: Setting<R::Library>> Argument<Request<'a, R>, &A> {
+    pub fn healing_setting(self) -> Request<'a, R> {
+        let Self(mut request, setting) = self;
+        setting.note(&mut request.by);
+        request
+    }
+}
+
 impl<R: Searchable<Library: Queries>> Request<'_, R> {
     /// A query's call without arguments.
     pub fn healing_step(mut self, name: &'static str) -> Self {
@@ -195,6 +204,7 @@ impl<R: Searchable<Library: Queries>> Request<'_, R> {
 
     /// The call that runs a query.
     pub fn healing_end(mut self, name: &'static str) -> Self {
+        self.earlier.iter_mut().for_each(|(_, by)| R::Library::share_settings(&self.by, by));
         self.earlier.iter_mut().map(|(_, by)| by).chain([&mut self.by]).for_each(|by| R::Library::end(by, name));
         self
     }
@@ -210,6 +220,10 @@ pub trait OtherArgument: Sized {
     }
 
     fn healing_value(self) -> Foreign {
+        Foreign
+    }
+
+    fn healing_setting(self) -> Foreign {
         Foreign
     }
 }
@@ -252,7 +266,7 @@ impl<R: Searchable, F: Future<Output = Result<T, ErrorOf<R>>> + Send, T: Returne
         }
         let original = pin!(async move { call.await.map(T::into_hit) });
         let hit = match sites {
-            [site] => Box::pin(call::run(site, request, original)).await?,
+            [site] => Box::pin(call::run(site, request, original, None)).await?,
             _ => Box::pin(call::run_alternatives(sites, request, original)).await?,
         };
         Ok(T::from_hit(hit).expect("a call that is made again returns the type that it did at first"))
@@ -329,7 +343,7 @@ fn crate_of<T>() -> &'static str {
 fn warn_if_of_a_library(owner: &str, site: &Site) {
     let is_library = || RELEASES.iter().any(|release| release.feature.split('-').next() == Some(owner));
     // A `SelectElement` from elsewhere is common, and its own lookup still heals.
-    if !site.heals || site.method == Method::Select || !is_library() {
+    if !site.heals() || site.method == Method::Select || !is_library() {
         return;
     }
     let process = Process::get(site.package);

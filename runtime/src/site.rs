@@ -31,12 +31,10 @@ pub struct Site {
     /// The `format!` string of a built locator.
     pub template: Option<&'static str>,
     pub evident: bool,
-    /// Whether it keeps a baseline.
-    pub heals: bool,
-    /// Why it never heals, or only gets suggestions.
+    /// Why it never heals, and keeps no baseline.
     pub why_not: Option<&'static str>,
-    /// Whether the source shows that a miss is an ordinary result here.
-    pub absence: bool,
+    /// Whether the source shows that the code goes on after a miss.
+    pub optional: bool,
     pub action: Action,
     pub names: &'static [&'static str],
     pub profile: Option<Profile>,
@@ -69,6 +67,16 @@ pub enum Method {
 }
 
 impl Method {
+    /// Whether it only says if there is such an element.
+    pub(crate) fn only_checks(self) -> bool {
+        matches!(self, Self::Exists | Self::Gone)
+    }
+
+    /// The same question, without waiting for the element to go.
+    pub(crate) fn at_once(self) -> Self {
+        if self == Self::Gone { Self::Exists } else { self }
+    }
+
     /// Whether it acts on the element itself instead of returning it.
     pub(crate) fn acts(self) -> bool {
         matches!(self, Self::Select | Self::Set | Self::Submit)
@@ -87,6 +95,10 @@ impl Site {
         inventory::iter::<Registered>.into_iter().map(|registered| registered.0)
     }
 
+    pub(crate) fn heals(&self) -> bool {
+        self.why_not.is_none()
+    }
+
     pub(crate) fn path(&self) -> String {
         format!("{}::{}", self.module, self.function)
     }
@@ -103,7 +115,8 @@ impl Site {
             method: self.name.into(),
             literal: self.literal.and_then(|(spelled, text)| Some(blanker.locator(&spelling::locator(spelled, text)?))),
             evident: self.evident,
-            heals: self.heals,
+            heals: self.heals(),
+            optional: self.optional,
             why_not: self.why_not.map(Into::into),
         }
     }

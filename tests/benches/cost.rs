@@ -1,6 +1,8 @@
 //! What healing costs, in plain finds of the same run. Run it in debug, as users run their tests:
 //!
 //!     cargo bench --profile dev -p healing-locator-tests --bench cost
+//!
+//! With `-- commands` it only counts WebDriver commands.
 
 use std::{
     env,
@@ -17,7 +19,7 @@ use healing_locator::{
     healing_locator,
 };
 use healing_locator_tests::{
-    Server, files_below,
+    Lender, Server, files_below,
     large_page::{BUTTONS, button_id, large_page},
     timing::{median, timed},
 };
@@ -26,6 +28,7 @@ const PHASE_VAR: &str = "COST_PHASE";
 /// Each makes every lookup twice.
 const PASSING_TESTS: usize = 6;
 const HEALS: usize = 30;
+const ROUNDS: usize = 40;
 
 /// A test records at most 32 values of a built locator, so the 200 lookups need several functions.
 macro_rules! finders {
@@ -61,6 +64,9 @@ fn main() {
         tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
             let (server, config) = (Server::start(), Config::load(Path::new(".")).unwrap());
             server.page("/old", &large_page("orders", "old", 75, 1));
+            if let Some(is_recorded) = phase.strip_prefix("count").map(str::is_empty) {
+                return count_commands(&server, config, is_recorded).await;
+            }
             let browser = Browser::open(&config).await.unwrap();
             let c = browser.client();
             c.goto(&server.url("/old")).await.unwrap();
@@ -78,7 +84,9 @@ fn main() {
 
 fn stage() {
     let dir = tempfile::tempdir().unwrap();
-    for phase in ["record", "measure"] {
+    let phases = [["record", "measure"], ["count, recording", "count"]];
+    let only_counts = env::args().any(|argument| argument == "commands");
+    for phase in phases[usize::from(only_counts)..].concat() {
         let mut child = Command::new(env::current_exe().unwrap());
         child
             .env(PHASE_VAR, phase)
@@ -201,4 +209,48 @@ async fn measure_heals(c: &Client, config: &Config) {
         let time = median(&times);
         println!("{what}: {:.1} plain finds ({time:.1} ms)", time / find);
     }
+}
+
+#[healing_locator]
+async fn is_there(c: &Client, id: &str) -> bool {
+    c.find(Locator::Id(id)).await.is_ok()
+}
+
+/// Counts what reaches the driver for lookups that pass, check for absence and poll.
+async fn count_commands(server: &Server, config: Config, is_recorded: bool) {
+    let lender = Lender::start("chrome");
+    let browser = Browser::open(&Config { webdriver_url: Some(lender.url()), ..config }).await.unwrap();
+    let (c, package) = (browser.client(), Package { name: env!("CARGO_PKG_NAME"), dir: env!("CARGO_MANIFEST_DIR") });
+    let scope = TestScope::enter(TestInfo { package, module: "cost", function: "cost", should_panic: false });
+    c.goto(&server.url("/old")).await.unwrap();
+    let mut finds = Vec::new();
+    for _ in 0..ROUNDS {
+        finds.push(timed(plain(c, &button_id("old", 0))).await);
+    }
+    let measure = async |what: &str, id: &str, rounds: usize| {
+        lender.take_commands();
+        let mut times = Vec::new();
+        for _ in 0..rounds {
+            times.push(timed(is_there(c, id)).await);
+        }
+        let extra = lender.take_commands().len() - rounds;
+        let mean = times.iter().sum::<Duration>().as_secs_f64() * 1000.0 / rounds as f64;
+        if is_recorded {
+            let [first, middle, mean] = [median(&times[..1]), median(&times), mean].map(|time| time / median(&finds));
+            println!("{what}, {rounds} times: {extra} extra commands");
+            println!("  in plain finds: {first:.1} at first, {middle:.1} in the median, {mean:.1} in the mean");
+        }
+        extra
+    };
+    let extra = measure("a lookup that finds its element", &button_id("old", 0), ROUNDS).await;
+    assert!(extra == 0 || !is_recorded, "a passing lookup sent a command of its own");
+    measure("a check for absence", "alert", 1).await;
+    measure("polling for what never comes", "spinner", ROUNDS).await;
+    if is_recorded {
+        server.page("/old", &large_page("orders", "new", 75, 1));
+        c.refresh().await.unwrap();
+    }
+    measure("polling a renamed element", &button_id("old", 1), ROUNDS).await;
+    scope.leave(Some(true));
+    browser.close().await;
 }

@@ -85,5 +85,6 @@ fn occurrence(screen: usize) -> Occurrence {
         unjudged: false,
         uncaptured: false,
         found: None,
+        absent: Vec::new(),
     }
 }

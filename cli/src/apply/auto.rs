@@ -9,9 +9,10 @@ use super::{Accepted, unchecked::Unchecked};
 use crate::{
     patch::{self, Patch},
     report::{Entry, Report},
-    run::{Confirmation, Rerun, TestId},
+    run::{Confirmation, Miss, Rerun, TestId},
     runner::Runner,
     terminal::{self, counted},
+    upkeep,
 };
 
 const LEAST_CONFIDENCE: f32 = 0.95;
@@ -20,35 +21,65 @@ const LEAST_CONFIDENCE: f32 = 0.95;
 pub fn select(report: &Report) -> (Vec<Accepted<'_>>, String) {
     let (mut sure, mut held) = (Vec::new(), Vec::new());
     for entry in report.patchable() {
-        match doubt(entry) {
+        match doubt(entry).map(String::from).or_else(|| check_that_did_not_run(report, entry)) {
             None => sure.push(entry),
             Some(doubt) => held.push((entry, doubt)),
         }
     }
     // Holding one back can leave another without a test to check it.
     loop {
+        if let Some((index, why)) =
+            sure.iter().enumerate().find_map(|(at, it)| Some((at, leaves_check(report, it, &sure)?)))
+        {
+            held.push((sure.remove(index), why));
+            continue;
+        }
         let checks = checks(report, &sure);
         let Some(unchecked) =
             sure.iter().position(|entry| !entry.misses.iter().any(|miss| checks.contains(&miss.test)))
         else {
             break;
         };
-        held.push((sure.remove(unchecked), "each of its tests needs another heal too, so none could check it"));
+        held.push((sure.remove(unchecked), "each of its tests needs another heal too, so none could check it".into()));
     }
     let lines =
         held.iter().map(|(entry, why)| format!("left for review {}: {}: {why}\n", entry.site(), entry.locators()));
     (sure.into_iter().filter_map(Accepted::of).collect(), lines.collect())
 }
 
+/// A check is patched with the heals of its rename, or none of them is.
+fn leaves_check(report: &Report, entry: &Entry, sure: &[&Entry]) -> Option<String> {
+    let is_patched = |other: &Entry| other.patch == Patch::Applied || sure.iter().any(|one| one.is(other));
+    let shares = |other: &&Entry| !other.renames().is_disjoint(&entry.renames());
+    let mut uses = report.entries.iter().filter(shares).filter(|other| !other.is(entry));
+    if entry.misses.iter().all(Miss::is_check) && uses.clone().next().is_some() && !uses.clone().any(is_patched) {
+        return Some("it is a check for absence, and the heals of its rename are left too".into());
+    }
+    let check = uses.find(|other| !is_patched(other) && other.misses.iter().any(Miss::is_check))?;
+    Some(format!("the check for absence at {} has the same rename, and is not patched", check.site()))
+}
+
+fn check_that_did_not_run(report: &Report, entry: &Entry) -> Option<String> {
+    let check = upkeep::check_left_behind(report, entry)?;
+    Some(format!("{check} has the same old name, and did not run; run every test with `cargo heal test`"))
+}
+
 fn doubt(entry: &Entry) -> Option<&'static str> {
-    let is_sure = entry.misses.iter().all(|miss| miss.confidence().is_some_and(|value| value >= LEAST_CONFIDENCE));
+    // The rerun is all that can bear out a check for absence.
+    let mut heals = entry.misses.iter().filter(|miss| !miss.is_check()).peekable();
+    let is_unconfirmed = heals.peek().is_some() && entry.confirmation() != Some(Confirmation::Confirmed);
+    let is_sure = heals.all(|miss| miss.confidence().is_some_and(|value| value >= LEAST_CONFIDENCE));
     let is_fragile = |locator: Option<_>| locator.and_then(fragility).is_some();
     let doubts = [
         (!entry.is_healed(), "it is only a suggestion"),
         (entry.was_chosen_by_model(), "a model chose it"),
         (entry.lacks_baseline(), "it has no baseline"),
         (entry.unproven_heal().is_some(), "it is likely, but unproven"),
-        (entry.confirmation() != Some(Confirmation::Confirmed), "it is unconfirmed"),
+        (is_unconfirmed, "it is unconfirmed"),
+        (
+            entry.misses.iter().any(|miss| miss.is_check() && miss.passed == Some(false)),
+            "a test that checks for its absence fails",
+        ),
         (!is_sure, "its confidence is below 0.95"),
         (is_fragile(entry.new_locator()) && !is_fragile(Some(entry.old_locator())), "its new locator is fragile"),
     ];
@@ -62,7 +93,7 @@ fn checks<'a>(report: &'a Report, entries: &[&'a Entry]) -> BTreeSet<&'a TestId>
     let unpatched = report.entries.iter().filter(|entry| !is_patched(entry)).flat_map(|entry| &entry.misses);
     let needy: BTreeSet<_> = unpatched.filter(|miss| miss.confirmation.is_some()).map(|miss| &miss.test).collect();
     let misses = entries.iter().flat_map(|entry| &entry.misses);
-    let confirming = misses.filter(|miss| miss.confirmation == Some(Confirmation::Confirmed));
+    let confirming = misses.filter(|miss| miss.confirmation == Some(Confirmation::Confirmed) || miss.is_check());
     let following = entries.iter().flat_map(|entry| &entry.followers).map(|follower| &follower.test);
     let passed = |test| report.run.verdicts.get(test).copied().or_else(|| report.run.scenarios.get(test)?.passed);
     let passing = following.filter(|&test| passed(test) == Some(true));

@@ -16,6 +16,7 @@ use healing_locator_engine::{locator::Locator, screen::Screen};
 use crate::{
     patch::{self, Edit, Rewrite},
     report::{Entry, Report},
+    review::keep_renames,
     run::Miss,
     terminal::{self, printable},
 };
@@ -52,8 +53,13 @@ pub fn apply(report: &Report, accepted: &[Accepted]) -> Result<()> {
 }
 
 /// Once the source is patched for good: moves the baselines, and says what was done.
-fn finish(report: &Report, accepted: &[Accepted]) -> Result<()> {
+pub fn finish(report: &Report, accepted: &[Accepted]) -> Result<()> {
     let followed = accepted.iter().try_for_each(|one| follow(report, one, accepted));
+    // The screens that showed the old names have just gone, and a check that still spells one must keep its teeth.
+    if !report.run.complete || accepted.len() < report.entries.len() {
+        let mut misses = accepted.iter().flat_map(|one| &one.entry.misses).filter(|miss| !miss.renames().is_empty());
+        misses.try_for_each(|miss| keep_renames(report, miss, true))?;
+    }
     terminal::print(&String::from_iter(accepted.iter().map(|one| format!("patched {}\n", one.summary(report)))))?;
     followed
         .context("the source is patched, but a baseline did not follow; `cargo heal test --refresh` records it anew")

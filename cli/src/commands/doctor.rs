@@ -97,7 +97,15 @@ impl Checkup {
                 0 => "none yet; a passing test records them".into(),
                 tests => format!("{} on {}", counted(tests, "test"), counted(store.screen_ids().len(), "screen")),
             };
-            self.note("baselines", Ok(format!("{}: {content}", package.name)))?;
+            let advice = match store.outdated_tests() {
+                0 => String::new(),
+                count => format!(
+                    "\n{} may have checks for absence with no recorded screen, which a rename could leave unable to \
+                     fail.\nFor that protection, run `cargo heal test --refresh` while the suite is green.",
+                    counted(count, "test")
+                ),
+            };
+            self.note("baselines", Ok(format!("{}: {content}{advice}", package.name)))?;
         }
         faults.into_iter().try_for_each(|fault| self.note("baselines", Err(fault)))
     }

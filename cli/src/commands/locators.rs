@@ -14,6 +14,9 @@ use crate::{
     workspace::Workspace,
 };
 
+const NO_WITNESS: &str = "^ a check for absence that has matched nothing on any recorded screen: \
+    it would pass if its element were renamed";
+
 /// Lists every annotated lookup with the state of its baseline, and marks the fragile ones
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -69,7 +72,7 @@ fn table(rows: &[Row]) -> String {
     if rows.is_empty() {
         return "No lookups are annotated. Put #[healing_locator] on the functions that hold them.\n".into();
     }
-    let site = |row: &Row| printable(&format!("{}:{}", row.position.file, row.position.line));
+    let site = |row: &Row| printable(&format!("{}:{}", row.place().file, row.place().line));
     let width = rows.iter().map(|row| site(row).chars().count()).max().unwrap_or_default();
     let line = |site: &str, baseline, last_run, rest: &str| {
         format!("{site:width$}  {baseline:8}  {last_run:11}  {}\n", printable(rest))
@@ -80,6 +83,9 @@ fn table(rows: &[Row]) -> String {
         text += &line(&site(row), row.baseline, row.last_run, &locator);
         if let Some(why) = &row.why_not {
             text += &line("", "", "", &format!("^ does not heal: {why}"));
+        }
+        if row.has_witness == Some(false) {
+            text += &line("", "", "", NO_WITNESS);
         }
         if let Some(fragile) = &row.fragile {
             let sturdier = row.sturdier.as_ref().map(|sturdier| format!("; sturdier: {sturdier}"));

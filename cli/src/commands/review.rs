@@ -27,17 +27,21 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let mut report = args.run.report_to_apply()?;
     let mut reviewer = Reviewer::default();
-    let in_doubt = |miss: &Miss| miss.decline().is_some_and(|d| d.reason.is_doubt()) && !miss.choices().is_empty();
+    let in_doubt = |miss: &Miss| {
+        let is_likely_list = miss.attempt.lookup.list && miss.attempt.evidence.unproven.is_some();
+        (is_likely_list || miss.decline().is_some_and(|d| d.reason.is_doubt())) && !miss.choices().is_empty()
+    };
     let questions = Question::all(&report, in_doubt);
     let (mut picked, mut accepted, mut rejected) = (Vec::new(), 0, 0);
     for (index, question) in questions.iter().enumerate() {
-        if !reviewer.takes_questions() {
-            break;
-        }
-        match question.ask(&report, &mut reviewer, index, questions.len())? {
+        let answer = match reviewer.takes_questions() {
+            true => question.ask(&report, &mut reviewer, index, questions.len())?,
+            false => question.answer_by_renames(&report, &mut reviewer)?.unwrap_or(Answer::None),
+        };
+        match answer {
             Answer::Picked(_) | Answer::Typed(_) => picked.push(question.entry.lead().attempt.lookup.clone()),
             Answer::Rejected => rejected += 1,
-            Answer::None => {}
+            Answer::Covered | Answer::None => {}
         }
     }
     accepted += picked.len();
@@ -62,7 +66,7 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     accepted += reviewed.patched.len() - answered.len();
     rejected += reviewed.rejected;
-    let left = questions.len() + open.len() - accepted - rejected;
+    let left = (questions.len() + open.len()).saturating_sub(accepted + rejected);
     print(&format!("{accepted} accepted, {rejected} rejected, {left} left.\n"))?;
     Ok(Exit::Success)
 }

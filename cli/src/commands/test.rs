@@ -41,8 +41,9 @@ pub fn run(args: Args) -> Result<Exit> {
     if !finished.passed {
         return Ok(Exit::TestsFailed);
     }
-    if suite.deny_heals && report.run.misses.iter().any(|miss| miss.confirmation.is_some()) {
-        eprintln!("error: a lookup healed, and --deny-heals is set. Patch it with `cargo heal fix`.");
+    if suite.deny_heals && report.findings().next().is_some() {
+        let fault = if report.entries.is_empty() { "has drifted" } else { "is broken" };
+        eprintln!("error: a locator {fault}, and --deny-heals is set. Mend it with `cargo heal fix`.");
         return Ok(Exit::HealsDenied);
     }
     Ok(Exit::Success)

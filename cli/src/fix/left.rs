@@ -1,21 +1,23 @@
 //! How a sitting ended, and what is left for a person.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use super::patches::Tried;
 use crate::{
     interrupt,
     patch::Patch,
     report::{Entry, Report},
     review::Reviewer,
-    run::{Miss, TestId},
+    run::TestId,
     terminal::{counted, printable},
+    upkeep,
 };
 
 pub struct Outcome<'a> {
     pub report: &'a Report,
-    pub patched: Vec<&'a Entry>,
-    /// Whether each test that was rerun with healing off passed.
-    pub checked: BTreeMap<TestId, bool>,
+    pub tried: Tried<'a>,
+    /// What the closing audit found, if anything.
+    pub audit: Option<Report>,
     /// Whether the runner failed without naming a test.
     pub failed_namelessly: bool,
 }
@@ -24,10 +26,11 @@ impl Outcome<'_> {
     /// The last words, and whether the suite is green.
     pub fn describe(&self, reviewer: &Reviewer) -> (String, bool) {
         let mut text = String::from("\n");
-        if !self.patched.is_empty() {
-            let passed = self.checked.values().filter(|&&passed| passed).count();
-            let (patched, rerun) = (counted(self.patched.len(), "locator"), counted(self.checked.len(), "test"));
-            text += &match self.checked.len() {
+        if !self.tried.patched.is_empty() {
+            let passed = self.tried.checked.values().filter(|&&passed| passed).count();
+            let (patched, rerun) =
+                (counted(self.tried.patched.len(), "locator"), counted(self.tried.checked.len(), "test"));
+            text += &match self.tried.checked.len() {
                 0 => format!("Patched {patched}. No test could check that yet.\n"),
                 _ => format!("Patched {patched}. With healing off, {passed} of {rerun} passed.\n"),
             };
@@ -37,7 +40,10 @@ impl Outcome<'_> {
         }
         let left = self.left();
         if left.is_empty() {
-            return (text + if self.patched.is_empty() { "Nothing to fix.\n" } else { "Nothing is left.\n" }, true);
+            return (
+                text + if self.tried.patched.is_empty() { "Nothing to fix.\n" } else { "Nothing is left.\n" },
+                true,
+            );
         }
         text += "Left for you:\n";
         text.extend(left.iter().map(|line| format!("  {}\n", printable(line))));
@@ -47,24 +53,32 @@ impl Outcome<'_> {
         (text + "`cargo heal report --format html` shows each screen.\n", false)
     }
 
-    fn left(&self) -> Vec<String> {
+    pub fn left(&self) -> Vec<String> {
+        if let Some(report) = &self.audit {
+            return Outcome { report, tried: Tried::default(), audit: None, failed_namelessly: false }.left();
+        }
         let run = &self.report.run;
         let mut failing = run.failing();
-        failing.retain(|test| !self.checked.contains_key(test));
-        failing.extend(self.checked.iter().filter(|(_, passed)| !**passed).map(|(test, _)| test.clone()));
+        failing.retain(|test| !self.tried.checked.contains_key(test));
+        failing.extend(self.tried.checked.iter().filter(|(_, passed)| !**passed).map(|(test, _)| test.clone()));
 
         let (mut lines, mut explained) = (Vec::new(), BTreeSet::new());
-        for entry in super::unpatched(self.report, &self.patched).into_iter().chain(&self.report.drifts) {
-            if entry.misses.iter().any(Miss::stops_its_test) {
-                let standing = entry.misses.iter().filter(|miss| miss.confirmation.is_none());
-                explained.extend(standing.map(|miss| &miss.test));
-                lines.push(format!("{}: {}: {}", entry.site(), entry.locators(), why_left(entry)));
-            }
+        for entry in super::unpatched(self.report, &self.tried.patched).into_iter().chain(&self.report.drifts) {
+            let undone = self.tried.undone.iter().find(|(undone, _)| undone.is(entry)).map(|(_, test)| test);
+            let standing = entry.misses.iter().filter(|miss| miss.confirmation.is_none() && miss.stops_its_test());
+            explained.extend(standing.map(|miss| &miss.test).chain(undone));
+            let why = undone.map(|test| format!("{} fails with that patch, so it was taken back", test.name));
+            lines.push(format!("{}: {}: {}", entry.site(), entry.locators(), why.unwrap_or_else(|| why_left(entry))));
         }
+        let behind =
+            BTreeSet::from_iter(self.tried.patched.iter().filter_map(|it| upkeep::check_left_behind(self.report, it)));
+        lines.extend(
+            behind.iter().map(|check| format!("{check} did not run, and still has an old name; fix all tests")),
+        );
         for test in failing.iter().filter(|test| !explained.contains(test)) {
             let how = match run.scenarios.get(test) {
                 Some(scenario) if scenario.passed.is_none() => "was skipped before its end",
-                _ if self.checked.contains_key(test) => "fails with healing off",
+                _ if self.tried.checked.contains_key(test) => "fails with healing off",
                 _ => "fails",
             };
             lines.push(format!("{}: the test {} {how}; its output is above", self.place_of(test), test.name));
@@ -92,7 +106,11 @@ impl Outcome<'_> {
 
 fn why_left(entry: &Entry) -> String {
     match (entry.decline(), &entry.patch) {
-        _ if entry.is_drift() => format!("it now finds {}", entry.found_instead().unwrap_or_default()),
+        _ if entry.is_drift() => format!(
+            "it now finds {}: {}",
+            entry.found_instead().unwrap_or_default(),
+            entry.detail().unwrap_or_default()
+        ),
         (Some(decline), _) => decline.to_string(),
         (None, Patch::Manual(reason)) => format!("edit it by hand: {reason}"),
         (None, Patch::Withheld(reason)) => reason.clone(),

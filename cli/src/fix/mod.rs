@@ -1,6 +1,7 @@
 //! From a red suite to a green one: heal, ask, patch, and check with healing off.
 
 mod left;
+mod patches;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -17,7 +18,7 @@ use crate::{
     interrupt,
     patch::Patch,
     report::{Entry, Report},
-    review::{Answer, Question, Reviewer, review_patches, settle_typed},
+    review::{Answer, Question, Reviewer, choose_patches, settle_typed},
     run::{self, Environment, Miss, Rerun, Run, Suite, TestId},
     terminal::{self, counted},
 };
@@ -68,9 +69,11 @@ pub fn run(suite: &Suite) -> Result<Exit> {
     run.count_drifts_as_misses(&run.failing());
     let report = Report::new(report.workspace, run);
     report.run.warnings.iter().for_each(|warning| eprintln!("warning: {}", terminal::printable(warning)));
-    let patched = sitting.patch(&report)?;
-    let checked = sitting.check(&report, &patched)?;
-    let outcome = left::Outcome { report: &report, patched, checked, failed_namelessly };
+    let tried = patches::try_out(&report, sitting.choose_patches(&report)?, &sitting.rerun)?;
+    let mut outcome = left::Outcome { report: &report, tried, failed_namelessly, audit: None };
+    if outcome.left().is_empty() && !interrupt::came() {
+        outcome.audit = sitting.audit(&report, suite)?;
+    }
     let (text, is_green) = outcome.describe(&sitting.reviewer);
     // The verdict must not be lost to a closed pipe.
     let _ = terminal::print(&text);
@@ -91,18 +94,15 @@ impl Sitting {
         let failing = report.run.failing();
         step(&format!("{}; {} failing", report.summary(), counted(failing.len(), "test")))?;
         let in_doubt = |miss: &Miss| !miss.choices().is_empty() && miss.decline().is_none_or(|d| d.reason.is_doubt());
-        let mut answered = self.ask(report, |miss| failing.contains(&miss.test) && in_doubt(miss))?;
+        let mut answered = self.ask(report, in_doubt)?;
         if answered.is_empty() && !self.is_over() {
             let unexplained = self.choose_audits(report, &failing);
             if !unexplained.is_empty() {
                 step(&format!("Auditing {} that no broken locator explains", counted(unexplained.len(), "failure")))?;
                 return Ok(Some((unexplained, &AUDITING)));
             }
-            let may_be_overruled = |miss: &Miss| {
-                !miss.attempt.lookup.list && miss.decline().is_some() && miss.attempt.evidence.capture.is_some()
-            };
-            answered =
-                self.ask(report, |miss| failing.contains(&miss.test) && !in_doubt(miss) && may_be_overruled(miss))?;
+            let may_be_overruled = |miss: &Miss| miss.decline().is_some() && miss.attempt.evidence.capture.is_some();
+            answered = self.ask(report, |miss| !in_doubt(miss) && may_be_overruled(miss))?;
         }
         if answered.is_empty() || self.is_over() {
             return Ok(None);
@@ -113,7 +113,7 @@ impl Sitting {
 
     /// The tests that an answer lets go on.
     fn ask(&mut self, report: &Report, is_open: impl Fn(&Miss) -> bool) -> Result<BTreeSet<TestId>> {
-        let mut questions = Question::all(report, is_open);
+        let mut questions = Question::all(report, |miss| !miss.is_check() && is_open(miss));
         questions.retain(|question| !self.skipped.contains(&question.gist()));
         let mut answered = BTreeSet::new();
         // A typed locator is to replace a literal, so it is tried wherever that one missed.
@@ -125,11 +125,18 @@ impl Sitting {
                 None if self.reviewer.takes_questions() => {
                     question.ask(report, &mut self.reviewer, index, questions.len())?
                 }
-                None => continue,
+                None => match question.answer_by_renames(report, &mut self.reviewer)? {
+                    Some(answer) => answer,
+                    None => continue,
+                },
             };
             let (locator, is_typed) = match answer {
                 Answer::Picked(locator) => (locator, false),
                 Answer::Typed(locator) => (typed.entry(literal).or_insert(locator).clone(), true),
+                Answer::Covered => {
+                    answered.extend(question.entry.misses.iter().map(|miss| miss.test.clone()));
+                    continue;
+                }
                 Answer::Rejected | Answer::None => {
                     self.skipped.insert(question.gist());
                     continue;
@@ -177,38 +184,38 @@ impl Sitting {
         Ok(report)
     }
 
-    /// The entries that were patched. A successor found with no baseline is unproven until a person accepts it.
-    fn patch<'r>(&mut self, report: &'r Report) -> Result<Vec<&'r Entry>> {
+    /// The entries to patch. A successor found with no baseline is unproven until a person accepts it.
+    fn choose_patches<'r>(&mut self, report: &'r Report) -> Result<Vec<&'r Entry>> {
         let is_offered = |entry: &&Entry| !entry.lacks_baseline() || entry.was_accepted();
         let ready: Vec<_> = report.patchable().filter(is_offered).collect();
         if ready.is_empty() || self.is_over() || self.reviewer.is_out_of_keys {
             return Ok(Vec::new());
         }
         step(&format!("Patches for {}", counted(ready.len(), "locator")))?;
-        Ok(review_patches(report, &ready, Vec::new(), &mut self.reviewer)?.patched)
+        Ok(choose_patches(report, &ready, Vec::new(), &mut self.reviewer)?.patched)
     }
 
-    /// Reruns with healing off the tests that the patches touch, but for those that another break would stop.
-    fn check(&self, report: &Report, patched: &[&Entry]) -> Result<BTreeMap<TestId, bool>> {
-        let mut tests = BTreeSet::new();
-        for entry in patched {
-            tests.extend(entry.misses.iter().map(|miss| miss.test.clone()));
-            tests.extend(entry.followers.iter().map(|follower| follower.test.clone()));
-            let is_its = |locator: &Locator| entry.misses.iter().any(|miss| miss.attempt.lookup.locator == *locator);
-            tests.extend(report.run.hits.iter().filter(|hit| is_its(&hit.lookup.locator)).map(|hit| hit.test.clone()));
+    /// Runs every test once more as the source now stands, since a locator that strays fails nothing. The result is
+    /// kept as the last run only if it shows something.
+    fn audit(&self, report: &Report, suite: &Suite) -> Result<Option<Report>> {
+        let tests: BTreeSet<_> = report.run.tests_with_lookups().cloned().collect();
+        if tests.is_empty() {
+            return Ok(None);
         }
-        for entry in unpatched(report, patched) {
-            tests.retain(|test| !entry.misses.iter().any(|miss| miss.test == *test && miss.stops_its_test()));
+        step(&format!("Auditing {}", counted(tests.len(), "test")))?;
+        let (workspace, folder) = (suite.workspace()?, run::new_run(&report.workspace.heal_dir())?);
+        let verdicts = self.rerun.run(&workspace, &report.run, &tests, &AUDITING, &folder);
+        let audit = verdicts.and_then(|verdicts| {
+            verdicts.write(&folder)?;
+            let run = Run::read(std::slice::from_ref(&folder), &workspace.root)?;
+            Ok(Report::new(workspace, run))
+        });
+        let shows = |audit: &Report| audit.findings().next().is_some() || !audit.run.failing().is_empty();
+        let audit = audit.map(|audit| Some(audit).filter(|audit| shows(audit) && !interrupt::came()));
+        if !matches!(audit, Ok(Some(_))) {
+            let _ = fs::remove_dir_all(&folder);
         }
-        if tests.is_empty() || interrupt::came() {
-            return Ok(BTreeMap::new());
-        }
-        step(&format!("Rerunning {} with healing off", counted(tests.len(), "test")))?;
-        // The run that was patched from stays the last one.
-        let scratch = tempfile::tempdir()?;
-        let verdicts =
-            self.rerun.run(&report.workspace, &report.run, &tests, &[("HEAL_MODE", "off")], scratch.path())?;
-        Ok(verdicts.tests.into_iter().map(|verdict| (verdict.test, verdict.passed)).collect())
+        audit
     }
 }
 

@@ -223,8 +223,9 @@ fn derive(tracer: &Tracer, miss: &Miss, misses: &[Miss]) -> Result<Vec<Derivatio
             None => format!("{} is no readable source file of this workspace", logged.position.file),
         });
     };
-    if logged.heals && logged.why_not.is_none() && (lookup.checks_absence || lookup.coverage == Coverage::Off) {
-        let now = if lookup.checks_absence { "a check for absence" } else { "marked `off`" };
+    let has_become_check = lookup.checks_absence && !logged.optional;
+    if logged.heals && (has_become_check || lookup.coverage == Coverage::Off) {
+        let now = if has_become_check { "a check for absence" } else { "marked `off`" };
         return Err(format!("the lookup is {now} by now; run the tests again"));
     }
     let Suspects { mut derivations, others } = tracer.suspects(site, old, &miss.test);

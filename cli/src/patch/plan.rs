@@ -6,10 +6,11 @@ use healing_locator::__tool::{
     log::{Outcome, Position},
     store::{LookupId, Review},
 };
-use healing_locator_engine::{locator::Locator, portrait::Portrait};
+use healing_locator_engine::locator::Locator;
 
 use super::{
     Patch, Tracer, choice,
+    trace::Derivation,
     uses::{self, Screens},
     wording::Wording,
 };
@@ -69,7 +70,9 @@ pub fn plans(tracer: &Tracer, reviews: &Reviews) -> Vec<Plan> {
 /// The same groups, with no patch.
 pub fn gather(tracer: &Tracer, misses: &[Miss]) -> Vec<Plan> {
     let plan = |mut misses: Vec<Miss>| {
-        misses.sort_by_cached_key(|miss| (urgency(miss), miss.attempt.site.position.clone(), miss.test.clone()));
+        misses.sort_by_cached_key(|miss| {
+            (miss.is_check(), urgency(miss), miss.attempt.site.position.clone(), miss.test.clone())
+        });
         let today = |miss: &Miss| {
             let logged = &miss.attempt.site.position;
             tracer.position_now(logged).unwrap_or_else(|| logged.clone())
@@ -109,12 +112,12 @@ fn urgency(miss: &Miss) -> (u8, bool, Option<i32>) {
 enum Key<'a> {
     Text(NodeId),
     Value(NodeId, &'a Locator),
-    /// A heal, and the check in the same test that its element is gone. Neither may be accepted alone.
-    Heal(&'a TestId, &'a Locator, &'a Locator),
+    /// A heal, and a check that its element is absent. Neither may be accepted alone.
+    Heal(&'a Locator, &'a Locator),
 }
 
-fn in_test(miss: &Miss) -> Option<Key<'_>> {
-    Some(Key::Heal(&miss.test, &miss.attempt.lookup.locator, miss.new_locator()?))
+fn as_heal(miss: &Miss) -> Option<Key<'_>> {
+    Some(Key::Heal(&miss.attempt.lookup.locator, miss.new_locator()?))
 }
 
 /// Misses are of one locator if they have one site and value, or go back to one literal. A template
@@ -124,9 +127,8 @@ fn group(tracer: &Tracer, misses: &[Miss]) -> Vec<Vec<Miss>> {
     for miss in misses {
         by_site.entry((&miss.attempt.lookup.locator, &miss.attempt.site.position)).or_default().push(miss);
     }
-    let may_find_none =
-        |miss: &&Miss| !miss.attempt.site.heals || miss.attempt.site.why_not.is_some() || miss.attempt.lookup.list;
-    let checked_for_absence: HashSet<_> = misses.iter().filter(may_find_none).filter_map(in_test).collect();
+    let may_find_none = |miss: &&Miss| miss.is_check() || miss.attempt.site.optional || miss.attempt.lookup.list;
+    let checked_for_absence: HashSet<_> = misses.iter().filter(may_find_none).filter_map(as_heal).collect();
     let mut groups: Vec<Vec<Miss>> = Vec::new();
     let mut group_of = HashMap::new();
     for ((locator, _), misses) in by_site {
@@ -134,7 +136,7 @@ fn group(tracer: &Tracer, misses: &[Miss]) -> Vec<Vec<Miss>> {
         let subjects = misses.iter().filter_map(|miss| subject(tracer, miss));
         let mut keys: Vec<_> = subjects.flat_map(|node| [Key::Value(node, locator), Key::Text(node)]).collect();
         keys.retain(|key| !(stands_alone && matches!(key, Key::Text(_))));
-        keys.extend(misses.iter().filter_map(|miss| in_test(miss)).filter(|key| checked_for_absence.contains(key)));
+        keys.extend(misses.iter().filter_map(|miss| as_heal(miss)).filter(|key| checked_for_absence.contains(key)));
         let mut members: Vec<_> = misses.into_iter().cloned().collect();
         let joined: BTreeSet<usize> = keys.iter().filter_map(|key| group_of.get(key).copied()).collect();
         for &earlier in &joined {
@@ -157,8 +159,11 @@ fn subject(tracer: &Tracer, miss: &Miss) -> Option<NodeId> {
     let derivations = spellings
         .map(|locator| tracer.suspects_at(site, locator, &miss.test).derivations)
         .find(|found| !found.is_empty())?;
-    let derivation = derivations.iter().min_by_key(|derivation| derivation.wording.unknowns())?;
-    let Wording::Filled { template, holes, .. } = &derivation.wording else { return derivation.wording.nodes().pop() };
+    let used = |nodes: Vec<NodeId>| nodes.into_iter().min_by_key(|&node| remoteness(tracer, miss, node));
+    let derivation = derivations.iter().min_by_key(|Derivation { wording, .. }| {
+        (wording.unknowns(), wording.nodes().into_iter().map(|node| remoteness(tracer, miss, node)).min())
+    })?;
+    let Wording::Filled { template, holes, .. } = &derivation.wording else { return used(derivation.wording.nodes()) };
     let rewordings = miss.new_locator().map(|new| choice::rewordings(tracer, derivation, new)).unwrap_or_default();
     let edited = rewordings.iter().filter_map(|change| change.texts.keys().next().copied());
     if let Some(node) = edited.clone().find(|&node| uses::use_outside_lookups(graph, node).is_none()) {
@@ -169,18 +174,21 @@ fn subject(tracer: &Tracer, miss: &Miss) -> Option<NodeId> {
         let suspects = tracer.suspects_at(site, &hit.lookup.locator, &hit.test);
         suspects.derivations.iter().any(|other| other.wording.nodes().first() == Some(template))
     });
-    let argument = holes.iter().rev().find_map(|hole| hole.nodes().first().copied());
+    let argument = holes.iter().rev().find_map(|hole| used(hole.nodes()));
     argument.filter(|_| works).or(Some(*template))
+}
+
+/// Orders equal literals by how likely it is that the miss came from each: the one just before a call on its stack,
+/// and else the first, since the test may never have come to a later one.
+fn remoteness(tracer: &Tracer, miss: &Miss, literal: NodeId) -> (u32, u32) {
+    let Position { file, line, .. } = tracer.source.position(&tracer.source.graph.node(literal).place);
+    let calls = miss.attempt.evidence.callers.iter().filter(|(name, _)| file.rsplit('/').next() == Some(name));
+    (calls.filter_map(|(_, call)| call.checked_sub(line)).min().unwrap_or(u32::MAX), line)
 }
 
 /// Why the heal is not to be trusted.
 fn objection(misses: &[Miss], reviews: &Reviews) -> Option<Patch> {
-    let is_rejected = |miss: &Miss| {
-        let nobody = Portrait::default();
-        let element = miss.attempt.evidence.candidates.first().map_or(&nobody, |best| &best.element);
-        let mut reviews = reviews.get(miss.test.package.as_str()).into_iter().flatten();
-        miss.new_locator().is_some_and(|new| reviews.any(|review| review.rejects(&miss.attempt.lookup, new, element)))
-    };
+    let is_rejected = |miss: &Miss| reviews.get(miss.test.package.as_str()).is_some_and(|own| miss.is_rejected_by(own));
     if misses.iter().any(is_rejected) {
         return Some(Patch::Withheld("a reviewer rejected this heal".into()));
     }

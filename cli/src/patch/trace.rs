@@ -53,7 +53,12 @@ pub(super) struct Suspects {
 impl<'a> Tracer<'a> {
     pub fn new(workspace: &'a Workspace, source: &'a Source, run: &'a Run) -> Self {
         let nodes = locate(source, run);
-        let sites = run.hits.iter().map(|hit| &hit.site).chain(run.misses.iter().map(|m| &m.attempt.site.position));
+        let sites = run
+            .hits
+            .iter()
+            .chain(&run.checks)
+            .map(|hit| &hit.site)
+            .chain(run.misses.iter().map(|m| &m.attempt.site.position));
         let reached = sites.filter_map(|site| nodes.get(site).copied()).collect();
         let blankers = workspace
             .healing_packages()
@@ -62,9 +67,20 @@ impl<'a> Tracer<'a> {
         Self { workspace, source, run, nodes, reached, blankers: blankers.collect(), plain: Blanker::default() }
     }
 
+    pub fn has_reached(&self, site: NodeId) -> bool {
+        self.reached.contains(&site)
+    }
+
     /// Where a logged site stands today.
     pub fn position_now(&self, logged: &Position) -> Option<Position> {
         self.nodes.get(logged).map(|&node| self.source.position(&self.source.graph.node(node).place))
+    }
+
+    /// Where the locator that a test gave a logged site is written: its last part that is, if it is built.
+    pub fn written_at(&self, site: &Position, locator: &Locator, test: &TestId) -> Option<Position> {
+        let derivations = self.suspects_at(site, locator, test).derivations;
+        let node = derivations.iter().min_by_key(|derivation| derivation.wording.unknowns())?.wording.nodes().pop()?;
+        Some(self.source.position(&self.source.graph.node(node).place))
     }
 
     pub(super) fn suspects_at(&self, site: &Position, locator: &Locator, test: &TestId) -> Suspects {

@@ -114,7 +114,7 @@ pub(super) fn absence_checks(tracer: &Tracer, miss: &Miss) -> Vec<(NodeId, Deriv
         .run
         .sites
         .values()
-        .filter(|site| !site.heals)
+        .filter(|site| !site.heals || site.optional)
         .filter_map(|site| tracer.nodes.get(&site.position))
         .collect();
     let is_at = |position, site| tracer.nodes.get(position) == Some(&site);

@@ -57,6 +57,11 @@ impl Entry {
         Some(&self.position).filter(|site| (&site.file, site.line) != (&self.place().file, self.place().line))
     }
 
+    /// Whether it is this very entry.
+    pub fn is(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+
     pub fn lead(&self) -> &Miss {
         &self.misses[0]
     }
@@ -105,7 +110,7 @@ impl Entry {
     }
 
     pub fn lacks_baseline(&self) -> bool {
-        self.misses.iter().any(|miss| miss.attempt.evidence.old.is_none())
+        self.misses.iter().any(Miss::lacks_baseline)
     }
 
     /// What changed, where a likely candidate was used: under `aggressive`, or on a model's word.

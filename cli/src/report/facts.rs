@@ -1,6 +1,8 @@
 //! An entry in words, which every format for people shares.
 
-use healing_locator::__tool::log::{Contender, ModelAnswer, Outcome};
+use std::collections::BTreeSet;
+
+use healing_locator::__tool::log::{Contender, Members, ModelAnswer, Outcome};
 use healing_locator_engine::{decision::Reason, portrait::Portrait};
 
 use super::{
@@ -79,7 +81,8 @@ impl Entry {
 
     /// From the old element to the successor or the refused candidate.
     pub fn changes(&self) -> Vec<Change> {
-        let pair = self.evidence().old.as_ref().zip(self.best());
+        // A list's first old member and its least sure new one need not be a pair.
+        let pair = self.evidence().old.as_ref().zip(self.best()).filter(|_| self.evidence().members.is_none());
         pair.map(|(old, best)| changes::between(old, &best.element)).unwrap_or_default()
     }
 
@@ -99,6 +102,7 @@ impl Entry {
             let label = match (key, index) {
                 (Some(key), _) => format!("candidate {key}"),
                 (None, _) if is_declined => "refused".into(),
+                (None, 0) if self.evidence().members.is_some() => "least sure".into(),
                 (None, 0) => "successor".into(),
                 (None, _) => "runner-up".into(),
             };
@@ -124,7 +128,17 @@ impl Entry {
         facts.extend(self.other_sites.iter().map(|site| ("also at", format!("{}:{}", site.file, site.line))));
         facts.extend(self.lead().attempt.intent.purpose.clone().map(|purpose| ("intent", purpose)));
         let was = evidence.old.as_ref().map(|old| Portrait::told_apart(&[old]).concat());
-        facts.push(("was", was.unwrap_or_else(|| "unknown: there is no baseline".into())));
+        facts.extend(self.check_list().map(|checks| ("absence", checks)));
+        facts.extend(evidence.renames.iter().map(|rename| ("rename", rename.to_string())));
+        match &evidence.members {
+            Some(Members { old_count, new_count, old, new }) => {
+                facts.push(("was", members(*old_count, old)));
+                facts.extend((*new_count > 0).then(|| ("now", members(*new_count, new))));
+            }
+            None => facts.extend(
+                was.or(self.lacks_baseline().then(|| "unknown: there is no baseline".into())).map(|was| ("was", was)),
+            ),
+        }
         facts.extend(self.found_instead().map(|found| ("now finds", found)));
         facts.extend(listed.iter().map(|one| (one.label.as_str(), one.description.clone())));
         if self.is_about_best() {
@@ -193,6 +207,13 @@ impl Entry {
         }
     }
 
+    /// The tests in which it is a check for absence.
+    fn check_list(&self) -> Option<String> {
+        let tests = BTreeSet::from_iter(self.misses.iter().filter(|miss| miss.is_check()).map(|miss| &*miss.test.name));
+        let tests = Vec::from_iter(tests.into_iter().take(NAMED_TESTS)).join(", ");
+        (!tests.is_empty()).then(|| format!("checked in {tests}, which could never fail with the old locator"))
+    }
+
     fn test_list(&self) -> String {
         let tests = self.by_test();
         let binaries_differ = tests.keys().any(|test| test.binary != self.lead().test.binary);
@@ -211,6 +232,12 @@ impl Entry {
         }
         list
     }
+}
+
+/// Such as `2 members: button "Back", button "Apply"`.
+fn members(count: usize, named: &[String]) -> String {
+    let more = if count > named.len() { ", …" } else { "" };
+    format!("{}: {}{more}", counted(count, "member"), named.join(", "))
 }
 
 /// How a test fared after its miss.

@@ -1,10 +1,12 @@
 //! The report as JSON. `docs/reports.md` is its schema: within a version, fields are only ever added.
 
+use std::collections::BTreeSet;
+
 use healing_locator::__tool::log::{Contender, Position};
 use healing_locator_engine::portrait::Portrait;
 use serde_json::{Value, json};
 
-use super::{Entry, Report};
+use super::{Entry, Report, renames::Renamed};
 use crate::{
     patch::Patch,
     run::{Choice, Confirmation},
@@ -31,7 +33,16 @@ const DRIFT_FIELDS: [&str; 13] = [
 pub fn render(report: &Report) -> String {
     let entries: Vec<_> = report.entries.iter().map(|one| entry(report, one)).collect();
     let drifts: Vec<_> = report.drifts.iter().map(|one| drift(report, one)).collect();
-    json_text(&json!({ "version": VERSION, "entries": entries, "drifts": drifts, "warnings": report.run.warnings }))
+    let renames: Vec<_> = report.renames().iter().map(rename).collect();
+    json_text(
+        &json!({ "version": VERSION, "renames": renames, "entries": entries, "drifts": drifts, "warnings": report.run.warnings }),
+    )
+}
+
+fn rename(Renamed { rename, is_proven, entries, tests }: &Renamed) -> Value {
+    let locators = Vec::from_iter(entries.iter().map(|entry| entry.old_locator()));
+    let tests = BTreeSet::from_iter(tests.iter().map(|test| &test.name));
+    json!({ "kind": rename.kind, "old": rename.old, "new": rename.new, "proven": is_proven, "locators": locators, "tests": tests })
 }
 
 /// The fields of an entry that apply, and what the locator finds.
@@ -90,6 +101,8 @@ fn entry(report: &Report, entry: &Entry) -> Value {
         "choices": Vec::from_iter(entry.lead().choices().iter().filter(|_| entry.decline().is_some()).map(choice)),
         "unproven": entry.unproven_heal().or(entry.evidence().unproven.as_deref()),
         "excuses": entry.excuses(),
+        "members": entry.evidence().members,
+        "absence_checks": BTreeSet::from_iter(entry.misses.iter().filter(|it| it.is_check()).map(|it| &it.test.name)),
         "accepted": entry.was_accepted(),
         "changes": entry.changes(),
         "chosen_by_model": entry.was_chosen_by_model(),

@@ -9,10 +9,11 @@ use crate::{
 
 /// GitHub refuses a comment or a pull request's text of more than 65,536 characters.
 const MOST_BYTES: usize = 60_000;
+const SHOWN_RENAMES: usize = 30;
 const SHOWN_WARNINGS: usize = 5;
 
 pub fn render(report: &Report) -> String {
-    let text = format!("## Locator heals\n\n{}.\n{}", report.summary(), warnings(report));
+    let text = format!("## Locator heals\n\n{}.\n{}{}", report.summary(), renames(report), warnings(report));
     append_entries(text, report, &Vec::from_iter(report.findings()), true)
 }
 
@@ -28,6 +29,12 @@ pub fn pull_request(report: &Report, patched: &[&Entry]) -> String {
         counted(patched.len(), "locator")
     );
     append_entries(text + &warnings(report), report, patched, false)
+}
+
+fn renames(report: &Report) -> String {
+    let all = report.renames();
+    let list = String::from_iter(all.iter().take(SHOWN_RENAMES).map(|it| format!("- {}\n", span(&it.describe()))));
+    if list.is_empty() { list } else { format!("\nRenames:\n\n{list}") }
 }
 
 fn append_entries(mut text: String, report: &Report, entries: &[&Entry], with_next_step: bool) -> String {

@@ -9,6 +9,7 @@ mod html;
 mod json;
 mod junit;
 pub mod markdown;
+mod renames;
 mod sarif;
 pub mod text;
 
@@ -17,6 +18,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 pub use entry::Entry;
 use healing_locator::__tool::store::Review;
+use healing_locator_engine::decision::Rename;
 
 use crate::{
     patch::{self, Patch, Tracer},
@@ -47,18 +49,14 @@ pub struct Report {
     pub entries: Vec<Entry>,
     /// Locators that still work, but find another element.
     pub drifts: Vec<Entry>,
+    /// Those that a reviewer has said are none.
+    pub rejected_renames: Vec<Rename>,
     /// Whether the matcher's signals are shown.
     pub is_verbose: bool,
 }
 
 impl Report {
     pub fn new(workspace: Workspace, mut run: Run) -> Self {
-        let source = if run.misses.is_empty() && run.drifts.is_empty() && run.failing().is_empty() {
-            Source::default()
-        } else {
-            Source::read(&workspace)
-        };
-        run.warnings.extend(source.faults.iter().cloned());
         let mut reviews: HashMap<&str, Vec<Review>> = HashMap::new();
         for package in workspace.healing_packages() {
             for review in package.store().reviews() {
@@ -71,12 +69,30 @@ impl Report {
         for miss in &mut run.misses {
             miss.heed(reviews.get(miss.test.package.as_str()).map_or(&[], Vec::as_slice));
         }
+        let mut rejected_renames = Vec::new();
+        for package in workspace.healing_packages() {
+            let decided = package.store().rename_reviews().into_iter();
+            let decided: Vec<_> =
+                decided.filter_map(|it| it.map_err(|error| run.warnings.insert(error.to_string())).ok()).collect();
+            run.carry_into_checks(
+                &package.name,
+                reviews.get(package.name.as_str()).map_or(&[], Vec::as_slice),
+                &decided,
+            );
+            rejected_renames.extend(decided.into_iter().filter(|it| !it.accepted).map(|it| it.rename));
+        }
+        let source = if run.misses.is_empty() && run.drifts.is_empty() && run.failing().is_empty() {
+            Source::default()
+        } else {
+            Source::read(&workspace)
+        };
+        run.warnings.extend(source.faults.iter().cloned());
         let tracer = Tracer::new(&workspace, &source, &run);
         let mut entries: Vec<_> = patch::plans(&tracer, &reviews).into_iter().map(Entry::new).collect();
         entries.sort_by_key(|entry| (entry.is_healed(), !entry.is_contradicted(), entry.place().clone()));
         let mut drifts: Vec<_> = patch::gather(&tracer, &run.drifts).into_iter().map(Entry::new).collect();
         drifts.sort_by_key(|drift| drift.place().clone());
-        Self { workspace, run, source, entries, drifts, is_verbose: false }
+        Self { workspace, run, source, entries, drifts, rejected_renames, is_verbose: false }
     }
 
     /// The report once more, after a rerun or a decision.
@@ -115,7 +131,11 @@ impl Report {
 
     fn summary_of_entries(&self) -> String {
         if self.entries.is_empty() {
-            let caveat = if self.run.hits.is_empty() { ", but no annotated lookup was seen to run" } else { "" };
+            let caveat = if self.run.tests_with_lookups().next().is_none() {
+                ", but no annotated lookup was seen to run"
+            } else {
+                ""
+            };
             return format!("No broken locators{caveat}");
         }
         let healed: Vec<_> = self.entries.iter().filter(|entry| entry.is_healed()).collect();

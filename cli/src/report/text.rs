@@ -12,7 +12,11 @@ use crate::{
 pub fn render(report: &Report, colour: bool) -> String {
     let all =
         |entries: &[Entry]| String::from_iter(entries.iter().map(|one| render_entry(report, one, colour) + "\n\n"));
-    let mut text = all(&report.entries);
+    let mut text = String::from_iter(report.renames().iter().map(|renamed| format!("  {}\n", renamed.describe())));
+    if !text.is_empty() {
+        text = without_commands(&format!("Renames:\n{text}\n"));
+    }
+    text += &all(&report.entries);
     if !report.drifts.is_empty() {
         text += &format!("{DRIFTS}\n\n{}", all(&report.drifts));
     }

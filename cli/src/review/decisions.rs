@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use healing_locator::__tool::{
     cache::Cache,
-    store::{Review, Store},
+    store::{RenameReview, Review, Store},
 };
 use healing_locator_engine::locator::Locator;
 
@@ -22,7 +22,30 @@ pub(super) enum Decision {
 pub(super) fn remember(report: &Report, miss: &Miss, locator: &Locator, decision: Decision) -> Result<()> {
     store(report, miss)?.save_review(&review(miss, locator, decision))?;
     Cache::at(&report.workspace.heal_dir()).evict(&miss.attempt.lookup);
+    match decision {
+        Decision::Accept(0) => keep_renames(report, miss, true),
+        Decision::Reject(0) => keep_renames(report, miss, false),
+        _ => Ok(()),
+    }
+}
+
+/// Keeps the renames that a miss's first candidate implies, for every other locator that spells them.
+pub fn keep_renames(report: &Report, miss: &Miss, accepted: bool) -> Result<()> {
+    for rename in miss.attempt.evidence.renames.iter().cloned() {
+        store(report, miss)?.save_rename(&RenameReview { rename, accepted })?;
+    }
     Ok(())
+}
+
+/// Takes back what was accepted of a heal that has turned out wrong.
+pub fn withdraw_acceptance(report: &Report, miss: &Miss) -> Result<()> {
+    let (store, attempt) = (store(report, miss)?, &miss.attempt);
+    for review in store.reviews().into_iter().flatten().filter(|review| Some(&review.suggested) == miss.new_locator()) {
+        if review.answers(&attempt.lookup, attempt.evidence.old.as_ref()) {
+            store.withdraw_review(&review)?;
+        }
+    }
+    Ok(attempt.evidence.renames.iter().try_for_each(|rename| store.withdraw_rename(rename))?)
 }
 
 /// After a rerun, ties each typed locator that was tried to the element that it found, and forgets those that found none.
@@ -38,7 +61,7 @@ pub fn settle_typed(report: &Report) -> Result<()> {
             }
             met.retain(|miss| miss.attempt.evidence.accepted && miss.new_locator() == Some(&untried.suggested));
             for miss in met {
-                store.save_review(&review(miss, &untried.suggested, Decision::Accept(0)))?;
+                remember(report, miss, &untried.suggested, Decision::Accept(0))?;
             }
         }
     }

@@ -6,8 +6,11 @@ mod patches;
 mod question;
 mod typed;
 
-pub use decisions::settle_typed;
-pub use patches::review_patches;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use decisions::{keep_renames, settle_typed, withdraw_acceptance};
+use healing_locator_engine::decision::Rename;
+pub use patches::{choose_patches, remember_patches, review_patches};
 pub use question::{Answer, Question};
 
 pub const KEYS: &str = "\
@@ -29,6 +32,10 @@ pub struct Reviewer {
     /// Whether piped keys have run out.
     pub is_out_of_keys: bool,
     pub keys_taken: usize,
+    /// Whether each rename that a question has put was accepted.
+    pub renames: BTreeMap<Rename, bool>,
+    /// The gists of the questions that were left to a rerun, since their renames were accepted.
+    pub left_to_rerun: BTreeSet<String>,
 }
 
 impl Reviewer {

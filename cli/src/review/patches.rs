@@ -1,5 +1,7 @@
 //! Each suggestion, to accept, reject or skip.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::{
@@ -10,7 +12,7 @@ use crate::{
     apply::{self, Accepted},
     patch::Patch,
     report::{Entry, Report, text},
-    terminal::{has_colour, print},
+    terminal::{has_colour, print, printable},
 };
 
 #[derive(Default)]
@@ -19,41 +21,58 @@ pub struct Reviewed<'a> {
     pub rejected: usize,
 }
 
-/// Shows `entries` one by one, then patches the source with those accepted, and with `accepted_before`.
+/// Shows `entries`, then patches the source with those accepted, and with `accepted_before`.
 pub fn review_patches<'a>(
     report: &'a Report,
     entries: &[&'a Entry],
     accepted_before: Vec<&'a Entry>,
     reviewer: &mut Reviewer,
 ) -> Result<Reviewed<'a>> {
-    let mut reviewed = Reviewed { patched: accepted_before, rejected: 0 };
-    for (index, &entry) in entries.iter().enumerate() {
-        let is_ready = matches!(entry.patch, Patch::Ready(_));
-        let mut key = None;
-        if reviewer.takes_questions() {
-            print(&format!(
-                "\n[{}/{}] {}\n",
-                index + 1,
-                entries.len(),
-                text::render_question(report, entry, has_colour())
-            ))?;
-            let (prompt, offered) = if is_ready { ("[a]ccept  [r]eject", "ar") } else { ("[r]eject", "r") };
-            key = reviewer.choose(prompt, offered)?;
-        }
-        if key == Some('r') {
-            remember_suggestions(report, &entry.misses, Decision::Reject(0))?;
-            reviewed.rejected += 1;
-        } else if is_ready && (key == Some('a') || reviewer.accepts_all) {
-            reviewed.patched.push(entry);
-        }
-    }
+    let reviewed = choose_patches(report, entries, accepted_before, reviewer)?;
     let accepted: Vec<_> = reviewed.patched.iter().copied().filter_map(Accepted::of).collect();
     if !accepted.is_empty() {
         print("\n")?;
         apply::apply(report, &accepted)?;
     }
-    for entry in reviewed.patched.iter().filter(|entry| !entry.was_accepted()) {
-        remember_suggestions(report, &entry.misses, Decision::Accept(0))?;
+    remember_patches(report, &reviewed.patched)?;
+    Ok(reviewed)
+}
+
+/// Takes one key for all the entries that share a rename. Only rejections are saved.
+pub fn choose_patches<'a>(
+    report: &'a Report,
+    entries: &[&'a Entry],
+    accepted_before: Vec<&'a Entry>,
+    reviewer: &mut Reviewer,
+) -> Result<Reviewed<'a>> {
+    let answered: BTreeSet<_> = accepted_before.iter().flat_map(|entry| entry.renames()).collect();
+    let mut reviewed = Reviewed { patched: accepted_before, rejected: 0 };
+    let bundles = Entry::bundles(entries.iter().copied());
+    for (index, bundle) in bundles.iter().enumerate() {
+        let ready: Vec<_> = bundle.iter().copied().filter(|entry| matches!(entry.patch, Patch::Ready(_))).collect();
+        let renames: BTreeSet<_> = bundle.iter().flat_map(|entry| entry.renames()).collect();
+        let mut key = (!renames.is_empty() && renames.is_subset(&answered)).then_some('a');
+        if key.is_none() && reviewer.takes_questions() {
+            let shown = Vec::from_iter(bundle.iter().map(|entry| text::render_question(report, entry, has_colour())));
+            print(&format!("\n[{}/{}] {}\n", index + 1, bundles.len(), shown.join("\n\n")))?;
+            if bundle.len() > 1 {
+                let renames = Vec::from_iter(renames.iter().map(ToString::to_string)).join(", ");
+                print(&format!("\nOne answer covers these {} locators: {}\n", bundle.len(), printable(&renames)))?;
+            }
+            let (prompt, offered) = if ready.is_empty() { ("[r]eject", "r") } else { ("[a]ccept  [r]eject", "ar") };
+            key = reviewer.choose(prompt, offered)?;
+        }
+        if key == Some('r') {
+            bundle.iter().try_for_each(|entry| remember_suggestions(report, &entry.misses, Decision::Reject(0)))?;
+            reviewed.rejected += bundle.len();
+        } else if key == Some('a') || reviewer.accepts_all {
+            reviewed.patched.extend(ready);
+        }
     }
     Ok(reviewed)
+}
+
+pub fn remember_patches(report: &Report, patched: &[&Entry]) -> Result<()> {
+    let mut new = patched.iter().filter(|entry| !entry.was_accepted());
+    new.try_for_each(|entry| remember_suggestions(report, &entry.misses, Decision::Accept(0)))
 }

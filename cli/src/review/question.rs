@@ -3,7 +3,11 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use healing_locator_engine::{decision::Reason, locator::Locator, portrait::Portrait};
+use healing_locator_engine::{
+    decision::{Reason, Rename},
+    locator::Locator,
+    portrait::Portrait,
+};
 
 use super::{
     Reviewer,
@@ -27,6 +31,8 @@ pub enum Answer {
     Picked(Locator),
     /// The next run of `fix` tries this one.
     Typed(Locator),
+    /// Its renames were accepted, so a rerun may need no answer.
+    Covered,
     Rejected,
     None,
 }
@@ -60,11 +66,19 @@ impl Question {
 
     /// Shows it and takes an answer, which is saved at once.
     pub fn ask(&self, report: &Report, reviewer: &mut Reviewer, index: usize, of: usize) -> Result<Answer> {
+        if let Some(answer) = self.answer_by_renames(report, reviewer)? {
+            return Ok(answer);
+        }
         print(&format!("\n[{}/{of}] {}\n", index + 1, text::render_question(report, &self.entry, has_colour())))?;
         self.show_other_settings()?;
+        self.show_other_uses(report)?;
         let (prompt, offered) = self.keys(reviewer.can_rerun);
         loop {
-            return match reviewer.choose(&prompt, &offered)? {
+            let key = reviewer.choose(&prompt, &offered)?;
+            if let Some(key @ ('a' | '1' | 'r')) = key {
+                reviewer.renames.extend(self.renames().iter().map(|rename| (rename.clone(), key != 'r')));
+            }
+            return match key {
                 None | Some('s') => Ok(Answer::None),
                 Some('t') => match self.take_locator()? {
                     Some(locator) => self.try_locator(report, locator),
@@ -74,6 +88,35 @@ impl Question {
                 Some(key) => self.decide(report, key.to_digit(10).unwrap_or(1) as usize - 1, Decision::Accept),
             };
         }
+    }
+
+    /// The renames that its likely candidate implies.
+    fn renames(&self) -> &[Rename] {
+        let is_offered = self.entry.lead().choices().first().is_some_and(|choice| choice.index == 0);
+        if is_offered { &self.entry.evidence().renames } else { &[] }
+    }
+
+    /// A rename is asked about once. Any other doubt of the same lookup is still put to the reviewer.
+    pub fn answer_by_renames(&self, report: &Report, reviewer: &mut Reviewer) -> Result<Option<Answer>> {
+        let renames = self.renames();
+        let said = |rename: &Rename| reviewer.renames.get(rename).copied();
+        if renames.iter().any(|rename| said(rename) == Some(false) || report.rejected_renames.contains(rename)) {
+            return Ok(Some(Answer::None));
+        }
+        if renames.is_empty() || renames.iter().any(|rename| said(rename).is_none()) {
+            return Ok(None);
+        }
+        if reviewer.can_rerun && reviewer.left_to_rerun.insert(self.gist()) {
+            return Ok(Some(Answer::Covered));
+        }
+        self.entry.misses.iter().all(looks_the_same).then(|| self.decide(report, 0, Decision::Accept)).transpose()
+    }
+
+    fn show_other_uses(&self, report: &Report) -> Result<()> {
+        for renamed in report.renames().iter().filter(|it| it.entries.len() > 1 && self.renames().contains(it.rename)) {
+            print(&format!("The answer covers every use of this rename: {}\n", renamed.describe()))?;
+        }
+        Ok(())
     }
 
     /// The prompt, and the keys that it offers.
@@ -94,7 +137,7 @@ impl Question {
             1 => prompts.push(format!("[1] {pick}")),
             _ => prompts.push(format!("[1-{count}] {pick}")),
         }
-        if can_rerun && !lead.attempt.lookup.list {
+        if can_rerun {
             prompts.push("[t]ype a locator".into());
             keys += "t";
         }
@@ -137,6 +180,18 @@ impl Question {
         self.entry.misses.iter().try_for_each(|miss| remember(report, miss, &locator, Decision::Try))?;
         Ok(Answer::Typed(locator))
     }
+}
+
+/// Whether nothing but names in the markup sets a miss's first candidate apart from the old element.
+fn looks_the_same(miss: &Miss) -> bool {
+    let evidence = &miss.attempt.evidence;
+    let Some((old, best)) = evidence.old.as_ref().zip(evidence.candidates.first()) else { return false };
+    let look = |it: &Portrait| {
+        let mut attrs = it.attrs.clone();
+        attrs.retain(|key, _| key != "class" && evidence.renames.iter().all(|rename| rename.kind != *key));
+        (it.role.clone(), it.name.clone(), it.row.clone(), it.setting.clone(), it.icon.clone(), attrs)
+    };
+    evidence.members.as_ref().map_or(look(old) == look(&best.element), |members| members.old == members.new)
 }
 
 /// What a person is asked, without the screen on which it arose and the numbers that it showed there.

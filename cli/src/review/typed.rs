@@ -33,6 +33,7 @@ pub fn objection(locator: &Locator, miss: &Miss) -> Option<String> {
     match found.iter().filter(|one| one.certain).count() {
         0 if found.is_empty() => Some(format!("{locator} finds no element on that screen.")),
         0 | 1 => None,
+        _ if miss.attempt.lookup.list => None,
         count => Some(format!("{locator} finds {count} elements on that screen, and must find one.")),
     }
 }

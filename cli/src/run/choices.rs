@@ -60,6 +60,7 @@ impl Miss {
         let Some(Choice { index, locator, .. }) = self.choices().into_iter().find(is_accepted) else { return };
         let (locator, evidence) = (locator.clone(), &mut self.attempt.evidence);
         (evidence.accepted, evidence.unproven) = (true, None);
+        evidence.renames.retain(|_| index == 0);
         if matches!(self.attempt.outcome, Outcome::Declined(_)) {
             evidence.candidates[..=index].rotate_right(1);
             if let Some(capture) = &mut evidence.capture {

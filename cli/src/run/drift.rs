@@ -37,6 +37,7 @@ impl Miss {
             confirmation: None,
             objection: None,
             found_instead: Some(found),
+            is_last: false,
             folder: folder.into(),
         }
     }

@@ -5,8 +5,10 @@ mod choices;
 mod drift;
 mod folders;
 mod process;
+mod renames;
 mod rerun;
 mod scenarios;
+mod sequel;
 mod suite;
 mod verdicts;
 
@@ -27,6 +29,7 @@ use healing_locator_engine::{decision::Decline, locator::Locator, portrait::Port
 use process::ProcessLog;
 pub use rerun::Rerun;
 use scenarios::Scenario;
+use sequel::Sequel;
 use serde::{Deserialize, Serialize};
 pub use suite::{Environment, Suite, SuiteArgs, keep};
 pub use verdicts::{Verdict, Verdicts};
@@ -60,11 +63,13 @@ pub struct Miss {
     pub objection: Option<String>,
     /// For a drift, the other element that the locator finds.
     pub found_instead: Option<Portrait>,
+    /// Whether its test is seen to make no lookup after it.
+    pub is_last: bool,
     /// The folder that holds its screenshot and capture.
     folder: PathBuf,
 }
 
-/// A real locator that worked.
+/// A real locator that worked, or found nothing as its test expects.
 pub struct Hit {
     pub test: TestId,
     pub site: Position,
@@ -82,6 +87,10 @@ pub struct Run {
     pub passed: BTreeSet<TestId>,
     pub misses: Vec<Miss>,
     pub hits: Vec<Hit>,
+    /// The misses that were ordinary results.
+    pub checks: Vec<Hit>,
+    /// Whether the tests of those passed, where that is known.
+    endings: BTreeMap<TestId, bool>,
     pub drifts: Vec<Miss>,
     pub sites: BTreeMap<Position, SiteInfo>,
     /// What the tests warned of, and the records that we skipped.
@@ -171,7 +180,7 @@ impl Run {
 
     /// The test of each lookup that was logged.
     pub fn tests_with_lookups(&self) -> impl Iterator<Item = &TestId> {
-        self.hits.iter().map(|hit| &hit.test).chain(self.misses.iter().map(|miss| &miss.test))
+        self.hits.iter().chain(&self.checks).map(|hit| &hit.test).chain(self.misses.iter().map(|miss| &miss.test))
     }
 
     /// What a rerun logged takes the place of what its tests had logged before.
@@ -197,6 +206,7 @@ impl Run {
             self.drifts.retain(|drift| !last_tries.contains_key(&drift.test));
             self.hits.retain(|hit| !last_tries.contains_key(&hit.test));
             self.passed.retain(|test| !last_tries.contains_key(test));
+            self.checks.retain(|check| !last_tries.contains_key(&check.test));
             self.verdicts.retain(|test, _| !last_tries.contains_key(test));
         }
         self.verdicts.extend(verdicts.tests.iter().map(|verdict| (verdict.test.clone(), verdict.passed)));
@@ -252,18 +262,32 @@ impl Run {
             let is_skipped = self.scenarios.get(&test).is_some_and(|scenario| scenario.passed.is_none());
             verdicts.get(name).copied().into_iter().chain(runner_passed(&test)).min().filter(|_| !is_skipped)
         };
-        for record in &log.records {
+        for (record, sequel) in log.records.iter().zip(Sequel::of_each(&log.records)) {
             if let Record::Drift(drift) = record {
                 self.drifts.push(Miss::of_drift((**drift).clone(), log.test(&drift.test), passed(&drift.test), folder));
             }
-            let Record::Attempt(attempt) = record else { continue };
+            let Some((name, site, lookup)) = sequel::miss_in(record) else { continue };
+            let Some(attempt) = sequel.broken_locator(record, passed(name)) else {
+                self.endings.extend(passed(name).map(|passed| (log.test(name), passed)));
+                self.checks.push(Hit { test: log.test(name), site: site.clone(), lookup: lookup.clone() });
+                continue;
+            };
             let test = log.test(&attempt.test);
             let passed = passed(&attempt.test);
             let (confirmation, objection) =
                 judge(passed, failed_actions.contains(&attempt.id), strays.remove(&attempt.id));
             let confirmation = matches!(attempt.outcome, Outcome::Healed { .. }).then_some(confirmation);
-            let (attempt, folder) = ((**attempt).clone(), folder.into());
-            self.misses.push(Miss { attempt, test, passed, confirmation, objection, found_instead: None, folder });
+            let (attempt, folder, is_last) = (attempt.clone(), folder.into(), sequel.is_last);
+            self.misses.push(Miss {
+                attempt,
+                test,
+                passed,
+                confirmation,
+                objection,
+                found_instead: None,
+                is_last,
+                folder,
+            });
         }
         self.passed
             .extend(BTreeSet::from_iter(log.tests()).into_iter().filter(|test| passed(&test.name) == Some(true)));

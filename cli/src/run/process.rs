@@ -57,7 +57,9 @@ impl ProcessLog {
     /// The test of each record that names one.
     pub fn tests(&self) -> impl Iterator<Item = TestId> {
         self.records.iter().filter_map(|record| match record {
-            Record::Found { test, .. } | Record::Verdict { test, .. } => Some(self.test(test)),
+            Record::Found { test, .. } | Record::Missed { test, .. } | Record::Verdict { test, .. } => {
+                Some(self.test(test))
+            }
             Record::Drift(drift) => Some(self.test(&drift.test)),
             Record::Attempt(attempt) => Some(self.test(&attempt.test)),
             _ => None,
@@ -74,6 +76,10 @@ fn relative_to(root: &Path, mut record: Record) -> Record {
     match &mut record {
         Record::Sites { sites } => sites.iter_mut().for_each(|site| mend(&mut site.position)),
         Record::Found { site, .. } => mend(site),
+        Record::Missed { site, attempt, .. } => {
+            mend(site);
+            attempt.iter_mut().for_each(|attempt| mend(&mut attempt.site.position));
+        }
         Record::Drift(drift) => mend(&mut drift.site.position),
         Record::Attempt(attempt) => mend(&mut attempt.site.position),
         _ => {}

@@ -24,7 +24,7 @@ pub type Environment<'a> = [(&'a str, &'a str)];
 pub struct SuiteArgs {
     #[arg(long, value_enum, default_value_t)]
     runner: Runner,
-    /// Fail if any lookup healed
+    /// Fail if any locator is broken, even if it healed, or with --audit has drifted
     #[arg(long)]
     deny_heals: bool,
     /// Record every baseline anew

@@ -21,7 +21,7 @@ pub fn prune(workspace: &Workspace, source: &Source) -> Result<Pruned> {
             let values = Values::of(source, node, &blanker);
             functions.extend(&lookup.functions);
             open_functions.extend(lookup.functions.iter().filter(|_| values.is_open));
-            literals.extend(values.literals);
+            literals.extend(values.literals.into_iter().map(|(locator, _)| locator));
         }
         // A function from a macro, or from outside the workspace, may hold any lookup.
         let is_unseen = |function: &String| {
@@ -46,7 +46,8 @@ pub fn prune(workspace: &Workspace, source: &Source) -> Result<Pruned> {
             let may_have_moved =
                 !functions.contains(function) && !open_functions.is_empty() && occurrence.family.is_some();
             let is_used = literals.contains(locator) || open_functions.contains(function) || may_have_moved;
-            is_unseen(function) || (is_used && (is_in_place(test, occurrence) || !recorded_in_place.contains(locator)))
+            let may_be_needed = occurrence.found.is_some() && !recorded_in_place.contains(locator);
+            is_unseen(function) || (is_used && (is_in_place(test, occurrence) || may_be_needed))
         })?;
         total.occurrences += pruned.occurrences;
         total.screens += pruned.screens;

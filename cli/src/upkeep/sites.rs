@@ -17,7 +17,7 @@ use serde::Serialize;
 use super::{Values, blanker};
 use crate::{
     patch::Tracer,
-    run::Run,
+    run::{Run, TestId},
     source::{Coverage, Source},
     workspace::Workspace,
 };
@@ -27,18 +27,29 @@ use crate::{
 pub struct Row {
     #[serde(flatten)]
     pub position: Position,
+    /// Where the locator is written, if that can be traced.
+    pub literal: Option<Position>,
     pub function: String,
     pub method: String,
     /// `None` for one that is built, and has no baseline to show a value.
     pub locator: Option<Locator>,
     /// `recorded`, `missing`, `damaged`, or `unneeded` for a lookup that never heals.
     pub baseline: &'static str,
-    /// What the last run saw: `found`, `healed`, `declined` or `not reached`.
+    /// What the last run saw: `found`, `absent`, `healed`, `declined` or `not reached`.
     pub last_run: &'static str,
-    /// Why it never heals, or only gets suggestions.
+    /// For a check for absence, whether its locator finds something on any recorded screen.
+    pub has_witness: Option<bool>,
+    /// Why it never heals.
     pub why_not: Option<String>,
     pub fragile: Option<String>,
     pub sturdier: Option<Locator>,
+}
+
+impl Row {
+    /// What to point a reader at.
+    pub fn place(&self) -> &Position {
+        self.literal.as_ref().unwrap_or(&self.position)
+    }
 }
 
 struct Site {
@@ -53,25 +64,32 @@ struct Site {
 
 pub fn rows(workspace: &Workspace, source: &Source, run: &Run) -> Result<Vec<Row>> {
     let stores: Vec<_> = workspace.healing_packages().iter().map(|package| package.store()).collect();
-    let mut recorded: HashMap<String, Vec<(&Store, Occurrence)>> = HashMap::new();
-    for store in &stores {
-        for occurrence in store.tests().into_iter().flatten().flat_map(|file| file.occurrences) {
-            recorded.entry(occurrence.lookup.function.clone()).or_default().push((store, occurrence));
+    let mut recorded: HashMap<String, Vec<(&Store, Occurrence, TestId)>> = HashMap::new();
+    for (store, package) in stores.iter().zip(workspace.healing_packages()) {
+        for file in store.tests().into_iter().flatten() {
+            let test = TestId { package: package.name.clone(), binary: file.test.binary, name: file.test.name };
+            for occurrence in file.occurrences {
+                recorded.entry(occurrence.lookup.function.clone()).or_default().push((store, occurrence, test.clone()));
+            }
         }
     }
-    let mut seen = HashMap::new();
-    seen.extend(run.hits.iter().map(|hit| ((&hit.site, &hit.lookup.locator), "found")));
-    for status in ["healed", "declined"] {
-        let misses = run.misses.iter().filter(|miss| miss.status() == status).map(|miss| &miss.attempt);
-        seen.extend(misses.map(|attempt| ((&attempt.site.position, &attempt.lookup.locator), status)));
+    // The last that fits a row speaks for it.
+    let mut seen = Vec::new();
+    for (lookups, status) in [(&run.checks, "absent"), (&run.hits, "found")] {
+        seen.extend(lookups.iter().map(|hit| (&hit.site, &hit.lookup, &hit.test, status)));
     }
-    let sites = sites(workspace, source, run)?;
+    for status in ["healed", "declined"] {
+        let misses = run.misses.iter().filter(|miss| miss.status() == status);
+        seen.extend(misses.map(|miss| (&miss.attempt.site.position, &miss.attempt.lookup, &miss.test, status)));
+    }
+    let tracer = Tracer::new(workspace, source, run);
+    let sites = sites(workspace, source, run, &tracer)?;
     let literals: BTreeSet<_> = sites
         .values()
         .flat_map(|site| {
             site.functions
                 .iter()
-                .flat_map(|function| site.values.literals.iter().map(move |literal| (function, literal)))
+                .flat_map(|function| site.values.literals.iter().map(move |(literal, _)| (function, literal)))
         })
         .collect();
     let functions: BTreeSet<_> = sites.values().flat_map(|site| &site.functions).collect();
@@ -81,13 +99,29 @@ pub fn rows(workspace: &Workspace, source: &Source, run: &Run) -> Result<Vec<Row
     let mut rows = Vec::new();
     for (position, site) in &sites {
         let own: Vec<_> = site.functions.iter().filter_map(|function| recorded.get(function)).flatten().collect();
-        let lookups = own.iter().map(|(_, occurrence)| &occurrence.lookup).filter(|_| site.values.is_open);
-        let built = lookups.filter(|lookup| !literals.contains(&(&lookup.function, &lookup.locator)));
-        let values: BTreeSet<_> = site.values.literals.iter().chain(built.map(|lookup| &lookup.locator)).collect();
-        for locator in values.iter().map(|&value| Some(value)).chain(values.is_empty().then_some(None)) {
-            let candidates = own.iter().chain(&moved).filter(|(_, one)| Some(&one.lookup.locator) == locator);
-            let mut baselines =
-                candidates.filter_map(|(store, one)| Some((store.baseline(one.found.as_ref()?), one.lookup.list)));
+        let is_built = |one: &Occurrence| !literals.contains(&(&one.lookup.function, &one.lookup.locator));
+        let built = own.iter().filter(|(_, one, _)| site.values.is_open && is_built(one)).map(|(_, one, test)| {
+            let locator = &one.lookup.locator;
+            (Some(locator), site.logged.as_ref().and_then(|logged| tracer.written_at(logged, locator, test)))
+        });
+        let written = site.values.literals.iter().map(|(locator, at)| (Some(locator), Some(at.clone())));
+        let mut values: BTreeSet<_> = written.chain(built).collect();
+        values.extend(values.is_empty().then_some((None, None)));
+        for (locator, literal) in values {
+            let own_of = own.iter().chain(&moved).filter(|(_, one, _)| Some(&one.lookup.locator) == locator);
+            let mut baselines = own_of
+                .clone()
+                .filter_map(|(store, one, _)| Some((store.baseline(one.found.as_ref()?), one.lookup.list)));
+            let is_its = |test: &TestId| {
+                let node = site.values.nodes.iter().find(|(at, _)| Some(at) == literal.as_ref());
+                node.is_none_or(|(_, node)| source.is_open_to(*node, &test.name))
+            };
+            let is_check = |one: &Occurrence| one.missed && one.found.is_none() && !one.uncaptured;
+            let check = own_of.clone().find(|(_, one, test)| is_check(one) && is_its(test));
+            let last_run = seen.iter().rfind(|(at, lookup, test, _)| {
+                (Some(*at), Some(&lookup.locator)) == (site.logged.as_ref(), locator) && is_its(test)
+            });
+            let has_witness = check.map(|(store, one, _)| store.witnesses(&one.lookup, Vec::new()).next().is_some());
             let stored = baselines.clone().next();
             let fragile = locator.and_then(locator::fragility);
             let sturdier = locator.filter(|_| fragile.is_some()).and_then(|old| {
@@ -98,32 +132,30 @@ pub fn rows(workspace: &Workspace, source: &Source, run: &Run) -> Result<Vec<Row
             });
             rows.push(Row {
                 position: position.clone(),
+                literal,
                 function: site.functions[0].clone(),
                 method: site.method.clone(),
                 locator: locator.cloned(),
                 baseline: match stored {
                     Some((Ok(_), _)) => "recorded",
                     Some((Err(_), _)) => "damaged",
+                    None if own_of.clone().any(|(_, one, _)| !one.absent.is_empty()) => "recorded",
                     None if site.heals => "missing",
                     None => "unneeded",
                 },
-                last_run: site
-                    .logged
-                    .as_ref()
-                    .zip(locator)
-                    .and_then(|key| seen.get(&key).copied())
-                    .unwrap_or("not reached"),
+                last_run: last_run.map_or("not reached", |(.., status)| status),
+                has_witness,
                 why_not: site.why_not.clone(),
                 fragile: fragile.map(|fragility| fragility.to_string()),
                 sturdier,
             });
         }
     }
+    rows.sort_by(|a, b| a.place().cmp(b.place()));
     Ok(rows)
 }
 
-fn sites(workspace: &Workspace, source: &Source, run: &Run) -> Result<BTreeMap<Position, Site>> {
-    let tracer = Tracer::new(workspace, source, run);
+fn sites(workspace: &Workspace, source: &Source, run: &Run, tracer: &Tracer) -> Result<BTreeMap<Position, Site>> {
     let mut registered: HashMap<Position, &SiteInfo> = HashMap::new();
     for site in run.sites.values() {
         let is_still_there =
@@ -131,8 +163,13 @@ fn sites(workspace: &Workspace, source: &Source, run: &Run) -> Result<BTreeMap<P
         let position = tracer.position_now(&site.position).or_else(|| is_still_there.then(|| site.position.clone()));
         registered.extend(position.map(|position| (position, site)));
     }
-    let ran: BTreeSet<_> =
-        run.hits.iter().map(|hit| &hit.site).chain(run.misses.iter().map(|m| &m.attempt.site.position)).collect();
+    let ran: BTreeSet<_> = run
+        .hits
+        .iter()
+        .chain(&run.checks)
+        .map(|hit| &hit.site)
+        .chain(run.misses.iter().map(|m| &m.attempt.site.position))
+        .collect();
     let is_lookup = |site: &SiteInfo| site.evident || ran.contains(&site.position);
 
     let mut sites = BTreeMap::new();
@@ -143,7 +180,7 @@ fn sites(workspace: &Workspace, source: &Source, run: &Run) -> Result<BTreeMap<P
             let (values, known) = (Values::of(source, node, &blanker), registered.remove(&position));
             let unseen = match lookup.coverage {
                 Coverage::OutOfReach(why) => Some(why),
-                _ => lookup.checks_absence.then_some("it is a check for absence"),
+                _ => None,
             };
             let is_covered = matches!(lookup.coverage, Coverage::Annotated | Coverage::OutOfReach(_));
             if (is_covered && values.is_evident) || known.is_some_and(is_lookup) {
@@ -162,9 +199,10 @@ fn sites(workspace: &Workspace, source: &Source, run: &Run) -> Result<BTreeMap<P
     // Those that only the compiler saw, such as the lookups that a `macro_rules!` writes.
     for (position, site) in registered.into_iter().filter(|(_, site)| is_lookup(site)) {
         let values = Values {
-            literals: site.literal.iter().cloned().collect(),
+            literals: site.literal.iter().map(|literal| (literal.clone(), position.clone())).collect(),
             is_open: site.literal.is_none(),
             is_evident: true,
+            nodes: Vec::new(),
         };
         let (logged, functions) = (Some(site.position.clone()), vec![site.function.clone()]);
         sites.insert(

@@ -4,6 +4,7 @@ mod applying;
 mod features;
 mod patching;
 mod questions;
+mod renames;
 mod repairing;
 mod reports;
 mod runs;

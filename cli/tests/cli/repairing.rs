@@ -261,7 +261,7 @@ fn a_check_for_absence_that_followed_a_heal_is_one_entry_with_it() {
     let scratch = assert_becomes(&source, &[("#old", "#new")], |s| {
         vec![
             healed("saves", s.site(0), "#old", "#new"),
-            healed("saves", SiteInfo { heals: false, ..s.site(1) }, "#old", "#new"),
+            healed("saves", SiteInfo { optional: true, ..s.site(1) }, "#old", "#new"),
         ]
     });
     assert_eq!(scratch.entries().len(), 1);
@@ -311,6 +311,7 @@ fn every_shape_of_lookup_leads_to_its_literal() {
                 literal: None,
                 evident: true,
                 heals: true,
+                optional: false,
                 why_not: None,
             };
             vec![healed("saves", site, old, new)]

@@ -78,6 +78,7 @@ impl Scratch {
             literal: None,
             evident: true,
             heals: true,
+            optional: false,
             why_not: None,
         }
     }

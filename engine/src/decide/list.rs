@@ -3,6 +3,7 @@
 use crate::{
     decision::{Candidate, Decision, Decline, Excuse, Question, Reason, Rename},
     index::NONE,
+    locator::{self, Target, Use},
     order::Order,
     score::{Paired, Screens},
     screen::NodeId,
@@ -77,13 +78,19 @@ pub fn decide(
         return Err(gone.unwrap_or_else(|| Decline::new(Reason::NoBaseline, "the recorded list was empty")));
     };
     let first = decisions.iter().find(|decision| decision.outcome.is_ok());
-    let (excuses, renames) = first.map(|it| (it.excuses.clone(), it.renames.clone())).unwrap_or_default();
+    let (excuses, mut renames) = first.map(|it| (it.excuses.clone(), it.renames.clone())).unwrap_or_default();
     let successors: Vec<_> = sure.iter().map(|candidate| candidate.node).collect();
     let unclear = |why: &str| {
         Decline::new(Reason::Ambiguous, format!("the new list cannot be told from what is around it: {why}"))
     };
-    let Some(mut pattern) = Pattern::of(&screens.new, &successors) else {
-        // Members that never were built alike form a list only if each has its successor.
+    let old = screens.old.tree.screen;
+    let by_name = by_new_name(screens, targets, &successors, question).map(|(members, its)| {
+        renames = its;
+        members
+    });
+    let is_whole = |members: &Vec<NodeId>| !leaves_one_out(screens, targets, members);
+    let Some(members) = by_name.or_else(|| by_build(screens, targets, &successors, question).filter(is_whole)) else {
+        // Members that are not built alike form a list only if each has its successor.
         let (mut all, mut unproven) = (Vec::new(), None);
         for mut decision in targets.iter().map(|&target| decide_one(target)) {
             decision.outcome?;
@@ -93,13 +100,9 @@ pub fn decide(
         all.order_by_key(|candidate| candidate.node);
         return Ok(Members { members: all, unproven, excuses, renames });
     };
-    // The list reaches as far above its members as it did, and at least to their parent.
-    let (old, new) = (screens.old.tree.screen, screens.new.tree.screen);
-    let old_root = targets.iter().fold(targets[0], |root, &member| screens.old.tree.common_ancestor(root, member));
-    let height = (old.depth(targets[0]) - old.depth(old_root)).max(1);
-    pattern.root = pattern.root.min(new.ancestors(successors[0]).take(height).last().unwrap_or(0));
-    let mut members = pattern.members(&screens.new);
-    members.retain(|&member| question.scope.holds(new, member));
+    if !is_whole(&members) {
+        return Err(unclear("a member is still there, but no longer among the others"));
+    }
 
     let mut changed = targets.iter().filter(|&target| !sample.contains(target) && has_changed(screens, *target));
     let others = changed.by_ref().take(MOST_CHANGED).map(|&target| decide_one(target));
@@ -132,6 +135,66 @@ pub fn decide(
     let candidate =
         |node| sure.iter().find(|known| known.node == node).cloned().unwrap_or(Candidate { node, ..weakest.clone() });
     Ok(Members { members: members.into_iter().map(candidate).collect(), unproven, excuses, renames })
+}
+
+/// What the locator finds once it has the new names. Only that takes in a new member which is built unlike the rest.
+fn by_new_name(
+    screens: &Screens<'_>,
+    targets: &[NodeId],
+    successors: &[NodeId],
+    question: &Question<'_>,
+) -> Option<(Vec<NodeId>, Vec<Rename>)> {
+    let (old, new) = (screens.old.tree.screen, screens.new.tree.screen);
+    let mut nodes = successors.to_vec();
+    nodes.sort_unstable();
+    let usage = Use {
+        locator: question.locator?,
+        wanted: Target { screen: new, scope: question.scope, nodes: &nodes },
+        baseline: Some(Target { screen: old, scope: question.recorded_scope, nodes: targets }),
+        list: true,
+        action: question.intent.action,
+    };
+    let (locator, renames) = usage.renamed()?;
+    let found = locator::find(&locator, new, question.scope)?;
+    let members: Option<_> = found.into_iter().map(|one| one.certain.then_some(one.node)).collect();
+    Some((members?, renames))
+}
+
+/// All that is built like the successors. The list reaches as far above them as it did, and at least to their parent.
+fn by_build(
+    screens: &Screens<'_>,
+    targets: &[NodeId],
+    successors: &[NodeId],
+    question: &Question<'_>,
+) -> Option<Vec<NodeId>> {
+    let (old, new) = (screens.old.tree.screen, screens.new.tree.screen);
+    let mut pattern = Pattern::of(&screens.new, successors)?;
+    let old_root = targets.iter().fold(targets[0], |root, &member| screens.old.tree.common_ancestor(root, member));
+    let height = (old.depth(targets[0]) - old.depth(old_root)).max(1);
+    pattern.root = pattern.root.min(new.ancestors(successors[0]).take(height).last().unwrap_or(0));
+    let mut members = pattern.members(&screens.new);
+    members.retain(|&member| question.scope.holds(new, member));
+    Some(members)
+}
+
+/// Whether an old member is still on the screen as it was, and none of `members` stands for it.
+fn leaves_one_out(screens: &Screens<'_>, targets: &[NodeId], members: &[NodeId]) -> bool {
+    let (old, new) = (&screens.old, &screens.new);
+    let is_listed = |unit: NodeId| {
+        let inside = new.tree.screen.subtree(unit);
+        new.tree.screen.ancestors(unit).chain(inside).any(|id| members.binary_search(&id).is_ok())
+    };
+    let is_left_out = |&unit: &NodeId| {
+        let partner = old.partners[unit];
+        partner != NONE
+            && !old.tree.has_twin(unit)
+            && new.tree.infos[partner].look == old.tree.infos[unit].look
+            && !is_listed(partner)
+    };
+    targets.iter().any(|&target| {
+        let units = old.tree.units_in(old.tree.whole(target));
+        !units.is_empty() && units.iter().all(is_left_out)
+    })
 }
 
 /// Whether an old member shows anything that its partner does not.

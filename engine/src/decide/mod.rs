@@ -4,12 +4,14 @@ mod absence;
 mod element;
 mod hidden;
 mod list;
+mod presence;
 mod rank;
 mod recorded;
 
 use std::cell::OnceCell;
 
 pub use list::Members;
+pub use presence::{Check, Presence, has_news};
 pub use rank::rank;
 pub use recorded::{Judgement, Recorded, judge};
 

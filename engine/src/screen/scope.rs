@@ -24,7 +24,8 @@ impl Scope {
     }
 
     /// The same kind of search in another node.
-    pub(crate) fn at(self, root: NodeId) -> Self {
+    #[must_use]
+    pub fn at(self, root: NodeId) -> Self {
         if matches!(self, Self::Shadow(_)) { Self::Shadow(root) } else { Self::Element(root) }
     }
 

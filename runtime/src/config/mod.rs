@@ -89,7 +89,7 @@ impl Default for Config {
             capabilities: Map::new(),
             settle: Duration::from_millis(1500),
             retry: Duration::from_millis(2000),
-            lists: false,
+            lists: true,
             screenshots: true,
             synonyms: Vec::new(),
             blanker: Blanker::default(),

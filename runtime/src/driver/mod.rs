@@ -47,6 +47,12 @@ pub trait Library: Sized + 'static {
     fn is_filtered(_: &Self::By) -> bool {
         false
     }
+    /// Gives one alternative of a query what another has been told of waiting and of errors.
+    fn share_settings(_from: &Self::By, _to: &mut Self::By) {}
+    /// One query for all these alternatives.
+    fn either(mut alternatives: Vec<Self::By>) -> Option<Self::By> {
+        alternatives.pop()
+    }
     /// Whether the error only says that nothing was found.
     fn is_miss(error: &Self::Error) -> bool;
     /// Adds to the message of a miss, where it has one.
@@ -106,6 +112,11 @@ pub trait Operand<L: Library, Shape> {
 
     /// Notes the filter `name`. `key` is the argument before this one.
     fn share(self, by: &mut L::By, name: &'static str, key: String) -> Self::Passed;
+}
+
+/// The argument of a call that says how a query waits, or treats errors.
+pub trait Setting<L: Library> {
+    fn note(&self, by: &mut L::By);
 }
 
 /// What the harness hands to a test.

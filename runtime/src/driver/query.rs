@@ -8,23 +8,24 @@ macro_rules! adapter {
 
         use library::{
             ElementQueryFn,
-            extensions::query::{ElementQuery, ElementQueryable},
+            extensions::query::{ElementQuery, ElementQueryOptions, ElementQueryable, IntoElementPoller},
             stringmatch::Needle,
         };
 
-        use crate::driver::{Operand, Queries, operands};
+        use crate::driver::{Operand, Queries, Setting, operands};
 
         /// How the message starts where `single` finds several.
         const TOO_MANY: &str = "too many elements";
         const POLL: Duration = Duration::from_millis(100);
 
-        type Filter = Arc<dyn Fn(ElementQuery) -> ElementQuery + Send + Sync>;
+        type Step = Arc<dyn Fn(ElementQuery) -> ElementQuery + Send + Sync>;
 
         #[derive(Clone, Default)]
         struct Query {
-            filters: Vec<Filter>,
-            /// Where it does not wait for as long as the driver's queries do.
-            patience: Option<Duration>,
+            /// Each with whether it is a filter. Their order counts, as a filter takes the settings made before it.
+            steps: Vec<(bool, Step)>,
+            /// The alternatives that it waits for too.
+            others: Vec<Sought>,
             /// The method that runs it. `None` where the lookup is no query.
             end: Option<&'static str>,
         }
@@ -35,17 +36,29 @@ macro_rules! adapter {
             }
 
             fn is_filtered(&self) -> bool {
-                !self.filters.is_empty()
+                self.steps.iter().any(|(is_filter, _)| *is_filter)
+            }
+
+            fn filter(&mut self, step: Step) {
+                self.steps.push((true, step));
+            }
+
+            fn set(&mut self, step: impl Fn(ElementQuery) -> ElementQuery + Send + Sync + 'static) {
+                self.steps.push((false, Arc::new(step)));
+            }
+
+            fn take_settings(&mut self, other: &Self) {
+                self.steps.extend(other.steps.iter().filter(|(is_filter, _)| !is_filter).cloned());
+            }
+
+            fn build(&self, query: ElementQuery) -> ElementQuery {
+                let own = self.steps.iter().fold(query, |query, (_, step)| step(query));
+                self.others.iter().fold(own, |query, other| other.query.build(query.or(other.by.clone())))
             }
 
             async fn run(&self, query: ElementQuery, method: Method) -> Issued<Thirtyfour> {
-                let query = self.filters.iter().fold(query, |query, filter| filter(query));
-                let query = match self.patience {
-                    // An element gets the time to go that the test gave it.
-                    None if method == Method::Gone => query,
-                    Some(time) if method == Method::Gone => query.wait(time, POLL),
-                    _ => query.nowait(),
-                };
+                // An element gets the time to go that the test gave it.
+                let query = if method == Method::Gone { self.build(query) } else { self.build(query).nowait() };
                 match (method, self.end) {
                     (Method::Gone, Some("not_exists")) => query.not_exists().await.map(Hit::Answer),
                     (Method::Gone, _) if query.not_exists().await? => Ok(Hit::Done),
@@ -73,9 +86,9 @@ macro_rules! adapter {
                     "and_not_displayed" => ElementQuery::and_not_displayed,
                     "and_clickable" => ElementQuery::and_clickable,
                     "and_not_clickable" => ElementQuery::and_not_clickable,
-                    _nowait => return query.patience = Some(Duration::ZERO),
+                    _nowait => return query.set(ElementQuery::nowait),
                 };
-                query.filters.push(Arc::new(filter));
+                query.filter(Arc::new(filter));
             }
 
             fn end(by: &mut Sought, name: &'static str) {
@@ -87,8 +100,36 @@ macro_rules! adapter {
             type Passed = Self;
 
             fn share(self, by: &mut Sought, _: &'static str, _: String) -> Self {
-                by.query.patience = Some(self);
+                by.query.set(move |query| query.wait(self, POLL));
                 self
+            }
+        }
+
+        impl Setting<Thirtyfour> for bool {
+            fn note(&self, by: &mut Sought) {
+                let ignores = *self;
+                by.query.set(move |query| query.ignore_errors(ignores));
+            }
+        }
+
+        impl Setting<Thirtyfour> for ElementQueryOptions {
+            fn note(&self, by: &mut Sought) {
+                let options = self.clone();
+                by.query.set(move |query| query.options(options.clone()));
+            }
+        }
+
+        impl Setting<Thirtyfour> for Arc<dyn IntoElementPoller + Send + Sync> {
+            fn note(&self, by: &mut Sought) {
+                let poller = self.clone();
+                by.query.set(move |query| query.with_poller(poller.clone()));
+            }
+        }
+
+        impl<P: IntoElementPoller + Send + Sync + 'static> Setting<Thirtyfour> for Arc<P> {
+            fn note(&self, by: &mut Sought) {
+                let poller: Arc<dyn IntoElementPoller + Send + Sync> = self.clone();
+                poller.note(by);
             }
         }
 
@@ -97,7 +138,7 @@ macro_rules! adapter {
 
             fn share(self, by: &mut Sought, name: &'static str, key: String) -> Self {
                 let needle = self.clone();
-                by.query.filters.push(Arc::new(move |query| {
+                by.query.filter(Arc::new(move |query| {
                     let (key, needle) = (key.as_str(), needle.clone());
                     match name {
                         "with_text" => query.with_text(needle),
@@ -144,7 +185,7 @@ macro_rules! adapter {
                 let shared = |(key, needle): (K, N)| (key.as_ref().to_owned(), SharedNeedle(Arc::new(needle)));
                 let passed: Vec<_> = self.into_iter().map(shared).collect();
                 let pairs = passed.clone();
-                by.query.filters.push(Arc::new(move |query| match name {
+                by.query.filter(Arc::new(move |query| match name {
                     "with_attributes" => query.with_attributes(pairs.clone()),
                     "without_attributes" => query.without_attributes(pairs.clone()),
                     "with_properties" => query.with_properties(pairs.clone()),
@@ -168,7 +209,7 @@ macro_rules! adapter {
                     Box::new(move |element| Box::pin(predicate.call(element)))
                 };
                 let passed = share();
-                by.query.filters.push(Arc::new(move |query| query.with_filter(share())));
+                by.query.filter(Arc::new(move |query| query.with_filter(share())));
                 passed
             }
         }

@@ -59,6 +59,16 @@ macro_rules! adapter {
                 by.query.is_filtered()
             }
 
+            fn share_settings(from: &Sought, to: &mut Sought) {
+                to.query.take_settings(&from.query);
+            }
+
+            fn either(mut alternatives: Vec<Sought>) -> Option<Sought> {
+                let mut last = alternatives.pop()?;
+                last.query.others = alternatives;
+                Some(last)
+            }
+
             fn is_miss(error: &WebDriverError) -> bool {
                 matches!(&**error, WebDriverErrorInner::NoSuchElement(info) if !info.value.message.starts_with(TOO_MANY))
             }

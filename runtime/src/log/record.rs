@@ -1,7 +1,7 @@
 //! The records of the run log. Text from a page or a locator is blanked before it gets here.
 
 use healing_locator_engine::{
-    decision::{Decline, Excuse, Profile, Reason, Signal},
+    decision::{Decline, Excuse, Profile, Reason, Rename, Signal},
     intent::Intent,
     locator::Locator,
     portrait::Portrait,
@@ -29,6 +29,8 @@ pub enum Record {
     Found { test: String, site: Position, lookup: LookupId },
     /// A lookup missed and a heal was tried.
     Attempt(Box<Attempt>),
+    /// A lookup found nothing where that is an ordinary result. Any `attempt` matters only if the test fails for it.
+    Missed { test: String, site: Position, lookup: LookupId, attempt: Option<Box<Attempt>> },
     /// In an audit, a lookup worked but found another element than its baseline's.
     Drift(Box<Drift>),
     /// The test acted on the element that an attempt of this file gave it.
@@ -101,9 +103,12 @@ pub struct SiteInfo {
     pub literal: Option<Locator>,
     /// Whether the source alone shows a lookup. If not, it may be another type's method.
     pub evident: bool,
-    /// False for a check for absence, a `forever()` wait and an opt-out. These keep no baseline.
+    /// False for a `forever()` wait, an opt-out and what the macro cannot reach. These keep no baseline.
     pub heals: bool,
-    /// Why it never heals, or only gets suggestions, as a clause.
+    /// Whether the source shows that the code goes on after a miss.
+    #[serde(default)]
+    pub optional: bool,
+    /// Why it never heals, as a clause.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why_not: Option<String>,
 }
@@ -156,7 +161,7 @@ pub enum Outcome {
     /// The test went on with what `locator` finds.
     Healed { locator: Locator },
     /// `locator` finds the successor, but the miss stood. `why` says so, as a clause: the mode is
-    /// `suggest`, the list is not opted in, or there is no baseline.
+    /// `suggest`, lists are off, or there is no baseline.
     Suggested { locator: Locator, why: String },
     /// The miss stood.
     Declined(Decline),
@@ -186,6 +191,16 @@ pub struct Evidence {
     pub unproven: Option<String>,
     /// Why the differences of the first candidate are harmless, where it is sure or likely.
     pub excuses: Vec<Excuse>,
+    /// The names in the locator that the first candidate has others for.
+    pub renames: Vec<Rename>,
+    /// What a list held, and what it holds now.
+    pub members: Option<Members>,
+    /// Whether the lookup is a check for absence, which follows its locator so that it can still fail.
+    pub is_check: bool,
+    /// Whether nothing shows that the test needs the element. If it passes without, the locator is not broken.
+    pub may_be_expected: bool,
+    /// For a locator that is handed in and did not heal, the file name and line of each call on the way, innermost first.
+    pub callers: Vec<(String, u32)>,
     /// Whether a reviewer accepted the successor.
     pub accepted: bool,
     /// The screen that showed, kept so that the baseline can follow a patch.
@@ -193,6 +208,16 @@ pub struct Evidence {
     pub screenshot: Option<Screenshot>,
     /// What each model answered. If any did and the outcome is a heal, the models chose it.
     pub models: Vec<ModelAnswer>,
+}
+
+/// A list, before and after.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Members {
+    pub old_count: usize,
+    pub new_count: usize,
+    /// The words of the first few.
+    pub old: Vec<String>,
+    pub new: Vec<String>,
 }
 
 /// A candidate of an attempt.

@@ -31,7 +31,7 @@ pub(super) struct Attempt {
     pub cached: Option<Entry>,
     /// `cache`: a digest of the choice that proof leaves to models.
     pub choice: Option<String>,
-    /// `capture`: it took no screenshot, since the cache may have one.
+    /// `capture`: it took no screenshot, since the cache may have one, or the miss may be an ordinary result.
     pub owes_screenshot: bool,
     /// `capture`: the screen that is showing.
     pub capture: Option<Capture>,
@@ -61,10 +61,6 @@ pub(super) struct Attempt {
 pub(super) enum Standing {
     /// Nothing is decided. If it ends so, the miss stands without a word.
     Open,
-    /// The miss stands without a word: it is an ordinary result.
-    Ordinary,
-    /// The miss stands, for a reason that needs no entry in the log.
-    Expected(String),
     /// The real locator works by now.
     RealIsBack,
     /// Its `nodes` are the successor, for which no locator has been checked yet.

@@ -6,7 +6,7 @@ use super::{
     Attempt, Lookup, Standing,
     baselines::Source,
     capture::{self, SeenBefore, scope_node},
-    check,
+    check, columns,
     drift::{self, Drifted},
     prove, repair,
     report::{attach_picture, attach_screen},
@@ -19,10 +19,10 @@ use crate::{
     store::Recorded,
 };
 
-/// What was recorded at this very place. A list's members are data, so it has none.
+/// What was recorded at this very place.
 fn recorded<'a>(lookup: &'a Lookup<'_>) -> Option<&'a Recorded> {
-    let stored = lookup.turn.stored.as_ref().filter(|stored| !lookup.id().list && stored.after == lookup.turn.after());
-    stored?.found.as_ref()
+    let stored = lookup.turn.stored.as_ref().filter(|stored| stored.after == lookup.turn.after());
+    stored?.found.as_ref().filter(|_| !lookup.site.method.only_checks())
 }
 
 pub(super) fn applies(lookup: &Lookup<'_>) -> bool {
@@ -73,7 +73,9 @@ fn examine(lookup: &Lookup<'_>, capture: Capture) -> Option<(Attempt, Drifted)> 
         Source { recorded: recorded(lookup)?.clone(), exact: true, own: true, unfamiliar: false, borrowed: false };
     let mut attempt = Attempt { capture: Some(capture), ..Attempt::new(lookup, vec![source]) };
     prove::prove(lookup, &mut attempt);
-    let drifted = drift::of(&lookup.id().locator, &attempt, found)?;
+    // A list's members are data, but not the column that they stand in.
+    let by_element = || drift::of(&lookup.id().locator, &attempt, found).filter(|_| !lookup.id().list);
+    let drifted = columns::drift(&attempt, found).or_else(by_element)?;
     Some((attempt, drifted))
 }
 

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use healing_locator_engine::order::Order;
 
-use super::{Attempt, Lookup, Standing};
+use super::Lookup;
 use crate::{
     config::Recording,
     driver::Searched,
-    store::{Baseline, FOLDER, Occurrence, Recorded},
+    store::{Baseline, FOLDER, Occurrence, Recorded, TestId},
 };
 
 /// The most baselines that one heal compares the screen with.
@@ -20,21 +20,12 @@ pub(super) struct Source {
     pub recorded: Recorded,
     /// Recorded at this very place in this test.
     pub exact: bool,
-    /// Recorded by this test.
+    /// Recorded by this test, perhaps under a former name.
     pub own: bool,
     /// Recorded by another test, which came there another way: perhaps a look-alike flow.
     pub unfamiliar: bool,
     /// Recorded for the same locator in another function, which may have been renamed since.
     pub borrowed: bool,
-}
-
-pub(super) fn gather(lookup: &Lookup<'_>, attempt: &mut Attempt) {
-    attempt.sources = sources(lookup);
-    // There is nothing to say of an empty list, or of an `Option`, that never held anything.
-    if (lookup.id().list || lookup.site.why_not.is_some()) && attempt.sources.is_empty() {
-        super::record::note_miss(lookup);
-        attempt.standing = Standing::Ordinary;
-    }
 }
 
 /// The closest kind of baseline that exists. A test that has its own never uses another
@@ -46,7 +37,7 @@ pub(super) fn sources(lookup: &Lookup<'_>) -> Vec<Source> {
         (&occurrence.lookup.locator, occurrence.lookup.list) == (&id.locator, id.list)
             && scoped == Some(lookup.searched != Searched::Document)
     };
-    let (own, mut occurrences): (bool, Vec<Occurrence>) = {
+    let (mut own, mut occurrences): (bool, Vec<Occurrence>) = {
         let state = lookup.test.state();
         if state.ledger.fault.is_some() {
             return Vec::new();
@@ -58,7 +49,13 @@ pub(super) fn sources(lookup: &Lookup<'_>) -> Vec<Source> {
         (!own.is_empty(), own)
     };
     if !own {
-        occurrences = lookup.process.store.occurrences_of(&id.locator.value).iter().filter(usable).cloned().collect();
+        let mut others = lookup.process.store.occurrences_of(&id.locator.value);
+        others.retain(|(_, other)| usable(&other));
+        let is_inherited = |(test, other): &(TestId, Occurrence)| {
+            (other.nth, &other.after) == (here.nth, &here.after) && lookup.test.may_succeed(test)
+        };
+        own = others.iter().any(is_inherited);
+        occurrences = others.into_iter().filter(|other| !own || is_inherited(other)).map(|(_, other)| other).collect();
     }
     let same_function = |occurrence: &Occurrence| occurrence.lookup.function == id.function;
     if occurrences.iter().any(same_function) {

@@ -4,14 +4,14 @@
 
 use healing_locator_engine::{digest, locator::Locator, order::Order, portrait::Portrait, screen::Rect};
 
-use super::{Attempt, Lookup, Standing, capture::camera, check, may_heal::may_heal};
+use super::{Attempt, Lookup, Standing, capture::camera, check, may_heal::may_heal, report::is_quiet};
 use crate::{
     cache::Entry,
     page::{Capture, Claim, Inspection, Pulse},
 };
 
 pub(super) fn entries(lookup: &Lookup<'_>) -> Vec<Entry> {
-    if may_heal(lookup) && !lookup.id().list { lookup.process.cache.entries(lookup.id()) } else { Vec::new() }
+    if may_heal(lookup) { lookup.process.cache.entries(lookup.id()) } else { Vec::new() }
 }
 
 /// The cached locators that find one element, and the page's pulse. `None` if the real locator works, or none does.
@@ -44,7 +44,11 @@ pub(super) async fn recall(lookup: &Lookup<'_>, attempt: &mut Attempt) {
         entry.picture.take_if(|(shot, rect)| !is_wanted || (shot.view, Some(*rect)) != (capture.view, element));
     }
     let has_picture = attempt.cached.as_ref().is_some_and(|entry| entry.picture.is_some());
-    if attempt.owes_screenshot && !has_picture && !matches!(attempt.standing, Standing::RealIsBack) {
+    if attempt.owes_screenshot
+        && !has_picture
+        && !matches!(attempt.standing, Standing::RealIsBack)
+        && !is_quiet(lookup, attempt)
+    {
         attempt.picture = camera(lookup, capture).take().await;
     }
 }
@@ -80,7 +84,7 @@ fn repeat_choice(attempt: &mut Attempt) {
 /// Keeps a new heal, or lends the run the screenshot of a known one.
 pub(super) fn keep(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     let (cache, run_dir) = (&lookup.process.cache, &lookup.process.log.dir);
-    let Some(locator) = attempt.healed_to().filter(|_| !lookup.id().list) else { return };
+    let Some(locator) = attempt.healed_to() else { return };
     match &attempt.cached {
         Some(entry) if attempt.evidence.screenshot.is_none() => {
             cache.lend(lookup.id(), entry, run_dir);

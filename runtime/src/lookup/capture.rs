@@ -52,8 +52,8 @@ pub(super) async fn take(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: b
         return Err(Interruption::Moving);
     }
     let repeated = lookup.test.state().ledger.tallies[lookup.turn.key].last_decline.is_some();
-    let wants_screenshot = lookup.process.config.screenshots && !repeated;
-    attempt.owes_screenshot = wants_screenshot && !attempt.remembered.is_empty();
+    let wants_screenshot = lookup.process.config.screenshots && (!repeated || lookup.may_go_on());
+    attempt.owes_screenshot = wants_screenshot && (!attempt.remembered.is_empty() || lookup.may_go_on());
     if wants_screenshot && !attempt.owes_screenshot {
         let (camera, is_bare) = (camera(lookup, &capture), capture.is_bare);
         attempt.drawing =

@@ -15,6 +15,7 @@ use crate::{
 /// Notes that the test acted on an element, which matters where that element was healed.
 pub(crate) async fn acted(package: Package, session: &Session, element: &str, succeeded: bool) {
     let test = Test::current(package, session).await;
+    test.state().ledger.steps += 1;
     let given = test.state().healed.get(element).cloned();
     if let Some(given) = given {
         log_action(test.process, &given, succeeded);
@@ -71,7 +72,8 @@ pub(super) async fn landing(lookup: &Lookup<'_>, capture: &Capture, heal: &Given
 
 /// The same for a lookup that missed.
 pub(super) fn by_decline(lookup: &Lookup<'_>, attempt: &Attempt) {
-    let heal = heal_to_check(lookup, &lookup.test.state());
+    // Polling may begin on the screen before.
+    let heal = heal_to_check(lookup, &lookup.test.state()).filter(|_| !lookup.may_go_on());
     if let Some(heal) = heal.filter(|_| attempt.decline().is_some_and(|decline| decline.reason == Reason::OtherScreen))
     {
         contradict(lookup, &heal);

@@ -57,13 +57,19 @@ impl<'a> Lookup<'a> {
         let moved_on = state.pending_miss.as_ref().is_some_and(|pending| pending.key != key);
         drop(state);
         if moved_on {
-            test.went_on(process);
+            test.went_on();
         }
         Some(Self { process, test, site, call, locator, session, searched, turn, called: Instant::now() })
     }
 
     pub fn id(&self) -> &LookupId {
         &self.turn.id
+    }
+
+    /// Whether a miss is an ordinary result here, by the source or by the recorded run.
+    pub fn may_go_on(&self) -> bool {
+        let has_missed = self.turn.stored.as_ref().is_some_and(|stored| stored.missed);
+        self.site.optional || (!self.site.retry && (self.id().list || has_missed))
     }
 
     pub fn profile(&self) -> Profile {
@@ -80,7 +86,8 @@ fn turn(process: &Process, state: &mut State, site: &'static Site, locator: &Loc
     state.ledger.turn(key, site, &state.browser)
 }
 
-/// Which of a query's alternatives is the lookup at this place in the test. `None` where it is about to be recorded.
+/// Which of a query's alternatives is the lookup at this place in the test. `None` where it is about to be recorded,
+/// or checks that all are absent.
 pub(crate) async fn recorded_alternative(alternatives: Vec<Asked<'_>>) -> Option<usize> {
     let Asked { site, session, searched, .. } = alternatives.first()?;
     let test = Test::current(site.package, session).await;
@@ -92,16 +99,12 @@ pub(crate) async fn recorded_alternative(alternatives: Vec<Asked<'_>>) -> Option
         |turn: &Turn| turn.stored.as_ref().is_some_and(|stored| stored.found.is_some() || stored.uncaptured);
     let is_here =
         |turn: &Turn| has_worked(turn) && turn.stored.as_ref().is_some_and(|stored| stored.after == turn.after());
-    let is_wanted = |turn: &Turn| site.heals && state.ledger.wants(turn, test.process.recording());
+    let is_wanted = |turn: &Turn| site.heals() && state.ledger.wants(turn, test.process.recording());
     let is_known = |turn: &Turn| state.ledger.tallies[turn.key].occurrences().next().is_some();
-    // A check for absence has no baseline of its own, and must follow the alternative that has healed.
-    let has_healed = || {
-        let mut all = alternatives.iter().zip(&turns);
-        all.position(|(one, turn)| state.successors.iter().any(|known| known.is_of(one.locator, &turn.id)))
-    };
+    let has_missed = |turn: &Turn| turn.stored.as_ref().is_some_and(|stored| stored.missed);
     match turns.iter().position(is_here).or_else(|| turns.iter().position(has_worked)) {
         Some(index) => Some(index).filter(|&index| !is_wanted(&turns[index])),
-        None if turns.iter().all(is_wanted) => None,
-        None => Some(has_healed().or_else(|| turns.iter().position(is_known)).unwrap_or(0)),
+        None if site.optional || turns.iter().all(is_wanted) || turns.iter().any(has_missed) => None,
+        None => Some(turns.iter().position(is_known).unwrap_or(0)),
     }
 }

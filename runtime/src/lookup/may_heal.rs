@@ -1,21 +1,23 @@
 //! Says whether a miss may heal at all, and whether a heal may be used or only suggested.
 
-use std::path::Path;
+use std::time::Duration;
 
-use healing_locator_engine::decision::Profile;
+use healing_locator_engine::{decision::Profile, locator::Locator};
 
-use super::{Attempt, Lookup, Standing, baselines, record};
+use super::{
+    Attempt, Lookup, Standing,
+    baselines::{self, Source},
+    renames,
+};
 use crate::{
     config::{Blanker, Mode},
     store::Occurrence,
-    tracker::Source,
 };
 
-const MISSED_WHEN_RECORDED: &str = "declined: no baseline: this lookup missed at this point when its test was \
-    recorded, so it counts as a check for absence. If it should find something, correct the locator and run \
-    `cargo heal test --refresh` while it works";
-
 const ONLY_FOREIGN: &str = "only another test has a baseline for it, and this one may expect the miss";
+const ONLY_ELSEWHERE: &str = "it has found nothing at this point of its test before, and the test may expect the miss";
+const NO_SCREEN: &str = "it also missed here when an earlier release recorded it, which kept no screen of that. \
+    Run `cargo heal test --refresh` while it works";
 
 /// Whether a heal would be used, and not merely reported.
 pub(super) fn may_heal(lookup: &Lookup<'_>) -> bool {
@@ -25,87 +27,72 @@ pub(super) fn may_heal(lookup: &Lookup<'_>) -> bool {
 fn why_not_even_if(lookup: &Lookup<'_>, accepted: bool) -> Option<&'static str> {
     if lookup.process.config.mode != Mode::Heal {
         Some("the mode is `suggest`")
-    } else if lookup.site.why_not.is_some() {
-        lookup.site.why_not
     } else if lookup.id().list && !accepted && !lookup.site.lists && !lookup.process.config.lists {
-        Some("an empty list heals only where `lists` is set")
+        Some("an empty list does not heal where `lists` is off")
     } else if lookup.id().locator != *lookup.locator && Blanker::is_ambiguous(&lookup.id().locator) {
         Some("part of the locator is blanked as a secret, so its baseline may be that of another value")
-    } else if lookup.turn.may_check_absence() {
+    } else if lookup.turn.may_check_absence() && !accepted {
         Some("it missed here before, at the end of its test, so it may be a check for absence")
     } else {
         None
     }
 }
 
-/// Counts the miss, and ends the attempt where the test expects it.
-pub(super) fn before(lookup: &Lookup<'_>, attempt: &mut Attempt) {
-    let Lookup { test, turn, process, .. } = lookup;
-    let (missing_for, being_recorded) = {
-        let mut state = test.state();
-        (state.ledger.miss(turn.key, lookup.called), state.ledger.is_being_recorded(turn.key))
+/// Counts the miss, and says for how long the lookup has kept missing.
+pub(super) fn count_miss(lookup: &Lookup<'_>, attempt: &mut Attempt) -> Duration {
+    let missing_for = lookup.test.state().ledger.miss(lookup.turn.key, lookup.called);
+    attempt.too_early = lookup.site.retry && missing_for < lookup.process.config.retry;
+    missing_for
+}
+
+/// Whether `fix` should look into a recorded miss, since the test may have failed at it.
+pub(super) fn may_be_broken(lookup: &Lookup<'_>) -> bool {
+    lookup.process.config.fixing && lookup.turn.may_check_absence() && !lookup.site.optional && !lookup.id().list
+}
+
+/// Whether it was this very call that found something. Misses are not counted, so it may have been a later one.
+fn is_recorded_here(Lookup { turn, site, .. }: &Lookup<'_>) -> bool {
+    let is_it = |stored: &Occurrence| !site.optional || stored.missed || stored.after == turn.after();
+    turn.has_found() && turn.stored.as_deref().is_some_and(is_it)
+}
+
+/// Why the test may expect this miss, where no recorded run of it says that it needs the element.
+fn why_expected(lookup: &Lookup<'_>, attempt: &Attempt, new: &Locator) -> Option<&'static str> {
+    let (source, _) = attempt.basis.as_ref().filter(|_| !attempt.evidence.accepted)?;
+    // The macro sees what a lookup's own function does with a miss, but not what its callers do.
+    let function = lookup.site.function.rsplit("::").next().unwrap_or_default();
+    let is_in_test = lookup.test.id.name.split("::").any(|name| name == function);
+    let why = if lookup.turn.stored.as_ref().is_some_and(|stored| stored.missed && stored.absent.is_empty()) {
+        NO_SCREEN
+    } else if !source.own && (!is_in_test || lookup.may_go_on()) {
+        ONLY_FOREIGN
+    } else if lookup.may_go_on() && !source.exact && !is_recorded_here(lookup) {
+        ONLY_ELSEWHERE
+    } else {
+        return None;
     };
-    if lookup.site.retry {
-        attempt.too_early = missing_for < process.config.retry;
-    } else if being_recorded || turn.checks_absence() {
-        // It worked a moment ago, so this miss is part of the test whatever comes next.
-        if record::wants_miss(lookup) {
-            test.state().pending_miss = Some(turn.clone());
-            test.record(process, Occurrence { missed: true, ..turn.blank() }, None);
-        }
-        attempt.standing = Standing::Expected(MISSED_WHEN_RECORDED.into());
-    }
-}
-
-/// Takes back what the steps between found but may not use.
-pub(super) fn after(lookup: &Lookup<'_>, attempt: &mut Attempt) {
-    limit(lookup, attempt);
-    match attempt.standing {
-        Standing::RealIsBack if attempt.too_early || !may_heal(lookup) => attempt.standing = Standing::Ordinary,
-        // A finder that returns an `Option` is worth an entry only with a candidate.
-        Standing::Decline(ref decline) if lookup.site.why_not.is_some() && !decline.reason.is_doubt() => {
-            record::note_miss(lookup);
-            attempt.standing = Standing::Ordinary;
-        }
-        // Nor is a successor suggested for what the test may expect to be gone.
-        Standing::Suggest(..) if lookup.turn.may_check_absence() && attempt.evidence.old.is_some() => {
-            record::note_miss(lookup);
-            attempt.standing = Standing::Expected(MISSED_WHEN_RECORDED.into());
-        }
-        _ => {}
-    }
-}
-
-/// The macro sees how a lookup's own function treats a miss, but not what its callers do with the error.
-fn caller_may_expect_miss(lookup: &Lookup<'_>) -> bool {
-    let (test, function) = (&lookup.test.id.name, lookup.site.function.rsplit("::").next().unwrap_or_default());
-    // The helper may lie in another package than the test.
-    let packages = lookup.process.store.dir().parent().into_iter().chain([Path::new(lookup.site.package.dir)]);
-    let may_go_on = || packages.into_iter().find_map(|dir| Source::of(dir).may_go_on(test, function));
-    !test.split("::").any(|name| name == function) && may_go_on().unwrap_or(true)
+    (!renames::bear_out(lookup, new)).then_some(why)
 }
 
 /// Turns a heal that may not be used into a suggestion.
 pub(super) fn limit(lookup: &Lookup<'_>, attempt: &mut Attempt) {
+    let is_needed = |source: &Source| source.exact || (source.own && !lookup.may_go_on());
+    attempt.evidence.may_be_expected |= !is_recorded_here(lookup) && !attempt.sources.iter().any(is_needed);
     let Some(locator) = attempt.healed_to().cloned() else { return };
-    let unfounded = attempt.evidence.old.is_none() && attempt.evidence.models.is_empty();
-    let is_foreign = attempt.basis.as_ref().is_some_and(|(source, _)| !source.own);
-    let why = if unfounded && !attempt.evidence.accepted && lookup.profile() != Profile::Aggressive {
+    let evidence = &attempt.evidence;
+    let needs_proof = !evidence.accepted && lookup.profile() != Profile::Aggressive;
+    let why = if evidence.old.is_none() && evidence.models.is_empty() && needs_proof {
         Some(format!("there is no baseline: {}", baselines::why_none(lookup)))
-    } else if let Some(doubt) = attempt
-        .evidence
-        .unproven
-        .as_ref()
-        .filter(|_| lookup.id().list && !attempt.evidence.accepted && lookup.profile() != Profile::Aggressive)
-    {
+    } else if let Some(why) = why_expected(lookup, attempt, &locator) {
+        attempt.evidence.may_be_expected = true;
+        Some(why.into())
+    } else if let Some(doubt) = evidence.unproven.as_ref().filter(|_| lookup.id().list && needs_proof) {
         Some(format!("a member of the list is only likely: {doubt}"))
-    } else if is_foreign && !attempt.evidence.accepted && caller_may_expect_miss(lookup) {
-        record::note_miss(lookup);
-        Some(ONLY_FOREIGN.into())
     } else {
-        why_not_even_if(lookup, attempt.evidence.accepted).map(Into::into)
+        why_not_even_if(lookup, evidence.accepted).map(Into::into)
     };
-    if let Some(why) = why {
-        attempt.standing = Standing::Suggest(locator, why);
+    match why {
+        Some(why) => attempt.standing = Standing::Suggest(locator, why),
+        None => attempt.evidence.may_be_expected = false,
     }
 }

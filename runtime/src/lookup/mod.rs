@@ -2,8 +2,8 @@
 //!
 //! ```text
 //! find ── found ──▶ audit ─▶ record ─▶ return it
-//!   └─ miss ─▶ may_heal ─▶ baselines ─▶ absence ─▶ capture ─▶ prove ─▶ repair ─▶ check ─▶ review ─▶ cache
-//!                 ─▶ model ─▶ report ─▶ use_heal ─▶ confirm
+//!   └─ miss ─▶ polling ─▶ absence ─▶ baselines ─▶ capture ─▶ prove ─▶ repair ─▶ check ─▶ review ─▶ renames
+//!                 ─▶ cache ─▶ model ─▶ may_heal ─▶ report ─▶ use_heal ─▶ confirm
 //! ```
 //!
 //! Each step is a file of functions over two values: the [`Lookup`], which never changes, and the
@@ -16,6 +16,7 @@ mod baselines;
 mod cache;
 mod capture;
 mod check;
+mod columns;
 mod confirm;
 mod context;
 mod drift;
@@ -23,8 +24,10 @@ mod may_heal;
 #[cfg(feature = "llm")]
 mod model;
 mod options;
+mod polling;
 mod prove;
 mod record;
+mod renames;
 mod repair;
 mod report;
 mod review;
@@ -58,12 +61,8 @@ pub(crate) fn run<'a>(asked: Asked<'a>, call: &'a dyn Call, original: Original<'
 async fn follow(asked: Asked<'_>, call: &dyn Call, mut original: Original<'_>) {
     let Some(lookup) = &Lookup::begin(asked, call).await else { return drop(original.await) };
     secrets::note_set(lookup);
-    if !lookup.site.heals || lookup.process.config.mode == Mode::Off {
-        let reply = original.await;
-        if reply == Reply::Miss && lookup.site.absence {
-            Box::pin(absence::follow(lookup)).await;
-        }
-        return passed_through(lookup, reply);
+    if !lookup.site.heals() || lookup.process.config.mode == Mode::Off {
+        return passed_through(lookup, original.await);
     }
     let prospect = record::prospect(lookup);
     // Submitting or selecting may leave the screen, so it is looked at first.
@@ -90,7 +89,9 @@ async fn follow(asked: Asked<'_>, call: &dyn Call, mut original: Original<'_>) {
 fn passed_through(lookup: &Lookup<'_>, reply: Reply) {
     match (reply, &lookup.process.mistake) {
         (Reply::Found(elements), _) => record::note_success(lookup, &mut lookup.test.state(), &elements),
-        (Reply::Miss, Some(mistake)) if lookup.site.heals => lookup.call.explain(&format!("healing is off: {mistake}")),
+        (Reply::Miss, Some(mistake)) if lookup.site.heals() => {
+            lookup.call.explain(&format!("healing is off: {mistake}"))
+        }
         _ => {}
     }
 }
@@ -118,37 +119,71 @@ async fn found(lookup: &Lookup<'_>, elements: Vec<ElementId>, prospect: Prospect
 
 async fn missed(lookup: &Lookup<'_>, seen_before: SeenBefore) {
     let mut attempt = Attempt::new(lookup, Vec::new());
-    may_heal::before(lookup, &mut attempt);
-    if attempt.is_open() {
-        baselines::gather(lookup, &mut attempt);
-    }
-    if absence::is_expected(lookup, &attempt) && absence::follow(lookup).await {
+    let missing_for = may_heal::count_miss(lookup, &mut attempt);
+    if polling::repeat_heal(lookup).await {
         return;
     }
-    if attempt.is_open() && attempt.too_early {
+    if absence::is_check(lookup) {
+        if Box::pin(absence::check(lookup)).await {
+            return;
+        }
+        if !may_heal::may_be_broken(lookup) {
+            return report::explain_expected(lookup);
+        }
+    } else if !attempt.too_early && !polling::is_due(lookup).await {
+        if !(lookup.may_go_on() && absence::follow_instead(lookup, &attempt).await) {
+            report::explain_again(lookup);
+        }
+        return;
+    }
+    attempt.sources = baselines::sources(lookup);
+    if lookup.may_go_on() && attempt.sources.is_empty() && !may_heal::may_be_broken(lookup) {
+        Box::pin(absence::check(lookup)).await;
+        return;
+    }
+    if attempt.too_early {
         waiting::end_polling_early(lookup, &mut attempt).await;
+    } else if lookup.may_go_on() && !lookup.turn.has_found() && absence::follow_instead(lookup, &attempt).await {
+        return;
+    } else {
+        decide(lookup, &mut attempt).await;
+        if waiting::gives_real_its_time(lookup, &mut attempt, missing_for).await {
+            decide(lookup, &mut attempt).await;
+        }
+        polling::note_look(lookup, attempt.capture.as_ref());
     }
-    if attempt.is_open() && !attempt.too_early {
-        examine(lookup, &mut attempt).await;
-        #[cfg(feature = "llm")]
-        if let Some(answer) = model::ask(lookup, &mut attempt).await {
-            // The page has had time to change, so the choice must hold on a new capture.
-            if answer.is_stale() {
-                examine(lookup, &mut attempt).await;
+    if lookup.may_go_on() && absence::follow_instead(lookup, &attempt).await {
+        return;
+    }
+    match attempt.standing {
+        // Code that goes on after a miss gets the miss that it would have got without us.
+        Standing::RealIsBack if attempt.too_early || lookup.may_go_on() || !may_heal::may_heal(lookup) => {}
+        Standing::RealIsBack => {
+            if let Reply::Found(elements) = lookup.call.repeat_with(None).await {
+                found(lookup, elements, record::prospect(lookup), seen_before).await;
             }
-            model::take(answer, &mut attempt);
         }
-        if cfg!(not(feature = "llm")) && !lookup.process.config.llm.is_empty() {
-            lookup.process.log.warn(crate::model::FEATURE_MISSING);
+        _ => conclude(lookup, attempt).await,
+    }
+}
+
+/// Takes an attempt as far as a heal that may be used, or the reason why there is none.
+async fn decide(lookup: &Lookup<'_>, attempt: &mut Attempt) {
+    examine(lookup, attempt).await;
+    #[cfg(feature = "llm")]
+    if !report::is_quiet(lookup, attempt)
+        && let Some(answer) = model::ask(lookup, attempt).await
+    {
+        // The page has had time to change, so the choice must hold on a new capture.
+        if answer.is_stale() {
+            examine(lookup, attempt).await;
         }
+        model::take(answer, attempt);
     }
-    may_heal::after(lookup, &mut attempt);
-    if !matches!(attempt.standing, Standing::RealIsBack) {
-        return conclude(lookup, attempt).await;
+    if cfg!(not(feature = "llm")) && !lookup.process.config.llm.is_empty() {
+        lookup.process.log.warn(crate::model::FEATURE_MISSING);
     }
-    if let Reply::Found(elements) = lookup.call.repeat_with(None).await {
-        found(lookup, elements, record::prospect(lookup), seen_before).await;
-    }
+    may_heal::limit(lookup, attempt);
 }
 
 /// A fresh match, for a wait that may end early.
@@ -185,7 +220,9 @@ async fn examine_once(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: bool
     options::prove_the_others(lookup, attempt);
     repair::propose(lookup, attempt);
     check::live(lookup, attempt, may_wait).await?;
+    absence::rule_out_what_was_there(lookup, attempt);
     review::apply(lookup, attempt).await;
+    renames::read(lookup, attempt);
     cache::recall(lookup, attempt).await;
     Ok(())
 }
@@ -199,6 +236,8 @@ async fn conclude(lookup: &Lookup<'_>, mut attempt: Attempt) {
     absence::note_heal(lookup, &attempt);
     waiting::note_heal(lookup, &attempt);
     if let (Some(given), Standing::Heal(finding)) = (report::tell(lookup, &attempt), &attempt.standing) {
+        renames::share(lookup, &finding.locator, &attempt.evidence);
         use_heal::give(lookup, finding, given).await;
+        polling::note_heal(lookup, finding);
     }
 }

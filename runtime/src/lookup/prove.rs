@@ -11,7 +11,7 @@ use healing_locator_engine::{
 use super::{
     Attempt, Lookup, Standing,
     baselines::{self, Source},
-    secrets,
+    renames, secrets,
 };
 use crate::{page::Capture, store::Baseline};
 
@@ -31,8 +31,9 @@ struct Comparison {
 pub(super) fn prove(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     let Some(capture) = &attempt.capture else { return };
     let (intent, locator) = (lookup.site.intent(), &lookup.id().locator);
+    let renames = &renames::known(lookup);
     let question =
-        Question { scope: capture.scope, locator: Some(locator), ..Question::new(&intent, lookup.profile()) };
+        Question { scope: capture.scope, locator: Some(locator), renames, ..Question::new(&intent, lookup.profile()) };
     let judgement = match by_closest_baseline(lookup, &attempt.sources, capture, &question) {
         Err(fault) => return attempt.standing = Standing::Decline(Decline::new(Reason::NoBaseline, fault)),
         Ok(None) => without_baseline(lookup, capture, &question),
@@ -46,7 +47,7 @@ pub(super) fn prove(lookup: &Lookup<'_>, attempt: &mut Attempt) {
         }
     };
     (attempt.candidates, attempt.evidence.unproven) = (judgement.candidates, judgement.unproven);
-    attempt.evidence.excuses = judgement.excuses;
+    (attempt.evidence.excuses, attempt.evidence.renames) = (judgement.excuses, judgement.renames);
     match judgement.outcome {
         Ok(nodes) if secrets::rests_on_guess(capture, &nodes) => {
             let detail = format!("it has a likely successor, but {UNCOMPARED}");

@@ -1,11 +1,15 @@
 //! Counts a lookup that worked, and records its baseline. Counting is all that a recorded one costs.
 
-use super::{Attempt, Lookup, Standing, capture::scope_node, confirm};
+use std::sync::Arc;
+
+use healing_locator_engine::decide::has_news;
+
+use super::{Attempt, Lookup, Standing, absence, capture::scope_node, confirm};
 use crate::{
     config::Recording,
     driver::ElementId,
     page::{Capture, PageError},
-    store::{Baseline, Occurrence},
+    store::{Baseline, MOST_ABSENCES, Occurrence, differ_only_in_data},
     tracker::{Given, State},
 };
 
@@ -38,11 +42,14 @@ pub(super) fn prospect(lookup: &Lookup<'_>) -> Prospect {
 
 /// Counts the success. Gives the prospect back where the screen must be captured.
 pub(super) fn count(lookup: &Lookup<'_>, elements: &[ElementId], prospect: Prospect) -> Option<Prospect> {
+    let missed_first = lookup.test.state().pending_miss.is_some();
+    if missed_first {
+        lookup.test.went_on();
+    }
     let state = &mut *lookup.test.state();
     note_success(lookup, state, elements);
     state.unchecked_heal = None;
     let is_new = state.ledger.hit(&lookup.turn, elements.first().cloned());
-    let missed_first = state.pending_miss.take().is_some();
     (is_new && prospect.needs_screen()).then_some(Prospect { missed_first, ..prospect })
 }
 
@@ -84,31 +91,60 @@ pub(super) fn baseline(lookup: &Lookup<'_>, prospect: &Prospect, capture: Result
 fn store(lookup: &Lookup<'_>, occurrence: Occurrence, capture: Capture) {
     let Some(nodes) = capture.marked.into_iter().collect() else { return record_uncaptured(lookup, occurrence) };
     let baseline = Baseline { screen: capture.screen, nodes, scope: scope_node(capture.scope) };
-    lookup.test.record(lookup.process, occurrence, Some(&baseline));
+    lookup.test.record(occurrence, Some(&baseline));
 }
 
 fn record_uncaptured(lookup: &Lookup<'_>, occurrence: Occurrence) {
-    lookup.test.record(lookup.process, Occurrence { uncaptured: true, ..occurrence }, None);
+    lookup.test.record(Occurrence { uncaptured: true, ..occurrence }, None);
 }
 
 /// An attempt that found no successor of a baseline may have met a miss that the test expects.
 pub(super) fn miss(lookup: &Lookup<'_>, attempt: &Attempt) {
-    match attempt.standing {
-        Standing::Suggest(..) if attempt.evidence.old.is_none() => note_miss(lookup),
-        Standing::Decline(_) => note_miss(lookup),
-        _ => {}
+    let has_successor = match attempt.standing {
+        Standing::Suggest(..) => attempt.evidence.old.is_some(),
+        Standing::Decline(_) => false,
+        _ => return,
+    };
+    // Where it has found something, a screen with its successor would pass for one on which that was there already.
+    let is_refresh = lookup.process.recording() == Recording::All;
+    if !has_successor || (attempt.evidence.may_be_expected && (is_refresh || !lookup.turn.has_found())) {
+        note_miss(lookup, attempt.capture.as_ref());
     }
 }
 
-/// Keeps a miss at a place that has no record, for when the test goes on without the element.
-pub(super) fn note_miss(lookup: &Lookup<'_>) {
-    if wants_miss(lookup) {
-        lookup.test.keep_miss(lookup.process, &lookup.turn);
+/// Keeps a miss and its screen, for when the test goes on without the element.
+pub(super) fn note_miss(lookup: &Lookup<'_>, capture: Option<&Capture>) {
+    if !wants_miss(lookup) {
+        return;
+    }
+    let capture = capture.filter(|capture| is_worth_keeping(lookup, capture));
+    let (has_worked, is_pending) = {
+        let state = &mut *lookup.test.state();
+        let screen = |it: &Capture| Baseline { screen: it.screen.clone(), nodes: vec![0], scope: scope_node(it.scope) };
+        state.ledger.tallies[lookup.turn.key].missed_on.extend(capture.map(screen).map(Arc::new));
+        (state.ledger.is_being_recorded(lookup.turn.key), state.pending_miss.is_some())
+    };
+    let is_settled = lookup.turn.own().is_some_and(|own| !own.unjudged);
+    if capture.is_some() || !(is_pending || is_settled) {
+        // If it worked a moment ago, this miss is part of the test whatever comes next.
+        lookup.test.keep_miss(&lookup.turn, has_worked);
     }
 }
 
 pub(super) fn wants_miss(lookup: &Lookup<'_>) -> bool {
-    (lookup.turn.stored.is_none() || lookup.turn.may_check_absence())
-        && !lookup.site.retry
-        && lookup.test.state().ledger.wants(&lookup.turn, lookup.process.recording())
+    !lookup.site.retry && lookup.test.state().ledger.wants_miss(&lookup.turn, lookup.process.recording())
+}
+
+/// One place in a test may miss on several screens. A later run adds only that of another page.
+fn is_worth_keeping(lookup: &Lookup<'_>, capture: &Capture) -> bool {
+    let seen = lookup.test.state().ledger.tallies[lookup.turn.key].missed_on.clone();
+    if seen.len() >= MOST_ABSENCES || !seen.iter().all(|it| has_news(&lookup.id().locator, &capture.screen, &it.screen))
+    {
+        return false;
+    }
+    let is_first_recording = !seen.is_empty() || lookup.turn.own().is_none_or(|own| own.absent.is_empty());
+    let is_its_page = |absence: &Baseline| differ_only_in_data(&absence.screen.info.route, &capture.screen.info.route);
+    is_first_recording
+        || lookup.process.recording() == Recording::All
+        || !absence::absences(lookup).iter().any(is_its_page)
 }

@@ -9,24 +9,30 @@ use healing_locator_engine::{
 
 use super::{Attempt, Lookup, Standing, capture, check, repair};
 use crate::{
+    call::Reply,
     log::Contender,
     page::{Capture, Finding, Mark},
     store::Review,
 };
 
-/// The one usable element that an answer's locator finds.
+/// The one usable element, or the list, that an answer's locator finds.
 struct Target {
     capture: Capture,
-    node: usize,
+    nodes: Vec<usize>,
+    /// The first of them.
     element: Portrait,
     finding: Finding,
 }
 
 pub(super) async fn apply(lookup: &Lookup<'_>, attempt: &mut Attempt) {
     match &attempt.standing {
-        Standing::Heal(_) if lookup.id().list => accept_list(lookup, attempt),
-        Standing::Heal(_) if attempt.basis.is_none() => follow_answers(lookup, attempt).await,
-        Standing::Decline(_) if !lookup.id().list => follow_answers(lookup, attempt).await,
+        Standing::Heal(_) if attempt.basis.is_some() => {
+            accept_successor(lookup, attempt);
+            if lookup.id().list && !attempt.evidence.accepted {
+                follow_answers(lookup, attempt).await;
+            }
+        }
+        Standing::Heal(_) | Standing::Decline(_) => follow_answers(lookup, attempt).await,
         _ => {}
     }
     heed_rejections(lookup, attempt);
@@ -37,7 +43,12 @@ fn answers(lookup: &Lookup<'_>, attempt: &Attempt) -> Vec<&'static Review> {
     reviews.filter(|review| review.answers(lookup.id(), attempt.evidence.old.as_ref())).collect()
 }
 
-fn accept_list(lookup: &Lookup<'_>, attempt: &mut Attempt) {
+/// An acceptance matters to a successor that would otherwise only be suggested.
+fn accept_successor(lookup: &Lookup<'_>, attempt: &mut Attempt) {
+    let is_own = attempt.basis.as_ref().is_some_and(|(source, _)| source.own);
+    if is_own && !lookup.may_go_on() {
+        return;
+    }
     let (Some(locator), Some(member)) = (attempt.healed_to(), attempt.evidence.candidates.first()) else { return };
     let is_about_it = |review: &Review| review.suggested == *locator && review.saw(&member.element);
     attempt.evidence.accepted = answers(lookup, attempt).into_iter().any(is_about_it);
@@ -84,27 +95,35 @@ async fn follow_answers(lookup: &Lookup<'_>, attempt: &mut Attempt) {
 async fn find(lookup: &Lookup<'_>, attempt: &Attempt, locator: &Locator) -> Result<Target, String> {
     let unreadable = |error| format!("could not be tried: {error}");
     let live = repair::Secret::of(lookup).put_into(locator);
-    let capture = capture::screen(lookup, Mark::First(&live)).await.map_err(unreadable)?;
-    let node = capture.marked.first().copied().flatten().ok_or("finds nothing")?;
-    let claim = repair::claim(lookup, attempt, &capture, &[node], |_| vec![locator.clone()]);
+    let members = if lookup.id().list { Some(lookup.call.try_with(Some(&live)).await) } else { None };
+    let mark = match &members {
+        None => Mark::First(&live),
+        Some(Reply::Found(members)) => Mark::Elements(members),
+        Some(_) => return Err("finds nothing".into()),
+    };
+    let capture = capture::screen(lookup, mark).await.map_err(unreadable)?;
+    let nodes: Vec<_> = capture.marked.iter().copied().flatten().collect();
+    let node = *nodes.first().ok_or("finds nothing")?;
+    let claim = repair::claim(lookup, attempt, &capture, &nodes, |_| vec![locator.clone()]);
     let inspection = check::claims(lookup, &[claim], attempt.intent.action).await.map_err(unreadable)?;
     let finding = inspection.findings.into_iter().flatten().next().ok_or("finds several elements")?;
     let element = Portrait::of(&capture.screen, node);
     match &finding.obstacle {
         Some(obstacle) => Err(format!("finds {element}, but {obstacle}")),
-        None => Ok(Target { capture, node, element, finding }),
+        None => Ok(Target { capture, nodes, element, finding }),
     }
 }
 
-fn heal_to(Target { capture, node, element, finding }: Target, attempt: &mut Attempt) {
+fn heal_to(Target { capture, nodes, element, finding }: Target, attempt: &mut Attempt) {
+    let node = nodes[0];
     let weighed = attempt.evidence.candidates.iter().find(|contender| contender.element == element);
     let (confidence, signals) = weighed.map(|known| (known.confidence, known.signals.clone())).unwrap_or_default();
     let locator = Some(finding.locator.clone());
     attempt.candidates = vec![Candidate { node, confidence, signals: signals.clone(), owner: None, barred: false }];
     attempt.evidence.candidates =
         vec![Contender { element, confidence, signals, taken_by: None, locator, node: Some(node) }];
-    (attempt.evidence.accepted, attempt.evidence.unproven) = (true, None);
-    (attempt.capture, attempt.nodes, attempt.findings) = (Some(capture), vec![node], vec![Some(finding.clone())]);
+    (attempt.evidence.accepted, attempt.evidence.unproven, attempt.evidence.may_be_expected) = (true, None, false);
+    (attempt.capture, attempt.nodes, attempt.findings) = (Some(capture), nodes, vec![Some(finding.clone())]);
     attempt.standing = Standing::Heal(finding);
 }
 

@@ -9,10 +9,11 @@ use std::{
 use healing_locator_engine::{digest, locator::Locator};
 
 use super::{
-    Attempt, Lookup,
+    Attempt, Lookup, Standing, absence,
     baselines::{self, Source},
     cache, check,
     may_heal::may_heal,
+    renames,
 };
 use crate::page::{Inspection, PageError, Pulse};
 
@@ -54,7 +55,7 @@ impl Patience {
 /// Runs beside every wait, and returns only a heal. Under `fix`, or once this run has healed the locator by an
 /// answer, that is any heal on a page at rest. Otherwise it is one from the cache, where another test may put it meanwhile.
 pub(super) async fn end_early(lookup: &Lookup<'_>) -> Attempt {
-    if lookup.turn.checks_absence() {
+    if absence::is_check(lookup) || (lookup.site.optional && !lookup.turn.has_found()) {
         return std::future::pending().await;
     }
     // Most waits are over at once, and should not look at the disk.
@@ -82,6 +83,33 @@ pub(super) async fn end_polling_early(lookup: &Lookup<'_>, attempt: &mut Attempt
     {
         *attempt = heal;
     }
+}
+
+/// Code that goes on after a miss may be polling, and what looks like a successor may be a placeholder. So a heal
+/// that nothing bears out first waits for the real locator. Returns whether the page has changed meanwhile.
+pub(super) async fn gives_real_its_time(lookup: &Lookup<'_>, attempt: &mut Attempt, missing_for: Duration) -> bool {
+    let Lookup { process, site, .. } = lookup;
+    let is_guess = |new: &Locator| !attempt.evidence.accepted && !renames::bear_out(lookup, new);
+    if site.waits || !lookup.may_go_on() || !attempt.healed_to().is_some_and(is_guess) {
+        return false;
+    }
+    let time = match () {
+        () if !process.config.fixing || process.config.audit => process.config.retry,
+        () if process.log.dir.join(HAS_HEALED).exists() => REST,
+        () => FIRST_REST,
+    };
+    let deadline = Instant::now() + time.saturating_sub(missing_for + lookup.called.elapsed());
+    let (captured, mut has_changed) = (attempt.capture.as_ref().map(|capture| capture.pulse), false);
+    while Instant::now() < deadline {
+        tokio::time::sleep(POLL).await;
+        let look = glance(lookup).await.ok();
+        if look.as_ref().is_some_and(|look| look.real) {
+            attempt.standing = Standing::RealIsBack;
+            return false;
+        }
+        has_changed = look.map(|look| look.pulse) != captured;
+    }
+    has_changed
 }
 
 /// Tells the run's later waits of a heal that the cache does not hold.
@@ -186,11 +214,11 @@ async fn heal_to_one_of(lookup: &Lookup<'_>, sources: &[Source], cached: &[Locat
         .filter(|attempt| attempt.healed_to().is_some_and(|new| cached.contains(new)))
 }
 
-/// When waiting for the page must end. A wait or a polling function has had its time.
+/// When waiting for the page must end. A wait or a polling function has had its time, and other code that goes on
+/// after a miss may be waiting for just that.
 pub(super) fn settle_deadline(lookup: &Lookup<'_>) -> Instant {
     let waited = lookup.site.waits || lookup.site.retry;
-    let only_reports = lookup.id().list && !may_heal(lookup);
-    Instant::now() + if waited || only_reports { Duration::ZERO } else { lookup.process.config.settle }
+    Instant::now() + if waited || lookup.may_go_on() { Duration::ZERO } else { lookup.process.config.settle }
 }
 
 /// Waits until the page is still. With `for_real` it returns true as soon as the real locator works.
@@ -212,6 +240,6 @@ pub(super) async fn settle(lookup: &Lookup<'_>, deadline: Instant, for_real: boo
 }
 
 /// The page's pulse, and whether the real locator works by now.
-async fn glance(lookup: &Lookup<'_>) -> Result<Inspection, PageError> {
+pub(super) async fn glance(lookup: &Lookup<'_>) -> Result<Inspection, PageError> {
     check::claims(lookup, &[], lookup.site.action).await
 }

@@ -10,6 +10,7 @@ mod occurrence;
 mod place;
 mod record;
 mod release;
+mod renames;
 mod review;
 mod screen_id;
 mod screens;
@@ -17,6 +18,7 @@ mod shape;
 mod test_files;
 mod unchanged;
 mod upkeep;
+mod witness;
 
 use std::{
     fs::{self, File, TryLockError},
@@ -34,7 +36,9 @@ use crate::{
 pub use error::{Fault, StoreError};
 pub use identity::LookupId;
 pub use occurrence::{Baseline, Datum, Occurrence, Recorded, TestBaselines, TestId};
+pub(crate) use record::MOST_ABSENCES;
 pub use record::TestFile;
+pub use renames::RenameReview;
 pub use review::Review;
 pub(crate) use shape::Shape;
 pub(crate) use unchanged::differ_only_in_data;
@@ -43,7 +47,7 @@ pub use upkeep::Pruned;
 /// The store's folder within a package.
 pub const FOLDER: &str = "heal-baselines";
 /// The version of test and review files that this release writes.
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 
 const TESTS: &str = "tests";
 const SCREENS: &str = "screens";

@@ -38,7 +38,7 @@ pub struct Occurrence {
     /// For a built locator, a digest of what its values have in common.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub family: Option<String>,
-    /// It missed when it was recorded and the test went on, so a miss here never heals.
+    /// It missed when it was recorded and the test went on, so a miss here may be an ordinary result.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub missed: bool,
     /// That miss was the test's last lookup, and nothing showed whether the test passed.
@@ -49,6 +49,9 @@ pub struct Occurrence {
     pub uncaptured: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub found: Option<Recorded>,
+    /// The screens on which it missed, each with its root for a node. Before the third format they are unknown.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub absent: Vec<Recorded>,
 }
 
 /// An owned [`Occurrence::key`].
@@ -58,6 +61,11 @@ impl Occurrence {
     /// What tells it from the test's other occurrences, and orders them.
     pub(crate) fn key(&self) -> (&LookupId, u32, &str) {
         (&self.lookup, self.nth, &self.browser)
+    }
+
+    /// Each screen that it refers to.
+    pub(crate) fn screens(&self) -> impl Iterator<Item = &Recorded> {
+        self.found.iter().chain(&self.absent)
     }
 
     pub(super) fn place(&self) -> Place {

@@ -9,7 +9,7 @@ use std::{
 };
 
 use super::{
-    Baseline, Fault, Occurrence, Store, StoreError, TestId,
+    Baseline, Fault, Occurrence, Recorded, Store, StoreError, TestId,
     occurrence::Place,
     place::Shelf,
     test_files::{END, file_text, latest},
@@ -18,6 +18,9 @@ use super::{
 
 /// A file up to this many bytes is written whole, and so stays in order. A longer one gains a line at its end.
 const SHORT_FILE: u64 = 16_000;
+
+/// The most screens on which one occurrence is recorded to have missed.
+pub(crate) const MOST_ABSENCES: usize = 8;
 
 /// A test's file as this process last saw it.
 #[derive(Debug)]
@@ -49,7 +52,7 @@ impl TestFile {
         let (held, replaced) = latest(lines);
         let line = |occurrence: Occurrence| Line { json: occurrence.to_line(), occurrence, replaces: None };
         self.lines = held.into_iter().map(|occurrence| (occurrence.place(), line(occurrence))).collect();
-        for former in replaced.iter().filter(|former| former.found.is_some()) {
+        for former in replaced.iter().filter(|former| former.screens().next().is_some()) {
             self.lines.entry(former.place()).and_modify(|line| line.replaces = Some(former.to_line()));
         }
         self.is_ours = false;
@@ -69,9 +72,76 @@ impl Store {
     pub fn record(
         &self,
         file: &mut TestFile,
-        mut occurrence: Occurrence,
+        occurrence: Occurrence,
         capture: Option<&Baseline>,
         refresh: bool,
+    ) -> Result<Occurrence, StoreError> {
+        self.write_line(file, occurrence, refresh, |occurrence, former, shelf| {
+            let found = former.and_then(|former| former.found.as_ref());
+            if let Some(capture) = capture {
+                occurrence.found = Some(self.keep_or_place(found, capture, shelf)?);
+            }
+            // Whether polling misses at first is chance, which must not change the file.
+            let is_as_it_was = found.is_some() && occurrence.found.as_ref() == found;
+            if let Some(former) = former.filter(|it| !it.absent.is_empty() && (occurrence.missed || is_as_it_was)) {
+                (occurrence.missed, occurrence.absent) = (true, former.absent.clone());
+            }
+            Ok(())
+        })
+    }
+
+    /// Notes the screens on which an occurrence has missed in this run: beside those that it has or, with `refresh`,
+    /// in their place. What it has found stays.
+    pub(crate) fn record_absence(
+        &self,
+        file: &mut TestFile,
+        occurrence: Occurrence,
+        captures: &[&Baseline],
+        refresh: bool,
+    ) -> Result<Occurrence, StoreError> {
+        self.write_line(file, occurrence, refresh, |occurrence, former, shelf| {
+            if let Some(former) = former {
+                *occurrence = Occurrence { missed: true, unjudged: occurrence.unjudged, ..former.clone() };
+            }
+            let absent = &mut occurrence.absent;
+            for (index, capture) in captures.iter().enumerate() {
+                if absent.iter().any(|known| self.is_kept(known, capture)) {
+                    continue;
+                }
+                if refresh {
+                    absent.truncate(index);
+                }
+                if absent.len() < MOST_ABSENCES {
+                    absent.push(Recorded { element: None, ..self.place(capture, None, shelf)? });
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn is_kept(&self, former: &Recorded, capture: &Baseline) -> bool {
+        self.baseline(former).is_ok_and(|old| is_unchanged(&old, capture))
+    }
+
+    fn keep_or_place(
+        &self,
+        former: Option<&Recorded>,
+        capture: &Baseline,
+        shelf: &mut Shelf,
+    ) -> Result<Recorded, StoreError> {
+        match former {
+            Some(former) if self.is_kept(former, capture) => Ok(former.clone()),
+            _ => self.place(capture, former.map(|former| former.screen.as_str()), shelf),
+        }
+    }
+
+    /// `complete` is given the line that the file has for the occurrence.
+    fn write_line(
+        &self,
+        file: &mut TestFile,
+        mut occurrence: Occurrence,
+        refresh: bool,
+        complete: impl FnOnce(&mut Occurrence, Option<&Occurrence>, &mut Shelf) -> Result<(), StoreError>,
     ) -> Result<Occurrence, StoreError> {
         let _lock = self.lock()?;
         let path = self.test_path(&file.test);
@@ -88,19 +158,13 @@ impl Store {
         }
         let place = occurrence.place();
         let former = file.lines.get(&place);
-        if let Some(capture) = capture {
-            let former = former.and_then(|line| line.occurrence.found.as_ref());
-            let holds = former.filter(|former| self.baseline(former).is_ok_and(|old| is_unchanged(&old, capture)));
-            occurrence.found = Some(match holds {
-                Some(former) => former.clone(),
-                None => self.place(capture, former.map(|former| former.screen.as_str()), &mut file.shelf)?,
-            });
-        }
+        complete(&mut occurrence, former.map(|line| &line.occurrence), &mut file.shelf)?;
         if former.is_some_and(|line| line.occurrence == occurrence) {
             file.stamp = stamp;
             return Ok(occurrence);
         }
-        let replaces = former.filter(|line| refresh && line.occurrence.found.is_some()).map(|line| line.json.clone());
+        let replaced = former.filter(|line| refresh && line.occurrence.screens().next().is_some());
+        let replaces = replaced.map(|line| line.replaces.as_ref().unwrap_or(&line.json).clone());
         let json = occurrence.to_line();
         file.lines.insert(place, Line { occurrence: occurrence.clone(), json: json.clone(), replaces });
         if file.is_ours && stamp.is_some_and(|(length, _)| length > SHORT_FILE) {

@@ -12,7 +12,8 @@ impl Store {
     /// Deletes the screens that only these former occurrences used, unless git has them: another branch may be
     /// adding a test on one, and would lose it in a clean merge. The caller holds the lock.
     pub(super) fn release_screens(&self, former: impl IntoIterator<Item = Occurrence>) {
-        let released: HashSet<_> = former.into_iter().filter_map(|occurrence| Some(occurrence.found?.screen)).collect();
+        let released: HashSet<_> =
+            former.into_iter().flat_map(|one| one.found.into_iter().chain(one.absent)).map(|one| one.screen).collect();
         if released.is_empty() {
             return;
         }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use healing_locator_engine::{
     order::Order,
-    screen::{FormatError, Generation, MAX_NODES, Screen},
+    screen::{FORMAT_VERSION, FormatError, Generation, MAX_NODES, Screen},
 };
 
-use super::{Baseline, FORMAT_VERSION, Fault, Recorded, SCREENS, Store, StoreError, diff, read, screen_id::ScreenId};
+use super::{Baseline, Fault, Recorded, SCREENS, Store, StoreError, diff, read, screen_id::ScreenId};
 use crate::files::entries;
 
 /// The most diffs between a screen and the whole one that it comes from.
@@ -90,6 +90,11 @@ impl Store {
     /// Checks a screen's files against their names without parsing them, which is cheap enough for a passing run.
     pub(crate) fn glance_at_screen(&self, id: &str) -> Result<(), StoreError> {
         self.chain(id).map(drop)
+    }
+
+    /// The text of the screen's file and those of its bases, which holds every word of the screen.
+    pub(super) fn files_of(&self, id: &str) -> Option<String> {
+        Some(self.chain(id).ok()?.into_iter().map(|(_, file)| file).collect())
     }
 
     pub(super) fn stored(&self, id: &str) -> Result<Stored, StoreError> {

@@ -43,6 +43,11 @@ impl Contents {
     }
 }
 
+fn is_outdated(path: &Path) -> bool {
+    let lacks_screen = |one: &Occurrence| one.missed && one.absent.is_empty();
+    Contents::read(path).is_ok_and(|file| file.version < 3 || latest(file.occurrences).0.iter().any(lacks_screen))
+}
+
 /// The lines that hold, and those that they replace.
 pub(super) fn latest(lines: Vec<Occurrence>) -> (Vec<Occurrence>, Vec<Occurrence>) {
     if lines.is_sorted_by(|a, b| a.key() < b.key()) {
@@ -71,6 +76,11 @@ impl Store {
         self.test_paths().into_iter().map(load).collect()
     }
 
+    /// How many tests were recorded by a release that kept no screen for a check for absence.
+    pub fn outdated_tests(&self) -> usize {
+        self.test_paths().iter().filter(|path| is_outdated(path)).count()
+    }
+
     /// The occurrences of one test. A test that was never recorded has none.
     pub(crate) fn occurrences(&self, test: &TestId) -> Result<Vec<Occurrence>, StoreError> {
         // The same test may be adding a line in another process, which the lock waits for.
@@ -85,14 +95,17 @@ impl Store {
     }
 
     /// The occurrences, in every test, of lookups with this locator value.
-    pub(crate) fn occurrences_of(&self, value: &str) -> Vec<Occurrence> {
+    pub(crate) fn occurrences_of(&self, value: &str) -> Vec<(TestId, Occurrence)> {
         let quoted = json!(value).to_string();
         // A file of the first format may spell out what is blanked here.
         let start = Blanker::before_blank(&quoted);
         let mentions = |path: &PathBuf| read(path).is_ok_and(|text| text.contains(start));
         let files = self.test_paths().into_iter().filter(mentions).filter_map(|path| Contents::read(&path).ok());
-        let occurrences = files.flat_map(|file| latest(file.occurrences).0);
-        occurrences.filter(|occurrence| occurrence.lookup.locator.value == value).collect()
+        let occurrences = files.flat_map(|Contents { binary, test, occurrences, .. }| {
+            let test = TestId { binary, name: test };
+            latest(occurrences).0.into_iter().map(move |occurrence| (test.clone(), occurrence))
+        });
+        occurrences.filter(|(_, occurrence)| occurrence.lookup.locator.value == value).collect()
     }
 
     /// Drops the test's occurrences that `keep` refuses, and those that later lines replace.
@@ -101,7 +114,7 @@ impl Store {
         let (held, mut dropped) = latest(self.lines(test)?);
         let (kept, refused): (Vec<_>, Vec<_>) = held.into_iter().partition(keep);
         dropped.extend(refused);
-        if !dropped.is_empty() {
+        if !dropped.is_empty() || is_outdated(&self.test_path(test)) {
             self.save_test(test, kept)?;
             self.release_screens(dropped);
         }

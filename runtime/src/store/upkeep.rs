@@ -69,7 +69,7 @@ impl Store {
         }
         let _lock = self.lock()?;
         let (mut held, mut dropped) = latest(self.lines(test)?);
-        for former in dropped.iter_mut().rev().filter(|former| !passed && former.found.is_some()) {
+        for former in dropped.iter_mut().rev().filter(|former| !passed && former.screens().next().is_some()) {
             if let Ok(at) = held.binary_search_by(|line| line.key().cmp(&former.key())) {
                 std::mem::swap(&mut held[at], former);
             }
@@ -109,7 +109,7 @@ impl Store {
         for file in self.tests() {
             match file {
                 Ok(file) => {
-                    for recorded in file.occurrences.into_iter().filter_map(|occurrence| occurrence.found) {
+                    for recorded in file.occurrences.iter().flat_map(Occurrence::screens).cloned() {
                         uses.entry(recorded.screen.clone()).or_default().push((file.test.clone(), recorded));
                     }
                 }
@@ -130,6 +130,7 @@ impl Store {
             }
         }
         errors.extend(self.reviews().into_iter().filter_map(Result::err));
+        errors.extend(self.rename_reviews().into_iter().filter_map(Result::err));
         errors.order_by(|a, b| a.path.cmp(&b.path));
         errors.dedup_by(|a, b| a.path == b.path);
         errors

@@ -8,14 +8,14 @@ use std::{
 
 use super::{
     Key, Turn,
-    source::Source,
+    made_up::MadeUp,
     tally::{Tallies, Tally},
 };
 use crate::{
     config::Recording,
     process::Process,
     site::Site,
-    store::{Fault, LookupId, Occurrence, TestId},
+    store::{Fault, Occurrence, Recorded, TestId},
 };
 
 /// The most occurrences of one lookup that a test records.
@@ -24,6 +24,8 @@ const MOST_TIMES: u32 = 8;
 const MOST_VALUES: usize = 32;
 /// The most built or passed-in locators of one function that a test records.
 const MOST_IN_FUNCTION: usize = 256;
+/// The most recorded values that a new one is compared with.
+const MOST_COMPARED: usize = 8;
 /// Misses further apart than this belong to different rounds of polling.
 const POLLING_GAP: Duration = Duration::from_secs(5);
 
@@ -34,18 +36,19 @@ pub(crate) struct Ledger {
     previous: Option<Key>,
     /// Why the test's file cannot be read, and whether recording anew may replace it.
     pub fault: Option<(String, bool)>,
-    source: Source,
+    /// How many things the test has found anew or acted on.
+    pub steps: u32,
+    made_up: Option<MadeUp>,
 }
 
 impl Ledger {
-    pub fn load(process: &Process, test: &TestId) -> Self {
-        let source = process.store.dir().parent().map(Source::of).unwrap_or_default();
-        let mut ledger = Self { source, ..Self::default() };
+    pub fn load(process: &'static Process, test: &TestId) -> Self {
+        let mut ledger = Self { made_up: Some(MadeUp::of(process, test)), ..Self::default() };
         let refresh = process.recording() == Recording::All;
         match process.store.occurrences(test) {
             Ok(occurrences) => {
                 let mut seen = HashSet::new();
-                let screens = occurrences.iter().filter_map(|o| Some(o.found.as_ref()?.screen.as_str()));
+                let screens = occurrences.iter().flat_map(Occurrence::screens).map(|recorded| recorded.screen.as_str());
                 let damaged =
                     screens.filter(|id| seen.insert(*id)).filter_map(|id| process.store.glance_at_screen(id).err());
                 damaged.filter(|_| !refresh).for_each(|error| process.log.warn(error));
@@ -87,10 +90,15 @@ impl Ledger {
     pub fn hit(&mut self, turn: &Turn, element: Option<String>) -> bool {
         if let Some(recorded) = self.made_up_like(turn) {
             (self.tallies[turn.key].stands_for, self.tallies[recorded].is_stood_for) = (Some(recorded), true);
+            if let Some(made_up) = self.made_up.as_mut().filter(|_| turn.nth == 1) {
+                made_up.note(&turn.id);
+            }
         }
         let repeat = self.is_repeat(turn, element.as_ref());
         self.previous = Some(turn.key);
         let tally = &mut self.tallies[turn.key];
+        self.steps += u32::from(element.is_none() || tally.last_element != element);
+        tally.missed_on.clear();
         (tally.hits, tally.last_element, tally.missing) = (tally.hits + u32::from(!repeat), element, None);
         !repeat
     }
@@ -133,6 +141,26 @@ impl Ledger {
                     && (own.is_some() || (!self.is_further_round(turn) && self.has_room_for(turn, recording)))
             }
         }
+    }
+
+    /// Whether a miss at this turn should be recorded, or be given another screen.
+    pub fn wants_miss(&self, turn: &Turn, recording: Recording) -> bool {
+        match turn.own() {
+            _ if recording == Recording::None => false,
+            // A check may stand before the lookup that found it, as misses are not counted.
+            Some(own) => {
+                own.missed || (turn.site.optional && (recording == Recording::All || own.after != turn.after()))
+            }
+            None => turn.stored.as_ref().is_none_or(|stored| stored.missed) && self.wants(turn, recording),
+        }
+    }
+
+    /// The screens on which the test missed this locator in earlier runs, those of this very place first.
+    pub fn absences(&self, turn: &Turn) -> Vec<Recorded> {
+        let namesakes = self.earlier().filter(|old| old.lookup.locator == turn.id.locator);
+        let (here, elsewhere): (Vec<_>, Vec<_>) =
+            namesakes.partition(|old| old.lookup == *turn.id && old.nth == turn.nth);
+        here.into_iter().chain(elsewhere).flat_map(|old| old.absent.iter().cloned()).collect()
     }
 
     /// A loop that happens to go round once more than it did before adds nothing.
@@ -181,21 +209,20 @@ impl Ledger {
         if own.hits > 0 || !own.earlier.is_empty() {
             return own.stands_for;
         }
-        let text =
-            |id: &LookupId| format!("{} {}", id.locator.value, id.within.as_ref().map_or("", |within| &within.value));
+        let made_up = self.made_up.as_ref().filter(|_| turn.family().is_some())?;
         let is_like = |old: &&Tally| {
-            let is_built_here =
-                |one: &Arc<Occurrence>| one.family.is_some() && one.found.is_some() && *one.browser == *turn.browser;
             (old.hits, old.missing, old.is_stood_for) == (0, None, false)
                 && (&old.id.function, old.id.locator.kind, old.id.list)
                     == (&turn.id.function, turn.id.locator.kind, turn.id.list)
-                && old.earlier.iter().any(is_built_here)
-                && self.source.made_up(&text(&turn.id), &text(&old.id))
-                && self.source.made_up(&text(&old.id), &text(&turn.id))
         };
-        let like: Vec<_> = self.tallies.iter().filter(is_like).collect();
-        let in_place = like.iter().find(|old| old.earlier.iter().any(|one| one.after == turn.after()));
-        self.tallies.find(&in_place.or(like.first())?.id).filter(|_| turn.family().is_some())
+        let is_built_here = |one: &&Arc<Occurrence>| one.family.is_some() && *one.browser == *turn.browser;
+        let like = self.tallies.iter().filter(is_like).flat_map(|old| &old.earlier).filter(is_built_here);
+        let after = turn.after();
+        let (in_place, others): (Vec<_>, Vec<_>) = like.partition(|old| old.after == after);
+        let is_replaced = |old: &&Arc<Occurrence>| {
+            old.found.as_ref().is_some_and(|recorded| made_up.replaces(&turn.id, &old.lookup, recorded))
+        };
+        self.tallies.find(&in_place.into_iter().chain(others).take(MOST_COMPARED).find(is_replaced)?.lookup)
     }
 
     pub fn note(&mut self, occurrence: Occurrence) {

@@ -1,19 +1,21 @@
 //! Follows each running test: which lookups it has made, and what was recorded for them.
 
+mod former;
 mod ledger;
+mod made_up;
 mod naming;
 mod origins;
 mod scenario;
 mod scope;
 mod secrets;
-mod source;
 mod tally;
 mod turn;
 
 use std::{
     cell::RefCell,
     collections::{BTreeMap, HashSet},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    path::PathBuf,
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
 use healing_locator_engine::locator::Locator;
@@ -24,15 +26,15 @@ use crate::{
     log::{Evidence, Record},
     process::Process,
     site::{Package, Site},
-    store::{Baseline, LookupId, Occurrence, TestFile, TestId},
+    store::{Baseline, LookupId, Occurrence, StoreError, TestFile, TestId},
 };
 use ledger::Ledger;
 pub use naming::{claim_runtime, in_this_test};
 use origins::Origins;
 pub use scenario::{Scenario, ScenarioEnd};
 pub use scope::{TestInfo, TestResult, TestScope, UnknownResult, run_in_browser, with_output};
-pub(crate) use source::Source;
 use tally::Key;
+pub(crate) use tally::Series;
 pub(crate) use turn::Turn;
 
 thread_local! {
@@ -49,6 +51,8 @@ pub(crate) struct Test {
     pub id: TestId,
     /// Whether it is under one of our attributes, which see how it ends.
     scoped: bool,
+    /// Where a scenario is written.
+    feature_file: OnceLock<PathBuf>,
     state: Mutex<State>,
     file: Mutex<TestFile>,
 }
@@ -86,8 +90,6 @@ pub(crate) struct Successor {
     pub within: Option<Locator>,
     pub new: Locator,
     pub evidence: Evidence,
-    /// The checks for absence that have followed it.
-    pub checks: Vec<&'static Site>,
 }
 
 impl Successor {
@@ -125,7 +127,7 @@ impl Test {
         let id = TestId { binary: process.binary.clone(), name };
         let ledger = if process.config.mode == Mode::Off { Ledger::default() } else { Ledger::load(process, &id) };
         let (state, file) = (Mutex::new(State { ledger, ..State::default() }), Mutex::new(TestFile::of(id.clone())));
-        Arc::new(Self { process, id, scoped, state, file })
+        Arc::new(Self { process, id, scoped, feature_file: OnceLock::new(), state, file })
     }
 
     /// The test that is making a lookup.
@@ -158,36 +160,53 @@ impl Test {
         process.log.write_all(&unlogged.drain(..).map(found).collect::<Vec<_>>());
     }
 
-    /// Keeps a miss for when the test shows that it goes on without the element.
-    pub fn keep_miss(&self, process: &Process, turn: &Turn) {
+    /// Keeps a miss for when the test shows that it goes on without the element. `is_certain` says that it does.
+    pub fn keep_miss(&self, turn: &Turn, is_certain: bool) {
         self.state().pending_miss = Some(turn.clone());
-        if !self.scoped {
-            self.may_have_gone_on(process);
+        if is_certain {
+            self.record_miss(turn, false);
+        } else if !self.scoped {
+            self.may_have_gone_on();
         }
     }
 
     /// Records the pending miss, as the test has gone on.
-    pub fn went_on(&self, process: &Process) {
+    pub fn went_on(&self) {
         let pending = self.state().pending_miss.take();
         if let Some(turn) = pending {
-            self.record(process, Occurrence { missed: true, ..turn.blank() }, None);
+            self.record_miss(&turn, false);
         }
     }
 
     /// Records the pending miss for now, as nothing may ever show whether the test failed at it.
-    fn may_have_gone_on(&self, process: &Process) {
+    fn may_have_gone_on(&self) {
         let pending = self.state().pending_miss.clone();
-        if let Some(turn) = pending.filter(|turn| turn.stored.is_none()) {
-            self.record(process, Occurrence { missed: true, unjudged: true, ..turn.blank() }, None);
+        if let Some(turn) = pending {
+            self.record_miss(&turn, !turn.checks_absence() && !turn.has_found());
         }
     }
 
-    pub fn record(&self, process: &Process, occurrence: Occurrence, capture: Option<&Baseline>) {
-        let refresh = process.recording() == Recording::All;
-        let recorded = process.store.record(&mut lock(&self.file), occurrence, capture, refresh);
+    fn record_miss(&self, turn: &Turn, unjudged: bool) {
+        let screens = self.state().ledger.tallies[turn.key].missed_on.clone();
+        let screens: Vec<_> = screens.iter().map(|screen| &**screen).collect();
+        let occurrence = Occurrence { missed: true, unjudged, ..turn.blank() };
+        let recorded = self.process.store.record_absence(&mut lock(&self.file), occurrence, &screens, self.refreshes());
+        self.note(recorded);
+    }
+
+    pub fn record(&self, occurrence: Occurrence, capture: Option<&Baseline>) {
+        let recorded = self.process.store.record(&mut lock(&self.file), occurrence, capture, self.refreshes());
+        self.note(recorded);
+    }
+
+    fn refreshes(&self) -> bool {
+        self.process.recording() == Recording::All
+    }
+
+    fn note(&self, recorded: Result<Occurrence, StoreError>) {
         match recorded {
             Ok(stored) => self.state().ledger.note(stored),
-            Err(error) => process.warn_of_store(&error),
+            Err(error) => self.process.warn_of_store(&error),
         }
     }
 }

@@ -119,7 +119,9 @@ impl<'a> Scenario<'a> {
             let host = env::var("NEXTEST_TEST_NAME").ok().or_else(thread_test_name);
             process.log.write(&Record::Scenario { test: test.clone(), key: self.key(), line: self.line as u32, host });
             let waker = waker().await;
-            let earlier = lock(&RUNNING).insert(waker, TestScope::apart(process, test));
+            let scope = TestScope::apart(process, test);
+            scope.test().feature_file.get_or_init(|| self.file.map(Path::to_owned).unwrap_or_default());
+            let earlier = lock(&RUNNING).insert(waker, scope);
             drop(earlier);
             own.await;
         })

@@ -63,7 +63,7 @@ impl Drop for TestScope {
         let Self { process, test, .. } = self;
         let passed = if std::thread::panicking() { Some(false) } else { self.passed }.filter(|_| !self.should_panic);
         if passed == Some(true) {
-            test.went_on(process);
+            test.went_on();
             let state = test.state();
             if process.recording() == Recording::All && state.ledger.earlier().next().is_some() {
                 let kept =
@@ -76,7 +76,7 @@ impl Drop for TestScope {
         }
         match passed {
             Some(passed) => process.log.write(&Record::Verdict { test: test.id.name.clone(), passed }),
-            None => test.may_have_gone_on(process),
+            None => test.may_have_gone_on(),
         }
         lock(&USERS).retain(|_, other| !Arc::ptr_eq(other, test));
         CURRENT.with_borrow_mut(|current| current.take_if(|current| Arc::ptr_eq(current, test)));

@@ -12,8 +12,10 @@ use healing_locator_engine::locator::{Kind, Locator};
 
 use crate::{
     config::Blanker,
+    driver::ElementId,
+    page::Pulse,
     site::{Method, Site},
-    store::{LookupId, Occurrence},
+    store::{Baseline, LookupId, Occurrence},
 };
 
 /// A lookup's number within its test.
@@ -41,6 +43,24 @@ pub(crate) struct Tally {
     pub last_decline: Option<String>,
     /// Its capture failed, and is not tried again in this run.
     pub uncapturable: bool,
+    /// The screens to record, on which it has missed since it last found something.
+    pub missed_on: Vec<Arc<Baseline>>,
+    pub series: Option<Series>,
+    /// The sites at which the log has it as a check for absence, each with the locator that it followed.
+    pub checked_at: Vec<(&'static Site, Option<Locator>)>,
+}
+
+/// Calls of one lookup between which the test has done nothing else, as in a polling loop.
+#[derive(Clone)]
+pub(crate) struct Series {
+    /// The test's [`steps`](super::Ledger::steps) so far, and the element that is searched.
+    pub place: (u32, Option<String>),
+    /// How often the screen has been captured for it.
+    pub looks: u32,
+    /// When it last was, and the page's pulse then.
+    pub last_look: (Instant, Option<Pulse>),
+    /// What that look healed to.
+    pub healed: Option<(Locator, Vec<ElementId>)>,
 }
 
 impl Tally {
@@ -119,6 +139,9 @@ impl Tallies {
             worked_at: Vec::new(),
             last_decline: None,
             uncapturable: false,
+            missed_on: Vec::new(),
+            series: None,
+            checked_at: Vec::new(),
         });
         self.namesakes(&id.locator.value).lookups.push(key);
         key

@@ -26,8 +26,13 @@ pub(crate) struct Turn {
 
 impl Turn {
     /// What the store holds for this place in this browser.
-    pub(super) fn own(&self) -> Option<&Occurrence> {
+    pub fn own(&self) -> Option<&Occurrence> {
         self.stored.as_deref().filter(|stored| *stored.browser == *self.browser)
+    }
+
+    /// Whether it found something here when its test was recorded.
+    pub fn has_found(&self) -> bool {
+        self.stored.as_ref().is_some_and(|stored| stored.found.is_some() || stored.uncaptured)
     }
 
     /// Whether it missed here when its test was recorded, and the test is known to have gone on.
@@ -57,6 +62,7 @@ impl Turn {
             unjudged: false,
             uncaptured: false,
             found: None,
+            absent: Vec::new(),
         }
     }
 

@@ -81,13 +81,17 @@ fn a_red_suite_is_carried_to_green() {
     fix(&shop, "asked_twice", "q").exits_with(1).says("tests/shop.rs:10:15: Css(\"#send\")");
 
     shop.show("/order", &order("Send invoice to customer"));
+    // A patch to the wrong element is taken back with its answer, and those before it stay.
+    fix(&shop, "asked_twice", "t [type=reset]\n A").exits_with(1).says("fails with that patch, so it was taken back");
+    assert_eq!(shop.tests(), TESTS.replace("#save", "#keep").replace("#send", "#mail"));
+
     fs::remove_file(shop.dir().join("runs")).unwrap();
     fix_with(&shop, &["--runner", "nextest", "-E", "test(asked_)", "--test-threads", "1"], "t .paper\n A")
         .succeeds()
         .says("With healing off, 1 of 1 test passed")
         .says("Nothing is left");
     assert_eq!(shop.tests(), TESTS.replace("#save", "#keep").replace("#send", "#mail").replace("#print", ".paper"));
-    assert_eq!(shop.read("runs"), "+", "a test with no break ran again");
+    assert_eq!(shop.read("runs"), "++", "a test with no break runs once, and once in the audit");
 
     fix(&shop, "drifts", "s").exits_with(1).says("Auditing 1 failure").says("now finds button \"Help\"");
     fix(&shop, "drifts", "a").succeeds();

@@ -5,6 +5,7 @@ mod html;
 mod libraries;
 mod parallel;
 mod patches;
+mod renames;
 mod runners;
 mod shop;
 mod suite;

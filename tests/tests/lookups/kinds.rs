@@ -179,10 +179,10 @@ fn lists_heal_whole_or_not_at_all(stage: Stage) {
     let empty = page("tile", &[]) + "<p class=note>No plants yet</p>";
     stage.show(&empty).run("counts_tiles").passes_untouched().says("0 tiles");
 
-    let run = stage.show(&page("card", &plants)).run("counts_tiles");
+    let run = stage.configure("lists = false").show(&page("card", &plants)).run("counts_tiles");
     run.succeeds().says("0 tiles").says("suggests Css(").says(".card");
     assert!(matches!(run.attempts()[0].outcome, log::Outcome::Suggested { .. }));
-    stage.configure("lists = true").run("counts_tiles").succeeds().says("6 tiles");
+    stage.configure("retry_ms = 0").run("counts_tiles").succeeds().says("6 tiles");
     stage.show(&empty).run("counts_tiles").succeeds().says("0 tiles");
 }
 

@@ -87,7 +87,8 @@ fn each_lookup_is_read_as_its_locator_says() {
         .collect();
     assert_eq!(sites.len(), include_str!("usage.rs").matches(concat!("Css", "(\"")).count());
     for site in sites {
-        let read = if site.heals { format!("{:?}", site.action) } else { "absence".into() };
+        let read =
+            if site.why_not.is_none() && !site.optional { format!("{:?}", site.action) } else { "absence".into() };
         assert_eq!(read, site.literal.unwrap().1, "line {}", site.line);
     }
 }

@@ -13,6 +13,7 @@ mod survey;
 use self::{edits::Draft, survey::Survey};
 use super::{Kind, Locator, Relation, Test, avoid::Avoid, find, fragility, syntax::parse, terms};
 use crate::{
+    decision::Rename,
     intent::Action,
     meaning::{is_data_attr, numbers},
     order::Order,
@@ -83,6 +84,17 @@ impl Use<'_> {
     /// Like `repairs`, for a locator that works: without its positions and generated names.
     pub(super) fn without_fragile_parts(&self) -> Vec<Locator> {
         self.candidates(true)
+    }
+
+    /// The locator with only its names changed, if that finds what is wanted, be it among others.
+    pub fn renamed(&self) -> Option<(Locator, Vec<Rename>)> {
+        let (before, paths) = (self.baseline?.screen, parse(self.locator)?);
+        let drafts = edits::drafts(self, &Survey::of(self, &paths, false)?, &Avoid::new(self));
+        drafts.into_iter().take(MOST_DRAFTS).find_map(|draft| {
+            let renames = super::renames_between(self.locator, before, &draft.locator, self.wanted.screen);
+            let carried = super::renamed(self.locator, &renames).filter(|(locator, _)| *locator == draft.locator);
+            carried.filter(|(locator, _)| self.fit(locator, false) > Fit::Misses)
+        })
     }
 
     /// Whether the screen shows that `locator` finds what is wanted.

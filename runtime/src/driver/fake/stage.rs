@@ -25,6 +25,8 @@ use crate::{
 /// A package's folder with its store and cache, its settings, and the page that its tests start on.
 pub(crate) struct Stage {
     pub config: Config,
+    /// The names of the package's tests, where a test needs them known.
+    pub tests: Option<Vec<String>>,
     dir: TempDir,
     page: RefCell<String>,
     runs: Cell<u32>,
@@ -44,7 +46,13 @@ pub(crate) struct Run {
 
 impl Stage {
     pub fn new() -> Self {
-        Self { config: Config::default(), dir: TempDir::new().unwrap(), page: RefCell::default(), runs: Cell::new(0) }
+        Self {
+            config: Config::default(),
+            tests: None,
+            dir: TempDir::new().unwrap(),
+            page: RefCell::default(),
+            runs: Cell::new(0),
+        }
     }
 
     pub fn dir(&self) -> &Path {
@@ -94,6 +102,7 @@ impl Stage {
         let surroundings =
             Surroundings { package: "shop".into(), binary: "shop".into(), heal_dir, run_dir: run_dir.clone() };
         let process = Box::leak(Box::new(Process::new(self.dir(), Ok(self.config.clone()), surroundings)));
+        process.tests.get_or_init(|| self.tests.clone());
         let browser =
             Browser { page: Page::of(&self.page.borrow()), commands: Vec::new(), clicked: Vec::new(), refusal: None };
         let capabilities = json!({ "browserName": "fake" });

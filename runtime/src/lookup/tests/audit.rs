@@ -101,3 +101,33 @@ fn other_data_is_no_drift() {
         assert_eq!(drifts(selector, &repeated("{}", each, "Ann"), &repeated("{}", each, "Bo")), [], "{selector}");
     }
 }
+
+#[healing_locator]
+async fn reads_the_expiry(c: &Client) -> Outcome {
+    c.find(Locator::XPath("//tbody/tr[1]/td[3]")).await?;
+    c.find_all(Locator::Css("td:nth-child(3)")).await.map(drop)
+}
+
+#[test]
+fn a_cell_under_another_column_s_header_is_a_drift() {
+    let page = |columns: &[(&str, &str)]| {
+        let head = String::from_iter(columns.iter().map(|(header, _)| format!("<th>{header}</th>")));
+        let row = String::from_iter(columns.iter().map(|(_, value)| format!("<td>{value}</td>")));
+        format!(
+            "<h1>Tokens</h1><table><thead><tr>{head}</tr></thead><tbody><tr>{row}</tr><tr>{row}</tr></tbody></table>"
+        )
+    };
+    let [name, scope, made, expires] =
+        [("Name", "deploy"), ("Scope", "read"), ("Created", "2031-01-02"), ("Expires", "2031-03-04")];
+    let mut stage = Stage::new();
+    stage.record(&page(&[name, scope, expires]), reads_the_expiry);
+    stage.config.audit = true;
+    let drifts = |columns: &[(&str, &str)]| {
+        let records = stage.show(&page(columns)).run(reads_the_expiry).records.into_iter();
+        Vec::from_iter(records.filter_map(|record| if let Record::Drift(it) = record { Some(it) } else { None }))
+    };
+    let found = drifts(&[name, scope, made, expires]);
+    assert!(found.len() == 2 && found.iter().all(|it| it.detail == r#"it reads the column "Created", not "Expires""#));
+    assert!(found[0].suggested.as_ref().is_some_and(|new| new.value.contains("td[4]")), "{:?}", found[0].suggested);
+    assert!(drifts(&[name, scope, ("Valid until", "2032-05-06")]).is_empty());
+}

@@ -46,7 +46,7 @@ fn a_merge_conflict_is_named() {
 
 #[test]
 fn a_newer_format_asks_for_an_upgrade() {
-    let newer = |text: &str| text.replace("\"version\":2", "\"version\":9").replace("screen 2", "screen 9");
+    let newer = |text: &str| text.replace("\"version\":3", "\"version\":9").replace("screen 2", "screen 9");
     costs_one_warning_and_is_kept(newer, "newer", "Upgrade");
 }
 

@@ -7,10 +7,12 @@ mod cache;
 mod confirming;
 mod damage;
 mod line;
+mod lists;
 mod options;
 mod recording;
 mod repairs;
 mod shapes;
+mod wrapped;
 
 use crate::{
     driver::fake::{Client, Locator, Outcome},

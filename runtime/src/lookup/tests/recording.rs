@@ -1,7 +1,5 @@
 //! What is recorded over several runs and tests.
 
-use std::fs;
-
 use healing_locator_engine::digest;
 
 use super::{pay_page, pays};
@@ -19,7 +17,6 @@ async fn press(c: &Client, selector: &str) -> Outcome {
 #[test]
 fn a_made_up_name_is_recorded_once_and_a_written_one_always() {
     let mut stage = Stage::new();
-    fs::write(stage.dir().join("test.rs"), r##"press("#save"); press("#draft");"##).unwrap();
     let run = |stage: &Stage, seed: u8, written: &[&str]| {
         let name: String = digest(&seed.to_string()).bytes().map(|byte| char::from(b'g' + byte % 20)).collect();
         stage.show(&format!("<h1>Plants</h1><ul><li><a id='{name}'>{name}</a></li></ul><button id='save'>Save</button><button id='draft'>Draft</button>"));
@@ -40,6 +37,13 @@ fn a_made_up_name_is_recorded_once_and_a_written_one_always() {
     }
     stage.config.record = Recording::New;
     assert!(run(&stage, 9, &["#draft", "#save"]).contains("#draft"));
+    // This one could have been made up, until it comes again.
+    stage.show("<h1>Plants</h1><button id='send'>Send</button>");
+    let is_recorded = || {
+        stage.run(async |c| press(c, "#send").await).passes_untouched();
+        String::from_iter(stage.stored().into_values()).contains("#send")
+    };
+    assert_eq!([is_recorded(), is_recorded()], [false, true]);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::pay_page;
 use crate::{
-    driver::fake::{Client, Element, Error, Locator, Outcome, Stage},
-    healing_locator, log,
+    driver::fake::{Client, Locator, Outcome, Stage},
+    healing_locator,
 };
 
 #[track_caller]
@@ -59,36 +59,6 @@ async fn pays_in_a_macro(c: &Client) -> Outcome {
 #[test]
 fn a_lookup_in_the_arguments_of_any_macro_heals() {
     heals(pays_in_a_macro);
-}
-
-#[healing_locator]
-async fn pay_button(c: &Client) -> Option<Element> {
-    c.find(Locator::Id("pay")).await.ok()
-}
-
-#[test]
-fn a_finder_that_returns_an_option_gets_a_suggestion_and_no_heal() {
-    let pays = async |c: &Client| pay_button(c).await.ok_or(Error::Stale)?.click().await;
-    let stage = Stage::new();
-    let run = stage.record(&pay_page("pay"), pays).show(&pay_page("checkout")).run(pays);
-    let log::Outcome::Suggested { locator, why } = &run.attempts()[0].outcome else { panic!("{run:?}") };
-    assert!(locator.value == "checkout" && why.contains("returns an `Option`"), "{run:?}");
-    assert!(run.result.is_err() && run.clicked.is_empty());
-}
-
-#[test]
-fn a_miss_that_the_caller_of_such_a_finder_expects_is_in_no_report() {
-    let has_none = async |c: &Client| pay_button(c).await.map_or(Ok(()), |_| Err(Error::Stale));
-    let stage = Stage::new();
-    stage.record(&pay_page("checkout"), has_none).run(has_none).passes_untouched();
-
-    let stage = Stage::new();
-    let may_have = async |c: &Client| {
-        pay_button(c).await;
-        Ok(())
-    };
-    let without = "<h1>Your basket</h1><p>Two ferns</p><button id='cancel'>Cancel</button>";
-    stage.record(&pay_page("pay"), may_have).show(without).run(may_have).passes_untouched();
 }
 
 #[healing_locator]

@@ -4,6 +4,19 @@ use super::*;
 use crate::files::entries;
 
 #[test]
+fn a_test_of_an_earlier_format_counts_as_outdated_until_it_is_refreshed() {
+    let dir = tempfile::tempdir().unwrap();
+    let (store, test) = (Store::at(dir.path()), test_id("old"));
+    store.record(&mut TestFile::of(test.clone()), occurrence("#pay"), None, false).unwrap();
+    assert_eq!(store.outdated_tests(), 0);
+    let path = store.test_path(&test);
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace("\"version\":3", "\"version\":2")).unwrap();
+    assert_eq!(store.outdated_tests(), 1);
+    store.retain(&test, |_| true).unwrap();
+    assert_eq!((store.outdated_tests(), store.occurrences(&test).unwrap().len()), (0, 1));
+}
+
+#[test]
 fn a_damaged_file_is_explained_and_not_overwritten() {
     let (_dir, store) = new_store();
     record(&store, "buys", orders("Orders", "", &[]), &[1]).unwrap();
@@ -12,7 +25,7 @@ fn a_damaged_file_is_explained_and_not_overwritten() {
     for (text, cause) in [
         (sound[..sound.len() - 4].to_owned(), "truncated"),
         (format!("<<<<<<< ours\n{sound}=======\n>>>>>>> theirs\n"), "merge conflict"),
-        (sound.replace("\"version\":2", "\"version\":9"), "Upgrade"),
+        (sound.replace("\"version\":3", "\"version\":9"), "Upgrade"),
     ] {
         fs::write(&path, &text).unwrap();
         let error = record(&store, "buys", orders("Orders", "", &[]), &[2]).unwrap_err().to_string();

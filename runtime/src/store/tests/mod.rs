@@ -50,6 +50,7 @@ fn occurrence(locator: &str) -> Occurrence {
         unjudged: false,
         uncaptured: false,
         found: None,
+        absent: Vec::new(),
     }
 }
 

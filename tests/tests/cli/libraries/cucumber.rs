@@ -100,9 +100,9 @@ fn a_rerun_runs_only_what_the_users_command_did(suite: &Suite) {
 
     rename("print-1st");
     let with_tags = ["fix", "--test", "shop", "--", "--tags", SAFE, "--retry=0"];
-    assert_eq!(notes(suite, &with_tags, &[]), "print--retry=0 print--retry=0 rest--retry=0");
+    assert_eq!(notes(suite, &with_tags, &[]), "print--retry=0 print--retry=0 print--retry=0 rest--retry=0");
     rename("print-page");
-    assert_eq!(notes(suite, &["fix", "--test", "shop"], &[("CUCUMBER_FILTER_TAGS", SAFE)]), "print print rest");
+    assert_eq!(notes(suite, &["fix", "--test", "shop"], &[("CUCUMBER_FILTER_TAGS", SAFE)]), "print print print rest");
     rename("print-profile");
     assert_eq!(notes(suite, &["test", "--test", "shop", "--", "--tags", SAFE], &[]), "print rest");
     assert_eq!(notes(suite, &["apply", "--auto"], &[]), "print");
@@ -138,9 +138,9 @@ fn within_a_test_it_is_fixed_under_either_runner(suite: &Suite) {
     suite.write("Cargo.toml", &suite.read("Cargo.toml").replace("harness = false", ""));
     let fix = ["fix", "--runner", "nextest", "--test", "shop", "-E", "test(features)"];
     show(suite, ["store", "to-printer", "saved"]);
-    assert_eq!(notes(suite, &fix, &[]), "destructive print rest");
-    show(suite, ["store", "print", "saved"]);
     assert_eq!(notes(suite, &fix, &[]), "destructive print print rest");
+    show(suite, ["store", "print", "saved"]);
+    assert_eq!(notes(suite, &fix, &[]), "destructive print print print rest");
     assert_eq!(suite.read("tests/shop.feature"), NAMESAKES.replace("#to-printer", "#print"));
 
     // cucumber now reads the command line, and would refuse the name of the test in a rerun's.
@@ -149,7 +149,7 @@ fn within_a_test_it_is_fixed_under_either_runner(suite: &Suite) {
         &source.replace(".with_default_cli()", "").replace("#[test] fn", "#[ignore] #[test] fn"),
     );
     show(suite, ["store", "to-printer", "saved"]);
-    assert_eq!(notes(suite, &["fix", "--test", "shop"], &[]), "destructive print print rest");
+    assert_eq!(notes(suite, &["fix", "--test", "shop"], &[]), "destructive print print print rest");
     assert_eq!(suite.read("tests/shop.feature"), NAMESAKES);
 }
 

@@ -93,7 +93,10 @@ fn a_query_heals_only_to_what_passes_its_filters() {
         .test("query_")
         .succeeds()
         .says(r#"healed Id("export") -> Id("download")"#);
-    assert_eq!(results(&suite), ["query_with_alternatives: confirmed", "query_with_filters: confirmed"]);
+    assert_eq!(
+        results(&suite),
+        ["query_for_absence: confirmed", "query_with_alternatives: confirmed", "query_with_filters: confirmed"]
+    );
 
     // These are bugs that the test has found, though a heal is in the cache.
     show(&save("command", "broken"), "export").test("query_with_filters").fails().never_says("healed ");
@@ -104,8 +107,6 @@ fn a_query_heals_only_to_what_passes_its_filters() {
         .says("too many")
         .never_says("healed ");
 
-    suite.heal(&["locators"]).succeeds().says("check for absence");
-
     // Once a locator has healed, a check that it is gone must look for its successor too.
     let leaves = |button: &str| {
         let body = format!("<p>We use cookies.</p><button {button}>Dismiss</button><a href=/more>More</a>");
@@ -114,6 +115,17 @@ fn a_query_heals_only_to_what_passes_its_filters() {
     leaves("id=dismiss onclick=this.remove()").succeeds();
     leaves("id=close onclick=this.remove()").succeeds().says("healed");
     leaves("id=close").fails().says("it is still there");
+
+    // Each alternative is followed, in one wait with the query's own poller.
+    let alerts = |body: &str| suite.show("/alerts", "Alerts", &format!("<h1>Alerts</h1>{body}")).test("alerts_");
+    let notes = |saved: &str, sent: &str, stays: &str| {
+        format!(
+            "<p id={saved}>Saved</p><p id={sent}>Mail sent</p><button onclick='{stays}{saved}.remove(); {sent}.remove()'>Clear</button>"
+        )
+    };
+    alerts(&notes("saved", "sent", "")).succeeds();
+    alerts(&notes("saved_note", "sent_note", "")).succeeds();
+    alerts(&notes("saved_note", "sent_note", "return; ")).fails().says("they stay, after 2 waits");
 
     a_late_element_is_found_as_the_driver_finds_it(&suite);
 }

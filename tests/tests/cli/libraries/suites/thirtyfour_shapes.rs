@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use healing_locator::healing_locator;
+use thirtyfour::extensions::query::{ElementPoller, ElementPollerNoWait, IntoElementPoller};
 use thirtyfour::{components::SelectElement, prelude::*, stringmatch::StringMatch};
 
 type Done = WebDriverResult<()>;
@@ -128,10 +129,10 @@ async fn query_with_alternatives(driver: WebDriver) -> Done {
 #[healing_locator::test]
 async fn query_for_absence(driver: WebDriver) -> Done {
     open(&driver, "/query").await?;
-    let is_old = driver.query(By::Id("export")).nowait().exists().await?;
-    assert_eq!(driver.query(By::Id("export")).nowait().not_exists().await?, !is_old);
-    assert_eq!(driver.query(By::Id("export")).nowait().first_opt().await?.is_some(), is_old);
-    assert_eq!(driver.source().await?.contains("id=\"export\""), is_old);
+    assert!(driver.query(By::Id("export")).nowait().exists().await?);
+    assert!(!driver.query(By::Id("export")).nowait().not_exists().await?);
+    assert!(driver.query(By::Id("export")).nowait().first_opt().await?.is_some());
+    assert!(driver.query(By::Id("import")).options(Default::default()).nowait().first_opt().await?.is_none());
     Ok(())
 }
 
@@ -150,4 +151,25 @@ async fn leaves_when_clicked(driver: WebDriver) -> Done {
     assert_eq!(by_alternatives, is_gone, "the two checks disagree");
     assert!(is_gone, "it is still there");
     driver.query(By::Id("dismiss")).wait(BRIEFLY, BRIEFLY).wait_until_gone().await
+}
+
+/// Counts the waits that it is asked for, and ends each at once.
+#[derive(Debug, Default)]
+struct Counting(std::sync::atomic::AtomicU32);
+
+impl IntoElementPoller for Counting {
+    fn start(&self) -> Box<dyn ElementPoller + Send + Sync> {
+        self.0.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        ElementPollerNoWait.start()
+    }
+}
+
+#[healing_locator::test]
+async fn alerts_are_cleared(driver: WebDriver) -> Done {
+    open(&driver, "/alerts").await?;
+    driver.find(By::Tag("button")).await?.click().await?;
+    let poller = Arc::new(Counting::default());
+    let query = driver.query(By::Id("saved")).with_poller(poller.clone()).ignore_errors(true).or(By::Id("sent"));
+    assert!(query.not_exists().await?, "they stay, after {:?} waits", poller.0);
+    Ok(())
 }

@@ -1,0 +1,105 @@
+//! Tries the accepted patches with healing off, and keeps those that no test shows to be wrong.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use super::{step, unpatched};
+use crate::{
+    apply::{self, Accepted},
+    interrupt, patch,
+    report::{Entry, Report},
+    review::{remember_patches, withdraw_acceptance},
+    run::{Miss, Rerun, TestId},
+    terminal::{self, counted},
+};
+
+#[derive(Default)]
+pub struct Tried<'a> {
+    pub patched: Vec<&'a Entry>,
+    /// The patches that were taken back, each with the test that showed it to be wrong.
+    pub undone: Vec<(&'a Entry, TestId)>,
+    /// Whether each test that was rerun with healing off passed.
+    pub checked: BTreeMap<TestId, bool>,
+}
+
+pub fn try_out<'a>(report: &'a Report, entries: Vec<&'a Entry>, rerun: &Rerun) -> Result<Tried<'a>> {
+    if entries.is_empty() {
+        return Ok(Tried::default());
+    }
+    let accepted = |entries: &[&'a Entry]| Vec::from_iter(entries.iter().copied().filter_map(Accepted::of));
+    let rewrites = apply::rewrites(report, &accepted(&entries))?;
+    patch::write(&rewrites)?;
+    let checked = check(report, &entries, rerun);
+    let mut tried = Tried::default();
+    let no_verdicts = BTreeMap::new();
+    let verdicts = checked.as_ref().ok().filter(|_| !interrupt::came()).unwrap_or(&no_verdicts);
+    for bundle in Entry::bundles(entries.iter().copied()) {
+        let refuted: Vec<_> = bundle.iter().map(|entry| refuting_test(entry, &entries, verdicts)).collect();
+        // A check follows the heals of its rename, and goes with the last of them.
+        let is_check = |entry: &Entry| entry.misses.iter().all(Miss::is_check);
+        let has_heal_left = bundle.iter().zip(&refuted).any(|(entry, test)| test.is_none() && !is_check(entry));
+        let of_all = refuted.iter().flatten().next().filter(|_| !has_heal_left);
+        for (entry, test) in bundle.into_iter().zip(&refuted) {
+            match test.as_ref().or(of_all) {
+                Some(&test) => tried.undone.push((entry, test.clone())),
+                None => tried.patched.push(entry),
+            }
+        }
+    }
+    if !tried.undone.is_empty() {
+        patch::restore(&rewrites)?;
+        patch::write(&apply::rewrites(report, &accepted(&tried.patched))?)?;
+    }
+    for miss in tried.undone.iter().flat_map(|(entry, _)| &entry.misses) {
+        withdraw_acceptance(report, miss)?;
+    }
+    terminal::print("\n")?;
+    apply::finish(report, &accepted(&tried.patched))?;
+    remember_patches(report, &tried.patched)?;
+    Ok(Tried { checked: checked?, ..tried })
+}
+
+/// The tests that use a literal which the entry's patch edits.
+fn users<'a>(report: &'a Report, entry: &'a Entry) -> impl Iterator<Item = &'a TestId> {
+    let lookups = report.run.hits.iter().chain(&report.run.checks);
+    let same = lookups.filter(|hit| entry.misses.iter().any(|miss| miss.attempt.lookup.locator == hit.lookup.locator));
+    let own = entry.misses.iter().map(|miss| &miss.test).chain(entry.followers.iter().map(|follower| &follower.test));
+    own.chain(same.map(|hit| &hit.test))
+}
+
+/// Reruns with healing off the tests that the patches touch, but for those that another break would stop.
+fn check(report: &Report, patched: &[&Entry], rerun: &Rerun) -> Result<BTreeMap<TestId, bool>> {
+    let mut tests: BTreeSet<_> = patched.iter().flat_map(|entry| users(report, entry)).cloned().collect();
+    for entry in unpatched(report, patched) {
+        tests.retain(|test| !entry.misses.iter().any(|miss| miss.test == *test && miss.stops_its_test()));
+    }
+    if tests.is_empty() || interrupt::came() {
+        return Ok(BTreeMap::new());
+    }
+    step(&format!("Rerunning {} with healing off", counted(tests.len(), "test")))?;
+    // The run that was patched from stays the last one.
+    let scratch = tempfile::tempdir()?;
+    let verdicts = rerun.run(&report.workspace, &report.run, &tests, &[("HEAL_MODE", "off")], scratch.path())?;
+    Ok(verdicts.tests.into_iter().map(|verdict| (verdict.test, verdict.passed)).collect())
+}
+
+/// A test that shows a patch to be wrong: it passed before and fails with it, or it got no further than that lookup
+/// and no other test bears it out. A test that fails at a check for absence has found a bug instead.
+fn refuting_test<'a>(entry: &'a Entry, all: &[&Entry], checked: &BTreeMap<TestId, bool>) -> Option<&'a TestId> {
+    let is_borne_out =
+        |entry: &Entry| entry.misses.iter().any(|it| !it.is_check() && checked.get(&it.test) == Some(&true));
+    let refutes = |miss: &&Miss| {
+        let in_test = || all.iter().filter(|other| other.misses.iter().any(|it| it.test == miss.test));
+        let has_check = in_test().flat_map(|other| &other.misses).any(|it| it.test == miss.test && it.is_check());
+        let is_to_blame = match (miss.passed, miss.found_instead.is_some()) {
+            (_, true) => !is_borne_out(entry),
+            (Some(true), _) => !is_borne_out(entry) || in_test().all(|other| is_borne_out(other)),
+            _ => miss.is_last && !is_borne_out(entry),
+        };
+        // A miss that stood let its test pass unseen, and a list shows whatever is in it.
+        let was_blind = miss.passed == Some(true) && miss.confirmation.is_none() && miss.found_instead.is_none();
+        checked.get(&miss.test) == Some(&false) && is_to_blame && !has_check && !was_blind && !miss.attempt.lookup.list
+    };
+    entry.misses.iter().find(refutes).map(|miss| &miss.test)
+}

@@ -317,13 +317,19 @@ impl<'a> Writer<'a> {
         };
         let caption = before.take(MOST_BEFORE).find(is_caption).filter(|&id| self.is_web() && self.search.covers(id));
         let Some(text) = caption.and_then(|id| by_text(screen, id)).filter(|it| it.cost < cost::WEAK) else { return };
+        let end = (target + 1..screen.nodes().len()).find(is_caption).unwrap_or(screen.nodes().len());
         // What is read may well be the next heading, which would then rest on the order of the sections.
         for feature in shared
             .iter()
             .filter(|it| it.step.tag.is_some() && it.step.tests.len() <= 1 && screen.node(target).role != "heading")
         {
+            // With a twin under the same caption, "the first" would be a position.
+            let has_twin = self.search.find(&feature.step).iter().any(|id| (target + 1..end).contains(id));
             let selector = Selector::Following(text.step.clone(), feature.step.clone());
-            if self.search.run(&selector) == self.wanted && self.add(cost::FOLLOWING + feature.cost, &selector) {
+            if !has_twin
+                && self.search.run(&selector) == self.wanted
+                && self.add(cost::FOLLOWING + feature.cost, &selector)
+            {
                 return;
             }
         }

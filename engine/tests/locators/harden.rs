@@ -63,6 +63,12 @@ fn a_twin_is_found_after_its_heading() {
 }
 
 #[test]
+fn twins_under_one_heading_need_a_test_id() {
+    let page = "<h2>North</h2><button x=''>Water</button><button>Water</button>";
+    assert_eq!(hardened("(//button)[1]", Action::Click, &[page]), Err(Hardening::NeedsTestId));
+}
+
+#[test]
 fn it_serves_every_screen_on_which_it_is_used() {
     let page = |label: &str| format!("<div><a>Help</a><button x='' class='onward'>{label}</button></div>");
     assert_eq!(hardened("/html/body/div/*[2]", Action::Click, &[&page("Next"), &page("Finish")]).unwrap(), ".onward");

@@ -84,7 +84,7 @@ fn frames_windows_and_svg_heal(stage: Stage) {
         )
     };
     stage.record(&serve(["cvc", "pay", "ferns"]), "looks_everywhere");
-    stage.show(&serve(["code", "checkout", "first"])).run("looks_everywhere").heals_to(&["#first", "code", "checkout"]);
+    stage.show(&serve(["code", "checkout", "bar"])).run("looks_everywhere").heals_to(&["#bar", "code", "checkout"]);
 }
 
 #[healing_locator::test]

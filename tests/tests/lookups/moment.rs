@@ -135,7 +135,7 @@ fn a_last_miss_without_a_verdict_never_heals_until_the_lookup_has_worked_there()
 
     // The test may just as well have failed at that miss, and have been mended since.
     run("spinner", "present").passes_untouched();
-    run("done", "present").heals_to(&[".done"]);
+    run("loader", "present").heals_to(&[".loader"]);
 }
 
 #[tokio::test]

@@ -200,8 +200,16 @@ impl<'a> Lost<'a> {
             (Some(before), Some(after)) => before != after,
             // A control is red or amber for what it does.
             (None, Some(Tone::Bad | Tone::Warning)) => self.key != "class" || (is_replacement && !case.is_control()),
+            (None, Some(Tone::Good)) => {
+                is_replacement && is_state_name(is) && !is_styling(is) && !self.reads_as_state()
+            }
             _ => false,
         };
+        // A control's id is its name, whatever word that is, unless the word is added to the old name.
+        let shares_a_word = || case.code(was).overlap(&case.code(is)).shared >= 1.0;
+        if self.key != "class" && case.old.tree.infos[self.on].kind.is_control() && !shares_a_word() {
+            return is_opposite;
+        }
         let is_new_state =
             is_state_name(is) && tone(is).is_none() && !is_same_state(is, was) && !is_same_state(was, is);
         has_other_tone || (is_replacement && (is_opposite || is_new_state))

@@ -5,6 +5,7 @@ mod commands;
 mod eval;
 mod exit;
 mod fix;
+mod harden;
 mod interrupt;
 mod patch;
 mod report;
@@ -29,7 +30,8 @@ Examples:
   cargo heal test                   run the tests and see what healed
   cargo heal report --format html   the last run, with screenshots
   cargo heal review                 decide on each suggestion
-  cargo heal apply                  patch the locators in the source";
+  cargo heal apply                  patch the locators in the source
+  cargo heal harden                 rewrite fragile locators before they break";
 
 /// Runs self-healing browser tests, reports their heals and patches their locators.
 #[derive(Parser)]

@@ -20,6 +20,11 @@ pub fn print(text: &str) -> io::Result<()> {
     stdout.flush()
 }
 
+/// Announces the next part of a long command.
+pub fn step(what: &str) -> io::Result<()> {
+    print(&format!("\n{}\n", console::style(format!("==> {what}")).bold().force_styling(has_colour())))
+}
+
 /// Such as `1 test` or `3 tests`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

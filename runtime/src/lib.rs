@@ -84,7 +84,9 @@ pub mod __tool {
         pub use crate::cache::Cache;
     }
     pub mod config {
-        pub use crate::config::{AUDIT_VAR, Blanker, BrowserKind, Config, ConfigError, FIX_VAR, Mode, Recording};
+        pub use crate::config::{
+            AUDIT_VAR, Blanker, BrowserKind, Config, ConfigError, FIX_VAR, Former, HARDEN_VAR, Mode, Recording, Task,
+        };
     }
     pub mod harness {
         #[cfg(feature = "fantoccini-0-22")]
@@ -94,8 +96,8 @@ pub mod __tool {
     pub mod log {
         pub use crate::log::{
             ANY_SCENARIO, Attempt, CaptureFile, Contender, Drift, Evidence, LOG_VERSION, Members, ModelAnswer, Outcome,
-            Position, Process, RUN_DIR_VAR, RUNS, Record, SCENARIOS_VAR, Screenshot, SiteInfo, TAGS_VAR, UNNAMED,
-            heal_dir, is_steering, printable, without_commands,
+            Position, Process, RUN_DIR_VAR, RUNS, Record, SCENARIOS_VAR, Screenshot, Sighting, SiteInfo, TAGS_VAR,
+            UNNAMED, heal_dir, is_steering, printable, without_commands,
         };
     }
     pub mod model {

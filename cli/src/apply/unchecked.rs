@@ -1,4 +1,4 @@
-//! The note that `apply --auto` keeps of its patches until their tests have passed, in case it is killed.
+//! The note that `apply --auto` and `harden` keep of their patches until the tests have passed, in case they are killed.
 
 use std::{
     collections::BTreeSet,
@@ -72,13 +72,13 @@ impl Unchecked {
         let lock = fs::create_dir_all(heal_dir).and_then(|()| File::create(heal_dir.join(LOCK)));
         let lock = lock.with_context(|| format!("nothing was patched: cannot write in {}", heal_dir.display()))?;
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            bail!("another `cargo heal apply --auto` is checking its patches here; wait for it to end");
+            bail!("another `cargo heal apply --auto` or `harden` is checking its patches here; wait for it to end");
         }
         Ok(Self { note: heal_dir.join(NOTE), _lock: lock })
     }
 }
 
-/// Takes back what a killed `apply --auto` left, unless a later run has checked it.
+/// Takes back what a killed `apply --auto` or `harden` left, unless a later run has checked it.
 pub fn settle(workspace: &Workspace) -> Result<()> {
     if !workspace.heal_dir().join(NOTE).exists() {
         return Ok(());
@@ -86,7 +86,9 @@ pub fn settle(workspace: &Workspace) -> Result<()> {
     let unchecked = Unchecked::lock(&workspace.heal_dir())?;
     let by_hand = || {
         let note = unchecked.note.display();
-        format!("a killed `apply --auto` left patches that no test has checked. Check them by hand, then delete {note}")
+        format!(
+            "a killed `apply --auto` or `harden` left patches that no test has checked. Check them by hand, then delete {note}"
+        )
     };
     let read = || -> Result<Note> {
         let note: Note = serde_json::from_str(&read_text(&unchecked.note)?)?;
@@ -99,7 +101,7 @@ pub fn settle(workspace: &Workspace) -> Result<()> {
         for path in take_back(workspace, &note.files).with_context(by_hand)? {
             let next = if later_run.is_some() { " Run the tests again to get them back." } else { "" };
             eprintln!(
-                "Took back the patches that a killed `apply --auto` left unchecked in {}.{next}",
+                "Took back the patches that a killed `apply --auto` or `harden` left unchecked in {}.{next}",
                 printable(path)
             );
         }

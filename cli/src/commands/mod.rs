@@ -5,6 +5,7 @@ mod calibrate;
 mod doctor;
 mod eval;
 mod fix;
+mod harden;
 mod last_run;
 mod locators;
 mod patch;
@@ -26,6 +27,7 @@ pub enum Command {
     Patch(patch::Args),
     Review(review::Args),
     Apply(apply::Args),
+    Harden(harden::Args),
     Locators(locators::Args),
     Resolve(resolve::Args),
     Calibrate(calibrate::Args),
@@ -42,6 +44,7 @@ impl Command {
             Self::Patch(args) => patch::run(args),
             Self::Review(args) => review::run(args),
             Self::Apply(args) => apply::run(args),
+            Self::Harden(args) => harden::run(args),
             Self::Locators(args) => locators::run(args),
             Self::Resolve(args) => resolve::run(args),
             Self::Calibrate(args) => calibrate::run(args),

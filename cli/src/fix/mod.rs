@@ -20,7 +20,7 @@ use crate::{
     report::{Entry, Report},
     review::{Answer, Question, Reviewer, choose_patches, settle_typed},
     run::{self, Environment, Miss, Rerun, Run, Suite, TestId},
-    terminal::{self, counted},
+    terminal::{self, counted, step},
 };
 
 const HEALING: [(&str, &str); 1] = [(FIX_VAR, "1")];
@@ -224,9 +224,4 @@ fn unpatched<'r>(report: &'r Report, patched: &[&Entry]) -> Vec<&'r Entry> {
     let is_mended =
         |entry: &Entry| entry.patch == Patch::Applied || patched.iter().any(|one| std::ptr::eq(*one, entry));
     report.entries.iter().filter(|entry| !is_mended(entry)).collect()
-}
-
-fn step(what: &str) -> Result<()> {
-    let heading = console::style(format!("==> {what}")).bold().force_styling(terminal::has_colour());
-    Ok(terminal::print(&format!("\n{heading}\n"))?)
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use healing_locator::__tool::spelling;
-use healing_locator_engine::locator::{Kind, Locator, fragility};
+use healing_locator::__tool::{log::Position, spelling};
+use healing_locator_engine::locator::{Kind, Locator, either, fragility};
 
 use super::{
     Edit, Follower, Tracer, edits,
@@ -12,8 +12,8 @@ use super::{
     wording::{Rewording, Wording},
 };
 use crate::{
-    run::Miss,
-    source::{Coverage, NodeKind},
+    run::{Miss, TestId},
+    source::{Coverage, Lookup, NodeId, NodeKind},
 };
 
 /// From how many of a locator's misses further repairs are worked out.
@@ -76,8 +76,12 @@ pub(super) fn choose(tracer: &Tracer, screens: &Screens, misses: &[Miss]) -> Res
         .iter()
         .take(MOST_REPAIRED)
         .flat_map(|one| further_repairs(screens, one.miss).into_iter().map(move |new| (*one, new)));
+    // Pages may differ in a tag, also from those on which the old locator still works.
+    let healed = Vec::from_iter(open.iter().map(|one| one.healed));
+    let with_old = [&healed[..], &[&open[0].miss.attempt.lookup.locator]].concat();
+    let joined = [healed, with_old].into_iter().filter_map(|all| Some((open[0], either(&all)?)));
     let (mut tried, mut obstacle) = (Vec::new(), None);
-    for (one, new) in used.chain(further) {
+    for (one, new) in used.chain(joined).chain(further) {
         for change in rewordings(tracer, &one.derivations[0], &new) {
             if tried.contains(&change) {
                 continue;
@@ -172,7 +176,7 @@ fn try_change(
 }
 
 /// Makes the change cover one more derivation. False if that cannot be made to give `new`.
-fn widen(tracer: &Tracer, change: &mut Change, derivation: &Derivation, new: &Locator) -> bool {
+pub(super) fn widen(tracer: &Tracer, change: &mut Change, derivation: &Derivation, new: &Locator) -> bool {
     if !derivation.wording.is_touched_by(&change.texts) {
         let more = rewordings(tracer, derivation, new).into_iter().find(|more| more.kind == change.kind);
         change.texts.extend(more.into_iter().flat_map(|more| more.texts));
@@ -210,25 +214,45 @@ fn patched_already(tracer: &Tracer, screens: &Screens, miss: &Miss, misses: &[Mi
     used.find(|new| is_patch(new))
         .cloned()
         .or_else(|| before.is_none().then(|| further_repairs(screens, miss))?.into_iter().find(is_patch))
+        .or_else(|| {
+            // The edit may be one that another use has asked for.
+            let serves = |new: &Locator| screens.with_miss(miss, |usage| usage.is_served_by(new)) == Some(true);
+            before.is_none().then(|| tracer.literals_at(site, &miss.test))?.into_iter().find(serves)
+        })
 }
 
 /// The ways in which the source gives a miss its locator, if all of them are to be edited.
 fn derive(tracer: &Tracer, miss: &Miss, misses: &[Miss]) -> Result<Vec<Derivation>, String> {
-    let (source, logged, old) = (tracer.source, &miss.attempt.site, &miss.attempt.lookup.locator);
-    let Some((site, lookup)) =
-        tracer.nodes.get(&logged.position).and_then(|&node| Some((node, source.graph.lookup(node)?)))
-    else {
-        return Err(match source.file(&logged.position.file) {
-            Some(_) => "the function's lookups have changed since the run; run the tests again".into(),
-            None => format!("{} is no readable source file of this workspace", logged.position.file),
-        });
-    };
+    let logged = &miss.attempt.site;
+    let (site, lookup) = site_now(tracer, &logged.position)?;
     let has_become_check = lookup.checks_absence && !logged.optional;
     if logged.heals && (has_become_check || lookup.coverage == Coverage::Off) {
         let now = if has_become_check { "a check for absence" } else { "marked `off`" };
         return Err(format!("the lookup is {now} by now; run the tests again"));
     }
-    let Suspects { mut derivations, others } = tracer.suspects(site, old, &miss.test);
+    sole_origin(tracer, site, &miss.attempt.lookup.locator, &miss.test, |twins| {
+        have_all_missed(tracer, miss, misses, twins)
+    })
+}
+
+/// A logged site in today's source.
+pub(super) fn site_now<'a>(tracer: &Tracer<'a>, logged: &Position) -> Result<(NodeId, &'a Lookup), String> {
+    let site = tracer.nodes.get(logged).and_then(|&node| Some((node, tracer.source.graph.lookup(node)?)));
+    site.ok_or_else(|| match tracer.source.file(&logged.file) {
+        Some(_) => "the function's lookups have changed since the run; run the tests again".into(),
+        None => format!("{} is no readable source file of this workspace", logged.file),
+    })
+}
+
+/// The ways in which the source gives a site this locator: one text, or so many twins as `have_all_run` allows.
+pub(super) fn sole_origin(
+    tracer: &Tracer,
+    site: NodeId,
+    old: &Locator,
+    test: &TestId,
+    have_all_run: impl Fn(usize) -> bool,
+) -> Result<Vec<Derivation>, String> {
+    let (source, Suspects { mut derivations, others }) = (tracer.source, tracer.suspects(site, old, test));
     let at = |node| source.whereabouts(node);
     // Once every test has passed, a literal that spells the locator out is what a template merely might give.
     if tracer.run.complete && derivations.iter().any(|one| one.wording.unknowns() == 0) {
@@ -246,9 +270,7 @@ fn derive(tracer: &Tracer, miss: &Miss, misses: &[Miss]) -> Result<Vec<Derivatio
             _ => format!("the locator cannot be followed to a literal beyond {}", at(other)),
         }),
         ([_], []) => Ok(derivations),
-        ([_, _, ..], []) if are_twins(tracer, &derivations) && have_all_missed(tracer, miss, misses, starts.len()) => {
-            Ok(derivations)
-        }
+        ([_, _, ..], []) if are_twins(tracer, &derivations) && have_all_run(starts.len()) => Ok(derivations),
         (&[one], &[other, ..]) | (&[one, other, ..], _) => {
             Err(format!("the locator may come from {} or from {}", at(one), at(other)))
         }

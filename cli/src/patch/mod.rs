@@ -3,6 +3,7 @@
 mod choice;
 mod diff;
 mod edits;
+mod fragile;
 mod literal;
 mod plan;
 mod trace;
@@ -14,6 +15,7 @@ use std::{collections::BTreeMap, ops::Range};
 
 use anyhow::{Result, bail, ensure};
 pub use diff::{changed_lines, git_diff};
+pub use fragile::{Fragile, Left, Sturdier, fragile};
 pub use plan::{Follower, Plan, gather, plans};
 pub use trace::Tracer;
 pub use write::{restore, write};

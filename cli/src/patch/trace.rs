@@ -83,6 +83,16 @@ impl<'a> Tracer<'a> {
         Some(self.source.position(&self.source.graph.node(node).place))
     }
 
+    /// The locators that the source spells out for a site today.
+    pub(super) fn literals_at(&self, site: &Position, test: &TestId) -> Vec<Locator> {
+        let graph = &self.source.graph;
+        let spelled = |Origin { start, variant }| match &graph.node(start).kind {
+            NodeKind::Literal(text) => spelling::locator(graph.spelling(variant?)?, text),
+            _ => None,
+        };
+        self.nodes.get(site).into_iter().flat_map(|&site| self.origins(site, test)).filter_map(spelled).collect()
+    }
+
     pub(super) fn suspects_at(&self, site: &Position, locator: &Locator, test: &TestId) -> Suspects {
         self.nodes.get(site).map(|&site| self.suspects(site, locator, test)).unwrap_or_default()
     }

@@ -84,21 +84,16 @@ pub(super) fn check(
     change: &Change,
     misses: &[&Miss],
 ) -> Result<Vec<Follower>, String> {
-    let graph = &tracer.source.graph;
-    let downstream: BTreeSet<_> = change.texts.keys().flat_map(|&node| graph.downstream(node)).collect();
-    let constant = downstream.iter().find_map(|&node| match &graph.node(node).kind {
-        NodeKind::Constant(name) => Some(name),
-        _ => None,
-    });
-    let subject = constant.map_or("the locator".into(), |name| format!("the shared constant `{name}`"));
-    let checker = Checker { tracer, screens, change, misses, downstream, subject, is_constant: constant.is_some() };
+    let checker = Checker::new(tracer, screens, change, misses);
     let followers = checker.hits()?;
     checker.other_misses()?;
-    checker.unseen_uses()?;
-    match tracer.source.faults.first().filter(|_| checker.is_constant) {
-        Some(fault) => Err(format!("the other uses of {} are unknown, since {fault}", checker.subject)),
-        None => Ok(followers),
-    }
+    checker.unseen_uses("run every test with `cargo heal test`")?;
+    Ok(followers)
+}
+
+/// For a change that serves every use in a green run: why it is not safe all the same.
+pub(super) fn check_unseen(tracer: &Tracer, change: &Change) -> Result<(), String> {
+    Checker::new(tracer, &Screens::new(tracer.workspace), change, &[]).unseen_uses("let `harden` run every test")
 }
 
 /// A place where a text is used for something else than a lookup or a message.
@@ -161,7 +156,18 @@ struct Checker<'a> {
     is_constant: bool,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(tracer: &'a Tracer<'a>, screens: &'a Screens<'a>, change: &'a Change, misses: &'a [&'a Miss]) -> Self {
+        let graph = &tracer.source.graph;
+        let downstream: BTreeSet<_> = change.texts.keys().flat_map(|&node| graph.downstream(node)).collect();
+        let constant = downstream.iter().find_map(|&node| match &graph.node(node).kind {
+            NodeKind::Constant(name) => Some(name),
+            _ => None,
+        });
+        let subject = constant.map_or("the locator".into(), |name| format!("the shared constant `{name}`"));
+        Self { tracer, screens, change, misses, downstream, subject, is_constant: constant.is_some() }
+    }
+
     /// What a logged locator may become, and whether it is sure to change.
     fn changed(&self, site: NodeId, locator: &Locator, test: &TestId) -> (Vec<Locator>, bool) {
         if !self.downstream.contains(&site) {
@@ -244,7 +250,7 @@ impl Checker<'_> {
     }
 
     /// Refuses a text that something may rely on which the run did not see.
-    fn unseen_uses(&self) -> Result<(), String> {
+    fn unseen_uses(&self, cure: &str) -> Result<(), String> {
         let (tracer, subject) = (self.tracer, &self.subject);
         let own_sites: HashSet<_> =
             self.misses.iter().filter_map(|m| tracer.nodes.get(&m.attempt.site.position)).collect();
@@ -267,7 +273,7 @@ impl Checker<'_> {
                     let is_settled = tracer.run.complete || tracer.reached.contains(&node);
                     if !(is_settled || (!self.is_constant && self.misses.iter().any(is_sibling))) {
                         return Err(format!(
-                            "{subject} may still work at {}, which this run did not reach; run every test with `cargo heal test`",
+                            "{subject} may still work at {}, which this run did not reach; {cure}",
                             at()
                         ));
                     }
@@ -275,7 +281,10 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        Ok(())
+        match tracer.source.faults.first().filter(|_| self.is_constant) {
+            Some(fault) => Err(format!("the other uses of {subject} are unknown, since {fault}")),
+            None => Ok(()),
+        }
     }
 
     /// Whether the binary's inventory shows that a lookup can work without leaving a record.

@@ -43,6 +43,17 @@ impl Wording {
         }
     }
 
+    /// The same, with a mark in place of each part that is only known at run time.
+    pub fn with_unknowns(&self, mark: &str) -> Self {
+        let mut marked = self.clone();
+        match &mut marked {
+            Self::Given { text, open: true, .. } => *text = mark.into(),
+            Self::Given { .. } => {}
+            Self::Filled { holes, .. } => holes.iter_mut().for_each(|hole| *hole = hole.with_unknowns(mark)),
+        }
+        marked
+    }
+
     pub fn is_touched_by(&self, rewording: &Rewording) -> bool {
         self.nodes().iter().any(|node| rewording.contains_key(node))
     }

@@ -17,7 +17,7 @@ use crate::{
 
 impl Reviewer {
     /// Takes keys until one of `offered` or `s` comes. `A`, `q` and the end of the input are noted, and give `None`.
-    pub(super) fn choose(&mut self, prompt: &str, offered: &str) -> Result<Option<char>> {
+    pub fn choose(&mut self, prompt: &str, offered: &str) -> Result<Option<char>> {
         loop {
             print(&format!("{prompt}  [s]kip  [A]ll patches  [q]uit > "))?;
             let key = read_key()?;

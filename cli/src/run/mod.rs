@@ -9,6 +9,7 @@ mod renames;
 mod rerun;
 mod scenarios;
 mod sequel;
+mod sightings;
 mod suite;
 mod verdicts;
 
@@ -31,6 +32,7 @@ pub use rerun::Rerun;
 use scenarios::Scenario;
 use sequel::Sequel;
 use serde::{Deserialize, Serialize};
+pub use sightings::{Comparison, Sighting};
 pub use suite::{Environment, Suite, SuiteArgs, keep};
 pub use verdicts::{Verdict, Verdicts};
 

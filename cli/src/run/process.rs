@@ -80,6 +80,7 @@ fn relative_to(root: &Path, mut record: Record) -> Record {
             mend(site);
             attempt.iter_mut().for_each(|attempt| mend(&mut attempt.site.position));
         }
+        Record::Sighted(sighting) => mend(&mut sighting.site),
         Record::Drift(drift) => mend(&mut drift.site.position),
         Record::Attempt(attempt) => mend(&mut attempt.site.position),
         _ => {}

@@ -88,6 +88,17 @@ impl Suite {
         Ok(suite)
     }
 
+    /// For a command that has none of the options of `test`.
+    pub fn plain(runner: Runner, cargo_args: Vec<String>, test_args: Vec<String>) -> Result<Self> {
+        let suite =
+            Self::new(SuiteArgs { runner, deny_heals: false, refresh: false, audit: false, cargo_args, test_args })?;
+        ensure!(
+            !(suite.deny_heals || suite.refresh || suite.audit),
+            "--deny-heals, --refresh and --audit are for `cargo heal test`"
+        );
+        Ok(suite)
+    }
+
     /// The workspace that the arguments name, with its settings checked.
     pub fn workspace(&self) -> Result<Workspace> {
         let mut workspace = Workspace::of_manifest(runner::option(&self.arguments, "--manifest-path").map(Path::new))?;
@@ -114,6 +125,16 @@ impl Suite {
         let left_none_out = !ignored_some && runner::selects_everything(workspace, &self.arguments);
         keep(workspace, &Verdicts { passed, complete: passed && left_none_out, tests: verdicts }, &folder)?;
         Ok(Finished { folder: Some(folder), passed, left_none_out })
+    }
+
+    /// Runs every selected test, and logs into `folder`. The last run stays the last, and no store is told.
+    pub fn run_aside(&self, workspace: &Workspace, environment: &Environment, folder: &Path) -> Result<Results> {
+        let mut results = invoke(self.runner, workspace, &self.arguments, environment, folder)?;
+        let complete =
+            results.passed && !results.ignored_some && runner::selects_everything(workspace, &self.arguments);
+        let verdicts = Verdicts { passed: results.passed, complete, tests: std::mem::take(&mut results.verdicts) };
+        verdicts.write(folder).with_context(|| format!("cannot write in {}", folder.display()))?;
+        Ok(results)
     }
 
     /// How to run tests of this run again, built and run as they were.

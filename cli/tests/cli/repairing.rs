@@ -23,7 +23,7 @@ fn screen(html: &str) -> (Screen, Vec<usize>) {
     let html = format!("<body>{html}</body>");
     let document = roxmltree::Document::parse(&html).unwrap();
     let (mut builder, mut marked) = (ScreenBuilder::default(), Vec::new());
-    for element in document.descendants().filter(roxmltree::Node::is_element) {
+    for element in document.descendants().filter(|one| one.is_element() && one.attribute("type") != Some("hidden")) {
         let node = Node {
             position: element.prev_siblings().filter(roxmltree::Node::is_element).count() as u32,
             tag: element.tag_name().name().into(),
@@ -331,4 +331,35 @@ fn locators_says_why_a_shape_cannot_heal() {
     ] {
         assert!(output.contains(reason), "{output}");
     }
+}
+
+#[test]
+fn a_constant_whose_pages_differ_in_a_tag_names_both() {
+    let lookups = ["orders", "users"].map(|name| test_named(name, "c.find(Locator::Css(TITLE)).await?;"));
+    let source = format!("const TITLE: &str = \".card-header :is(h1, h4)\";\n{}", lookups.concat());
+    let page =
+        |class: &str, tag: &str| format!("<h4>Shop</h4><div class='{class}'><{tag} x=''>All</{tag}><a>More</a></div>");
+    assert_becomes(&source, &[(".panel-heading h4", ".card-header :is(h1, h4)")], |s| {
+        let heals = |test, site, tag| {
+            let attempt = heal(test, s.site(site), css(".panel-heading h4"), css(&format!(".card-header {tag}")));
+            seen(s, attempt, &page("panel-heading", "h4"), &page("card-header", tag))
+        };
+        vec![heals("orders", 0, "h4"), heals("users", 1, "h1")]
+    });
+}
+
+#[test]
+fn a_shared_position_is_not_patched_past_a_hidden_input() {
+    let lookups = ["orders", "users"].map(|name| test_named(name, "c.find(Locator::XPath(FIELD)).await?;"));
+    let (old, by_position, by_name) =
+        ("//form[@id='search']/input[1]", "//form[@id='find']/input[1]", "//form[@id='find']/input[@name='q']");
+    let source = format!("const FIELD: &str = {by_name:?};\n{}", lookups.concat());
+    let form =
+        |id: &str, hidden: &str| format!("<form id='{id}'>{hidden}<input x='' name='q'/><input name='in'/></form>");
+    assert_becomes(&source, &[(old, by_name)], |s| {
+        let heals = |test, site, new, hidden| {
+            seen(s, heal(test, s.site(site), xpath(old), xpath(new)), &form("search", ""), &form("find", hidden))
+        };
+        vec![heals("orders", 0, by_position, ""), heals("users", 1, by_name, "<input type='hidden'/>")]
+    });
 }

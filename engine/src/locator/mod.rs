@@ -2,10 +2,12 @@
 
 mod avoid;
 mod axes;
+mod exact;
 mod features;
 mod find;
 mod fragility;
 mod harden;
+mod omitted;
 mod rename;
 mod repair;
 mod search;
@@ -24,7 +26,7 @@ pub use find::{Found, find};
 pub use fragility::{Fragility, fragility};
 pub use harden::{Hardening, harden};
 pub use rename::{has_name, renamed, renames_between, spells};
-pub use repair::{Target, Use, states};
+pub use repair::{Target, Use, either, states};
 use serde::{Deserialize, Serialize};
 pub use terms::{Relation, Term, terms};
 pub use test::{Operator, Test, TextOf};

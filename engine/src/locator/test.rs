@@ -70,6 +70,8 @@ pub enum Test {
         of: TextOf,
         /// Whether case is ignored, as with `translate()`.
         folded: bool,
+        /// Whether white space counts as the page has it, as without `normalize-space()`.
+        is_literal: bool,
     },
     /// A pseudo-class such as `checked`, in lower case and with any arguments.
     Pseudo(String),
@@ -143,7 +145,7 @@ impl Test {
         }
     }
 
-    /// Whether the node passes. `None` where the screen does not record that.
+    /// Whether the node passes as a reader sees it, whatever its white space. `None` where the screen does not say.
     pub fn holds(&self, screen: &Screen, id: NodeId) -> Option<bool> {
         let node = screen.nodes().get(id)?;
         let web = screen.info.platform == Platform::Web;
@@ -161,7 +163,7 @@ impl Test {
             Self::Attribute { name, operator, value, folded } => {
                 attribute(screen, node, name, *operator, value, *folded)
             }
-            Self::Text { operator, value, of, folded } => text(screen, id, *operator, value, *of, *folded),
+            Self::Text { operator, value, of, folded, .. } => text(screen, id, *operator, value, *of, *folded),
             Self::Pseudo(name) => match name.as_str() {
                 "root" => Some(id == 0),
                 "checked" if screen.info.generation >= Generation::Second => {
@@ -180,7 +182,7 @@ impl Test {
 }
 
 impl Operator {
-    fn accepts(self, actual: &str, wanted: &str) -> bool {
+    pub(super) fn accepts(self, actual: &str, wanted: &str) -> bool {
         match self {
             Self::Exists => true,
             Self::Equals => actual == wanted,

@@ -10,6 +10,8 @@ use super::{Flags, Node, Rect};
 const FARTHEST: i32 = 400_000_000;
 /// Among the flags: its own text is its name, and is not written again.
 const TEXT_IS_NAME: u8 = b't';
+/// The key under which [`Node::omits`] stands among the attributes.
+const OMITS: &str = "~omits";
 /// Stands for the box of a node that has none.
 const NO_BOX: &str = "-";
 
@@ -97,11 +99,14 @@ impl<'a> Fields<'a> {
     fn words(&mut self) -> Node {
         let mut next = || String::from(self.until(b'\t'));
         let (tag, role, name, text) = (next(), next(), next(), next());
-        let mut attrs = Vec::new();
+        let (mut attrs, mut omits) = (Vec::new(), String::new());
         while self.at < self.line.len() {
-            attrs.push((String::from(self.until(b'=')), String::from(self.until(b'\t'))));
+            match (self.until(b'='), String::from(self.until(b'\t'))) {
+                (OMITS, value) => omits = value,
+                (key, value) => attrs.push((String::from(key), value)),
+            }
         }
-        Node { tag, role, name, text, attrs, position: 0, rect: Rect::default(), flags: Flags::default() }
+        Node { tag, role, name, text, attrs, omits, position: 0, rect: Rect::default(), flags: Flags::default() }
     }
 }
 
@@ -163,6 +168,10 @@ pub(super) fn write(out: &mut String, depth: usize, node: &Node, origin: Origin)
         push_text(out, key);
         out.push('=');
         push_text(out, value);
+    }
+    if !node.omits.is_empty() {
+        out.extend(["\t", OMITS, "="]);
+        push_text(out, &node.omits);
     }
     while out.as_bytes().last() == Some(&b'\t') {
         out.pop();

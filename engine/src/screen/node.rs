@@ -30,6 +30,9 @@ pub struct Node {
     pub rect: Rect,
     /// Its state.
     pub flags: Flags,
+    /// Its children that were not captured, parted by spaces: `position:tag`, and for a hidden input `:` and a hash
+    /// of its name, then `:` if it has a class. Empty on a screen from before this was recorded.
+    pub omits: String,
 }
 
 impl Node {
@@ -59,7 +62,7 @@ pub struct Rect {
 
 /// A set of states.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Flags(u8);
+pub struct Flags(u16);
 
 impl Flags {
     /// Not rendered: `display: none` or `visibility: hidden`, its own or inherited.
@@ -76,9 +79,25 @@ impl Flags {
     pub const SHADOW_CHILD: Self = Self(32);
     /// Shows the pointing hand where its parent does not.
     pub const POINTER: Self = Self(64);
+    /// On the page its own text has white space at an end, or is nothing else.
+    pub const PADDED_TEXT: Self = Self(1 << 7);
+    /// Its own text is in several text nodes.
+    pub const SPLIT_TEXT: Self = Self(1 << 8);
+    /// Its own words are parted by more than one plain space, or it has characters that the screen drops.
+    pub const ODD_TEXT: Self = Self(1 << 9);
+    /// A child that was not captured has text.
+    pub const OMITS_TEXT: Self = Self(1 << 10);
+    /// A style changes the case of its text.
+    pub const RECASED_TEXT: Self = Self(1 << 11);
+    /// Its classes have other white space on the page.
+    pub const RESPACED_CLASS: Self = Self(1 << 12);
+    /// So has another of its attributes.
+    pub const RESPACED_ATTRIBUTE: Self = Self(1 << 13);
+    /// An address of its own starts with the page's origin, which the screen drops.
+    pub const SHORTENED_ADDRESS: Self = Self(1 << 14);
 
     /// Each flag's letter in the stored format.
-    pub(super) const LETTERS: [(u8, Self); 7] = [
+    pub(super) const LETTERS: [(u8, Self); 15] = [
         (b'h', Self::HIDDEN),
         (b'u', Self::UNSEEN),
         (b'd', Self::DISABLED),
@@ -86,6 +105,14 @@ impl Flags {
         (b'l', Self::LAYER),
         (b's', Self::SHADOW_CHILD),
         (b'p', Self::POINTER),
+        (b'w', Self::PADDED_TEXT),
+        (b'x', Self::SPLIT_TEXT),
+        (b'n', Self::ODD_TEXT),
+        (b'o', Self::OMITS_TEXT),
+        (b'c', Self::RECASED_TEXT),
+        (b'k', Self::RESPACED_CLASS),
+        (b'a', Self::RESPACED_ATTRIBUTE),
+        (b'r', Self::SHORTENED_ADDRESS),
     ];
 
     /// Whether any of `flags` is set.

@@ -71,7 +71,7 @@ fn xpath_finds_what_a_browser_would() {
             ("/html/body/main/*[2]", "form"),
             ("//button[text()='Go on']", ""),
             ("//button[normalize-space() = 'Go on']", "go"),
-            ("//h1[.='Pay Ann today']", "h1"),
+            ("//h1[.='Pay Ann today']", "h1?"),
             ("//h1[.='Pay today Bob']", ""),
             ("//h1[text()='Pay']", "h1?"),
             ("//*[contains(translate(text(), 'GO', 'go'), 'go on')]/..", "go"),
@@ -90,6 +90,7 @@ fn xpath_finds_what_a_browser_would() {
             ("id('app')/h1", "h1"),
             ("//a[string-length(.) > 2]", "back?"),
             ("(//form/*[@required])[1]", "label? card? go? back?"),
+            ("(//form/*[not(@required)] | //h1)[1]", "h1"),
         ],
     );
 }

@@ -5,7 +5,7 @@ use healing_locator_engine::{
         Kind::{self, Css, Id, LinkText, XPath},
         Locator, Target, Use,
     },
-    screen::Screen,
+    screen::{Flags, Node, Screen},
 };
 
 use crate::scrap::scrap;
@@ -249,4 +249,77 @@ fn an_icon_or_a_text_serves_where_nothing_else_does() {
     let tabs = "<p id='tabs'><a>Garage</a><a x='' title='Garden'>Garden</a></p>";
     let expected = "XPath(\"//*[@id='tabs']//a[normalize-space()='Garden']\")";
     check(Css, "#tabs a[title='Garden']", tabs, &[(" title='Garden'", "")], expected);
+}
+
+#[test]
+fn a_class_that_is_lost_does_not_give_way_to_one_that_the_step_has() {
+    let old = "<table><tr><td>Fern</td><td x='' class='note-col col-sm-5'>Dry</td></tr></table>";
+    let all = check(Css, "td.note-col.col-sm-5", old, &[(" col-sm-5", "")], "td.note-col");
+    assert!(all.iter().all(|one| one.matches("note-col").count() < 2), "{all:#?}");
+    check(Css, "td.note-col.col-note", &old.replace("sm-5", "note"), &[(" col-note", "")], "td.note-col");
+}
+
+#[test]
+fn a_chain_of_positions_gives_way_to_a_name_alone() {
+    let bar =
+        "<div><div><button>Undo</button><button>Redo</button><button x='' data-testid='pay'>Pay</button></div></div>";
+    let old = format!("<div id='app'><div>{}{bar}</div></div>", "<div/>".repeat(4));
+    let copied = "//*[@id=\"app\"]/div/div[5]/div/button[3]";
+    for change in [("<button>Undo</button>", ""), ("<div/><div/><div/>", ""), ("'app'", "'root'")] {
+        check(XPath, copied, &old, &[change], "//*[@data-testid='pay']");
+    }
+    let rows = "<div id='app'><table><tr><td><b x='' data-testid='fern'>Fern</b></td></tr><tr><td><b>Moss</b></td></tr></table></div>";
+    check(
+        XPath,
+        "//*[@id='app']/table/tr[1]/td/b",
+        rows,
+        &[("'app'", "'ui-app'")],
+        "//*[@id='ui-app']/table/tr[1]/td/b",
+    );
+}
+
+#[test]
+fn a_link_whose_case_a_style_changes_is_not_sought_by_its_text() {
+    let (old, mut new) = (scrap("<a x=''>Sign in</a>"), scrap("<a x=''>Log in to the shop</a>"));
+    let locator = Locator::new(XPath, ".//a[contains(., 'Sign in')]");
+    let best = |new: &(Screen, Vec<usize>)| {
+        let (wanted, baseline) = (target(new), Some(target(&old)));
+        Use { locator: &locator, wanted, baseline, list: false, action: Action::Click }.repairs().remove(0).value
+    };
+    assert_eq!(best(&new), ".//a[contains(., 'Log in to the shop')]");
+    new.0.nodes_mut()[2].flags = Flags::RECASED_TEXT;
+    assert_eq!(best(&new), ".//a[contains(normalize-space(), 'Log in to the shop')]");
+}
+
+/// Whether the locator is known to find the marked element, once `alter` has added what only a browser records.
+fn serves(value: &str, page: &str, alter: impl Fn(&mut [Node])) -> bool {
+    let (mut page, locator) = (scrap(page), Locator::new(XPath, value));
+    alter(page.0.nodes_mut());
+    Use { locator: &locator, wanted: target(&page), baseline: None, list: false, action: Action::Click }
+        .is_served_by(&locator)
+}
+
+#[test]
+fn a_hidden_input_counts_in_a_position_and_as_a_rival() {
+    let form = "<form id='find'><input x='' name='q'/><input name='in'/></form>";
+    let shift = |nodes: &mut [Node]| nodes[3..].iter_mut().for_each(|node| node.position += 1);
+    let hide = |nodes: &mut [Node]| (shift(nodes), nodes[2].omits = "1:input:7".into()).0;
+    for value in ["//form[@id='find']/input[1]", "(//input)[1]", "//input[not(@name='in')]"] {
+        // A screen of an earlier release shows only the gap.
+        assert!(serves(value, form, |_| ()) && !serves(value, form, hide) && !serves(value, form, shift), "{value}");
+    }
+    assert!(serves("//form[@id='find']/input[@name='q']", form, hide));
+    assert!(serves("//form[@id='find']/input[1]", form, |nodes| nodes[2].omits = "3:input:7".into()));
+}
+
+#[test]
+fn a_text_serves_only_in_the_form_that_the_page_has() {
+    let button = "<button x=''><svg/>Save</button>";
+    let flagged = |value, node: usize, flags| serves(value, button, |nodes| nodes[node].flags = flags);
+    assert!(flagged("//button[text()='Save']", 3, Flags::OMITS_TEXT));
+    assert!(flagged("//button[contains(., 'Save')]", 3, Flags::OMITS_TEXT));
+    assert!(!flagged("//button[normalize-space()='Save']", 3, Flags::OMITS_TEXT));
+    assert!(flagged("//button[normalize-space()='Save']", 2, Flags::PADDED_TEXT));
+    assert!(!flagged("//button[text()='Save']", 2, Flags::PADDED_TEXT));
+    assert!(!flagged("//button[contains(text(), 'Save')]", 2, Flags::SPLIT_TEXT));
 }

@@ -2,6 +2,7 @@
 
 mod blank;
 mod file;
+mod hardening;
 
 use std::{
     fmt,
@@ -15,6 +16,7 @@ use serde_json::{Map, Value};
 use crate::model::ModelConfig;
 pub use blank::Blanker;
 pub(crate) use blank::{Known, MARK, Piece, StandIn, Values};
+pub use hardening::{Former, HARDEN_VAR, Task};
 
 /// Set by `cargo heal fix` for the tests that it runs.
 pub const FIX_VAR: &str = "HEAL_FIX";
@@ -73,6 +75,8 @@ pub struct Config {
     pub fixing: bool,
     /// Whether lookups that work are compared with their baselines.
     pub audit: bool,
+    /// What `cargo heal harden` asks for, if it runs the tests.
+    pub hardening: Option<Task>,
 }
 
 impl Default for Config {
@@ -96,6 +100,7 @@ impl Default for Config {
             llm: Vec::new(),
             fixing: false,
             audit: false,
+            hardening: None,
         }
     }
 }
@@ -146,6 +151,9 @@ impl Config {
         }
         if config.audit {
             config.record = Recording::None;
+        }
+        if let Some(task) = environment(HARDEN_VAR).filter(|task| !task.is_empty()) {
+            (config.hardening, config.mode) = (Some(Task::read(&task).map_err(ConfigError)?), Mode::Off);
         }
         Ok(config)
     }

@@ -2,7 +2,7 @@
 
 use healing_locator_engine::{
     decision::{Decline, Excuse, Profile, Reason, Rename, Signal},
-    intent::Intent,
+    intent::{Action, Intent},
     locator::Locator,
     portrait::Portrait,
     screen::{NodeId, Rect},
@@ -33,6 +33,10 @@ pub enum Record {
     Missed { test: String, site: Position, lookup: LookupId, attempt: Option<Box<Attempt>> },
     /// In an audit, a lookup worked but found another element than its baseline's.
     Drift(Box<Drift>),
+    /// Under `cargo heal harden`, a lookup before the rewrite.
+    Sighted(Box<Sighting>),
+    /// And one after it: the numbers of the former locators that found the same as the new one, and of the others.
+    Compared { test: String, same: Vec<usize>, other: Vec<usize> },
     /// The test acted on the element that an attempt of this file gave it.
     Acted { attempt: u32, succeeded: bool },
     /// The lookup after a heal landed on another screen than it used to.
@@ -152,6 +156,20 @@ pub struct Drift {
     /// Its nodes are the successor, or else what was found.
     pub capture: Option<CaptureFile>,
     pub screenshot: Option<Screenshot>,
+}
+
+/// What a lookup found with healing off.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sighting {
+    pub test: String,
+    pub site: Position,
+    pub lookup: LookupId,
+    /// As in its occurrence.
+    pub nth: u32,
+    pub action: Action,
+    pub found: bool,
+    /// Only for a fragile locator.
+    pub capture: Option<CaptureFile>,
 }
 
 /// How an attempt ended.

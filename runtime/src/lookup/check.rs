@@ -3,11 +3,11 @@
 use healing_locator_engine::{
     decision::{Candidate, Decline, Reason},
     intent::Action,
-    locator::{self, Fragility},
+    locator,
     portrait::Portrait,
 };
 
-use super::{Attempt, Interruption, Lookup, Standing, capture::camera, repair::Secret};
+use super::{Attempt, Interruption, Lookup, Standing, capture::camera, repair::Secret, restless};
 use crate::{
     call::Reply,
     log::Contender,
@@ -35,12 +35,13 @@ pub(super) async fn live(lookup: &Lookup<'_>, attempt: &mut Attempt, may_wait: b
     if let Some(capture) = attempt.capture.as_ref().filter(|it| moved && it.is_bare && attempt.picture.is_some()) {
         attempt.picture = camera(lookup, capture).take().await;
     }
-    // On a page that moved since the capture, a position may lead to another element by now.
-    let trusted = |found: &Finding| !moved || locator::fragility(&found.locator) != Some(Fragility::Position);
-    attempt.findings = inspection.findings.into_iter().map(|finding| finding.filter(trusted)).collect();
+    attempt.findings = match moved {
+        true => restless::findings(lookup, attempt, inspection.findings).await?,
+        false => inspection.findings,
+    };
     write_evidence(attempt);
     if matches!(attempt.standing, Standing::Proven) {
-        attempt.standing = successor(lookup, attempt).map_or_else(Standing::Decline, Standing::Heal);
+        attempt.standing = successor(lookup, attempt, moved).map_or_else(Standing::Decline, Standing::Heal);
     }
     Ok(())
 }
@@ -91,10 +92,14 @@ fn write_evidence(attempt: &mut Attempt) {
     evidence.baseline_screen = basis.as_ref().map(|(source, _)| source.recorded.screen.clone());
 }
 
-fn successor(lookup: &Lookup<'_>, attempt: &Attempt) -> Result<Finding, Decline> {
+fn successor(lookup: &Lookup<'_>, attempt: &Attempt, moved: bool) -> Result<Finding, Decline> {
     let element = attempt.evidence.candidates.first().map(|best| best.element.clone()).unwrap_or_default();
     let finding = attempt.findings.first().cloned().flatten().ok_or_else(|| {
         match locator::states(&lookup.id().locator).join(" ") {
+            states if states.is_empty() && moved => Decline::new(
+                Reason::Ambiguous,
+                format!("the page kept changing, and its successor {element} could not be found on it again"),
+            ),
             states if states.is_empty() => Decline::new(
                 Reason::Ambiguous,
                 format!("no locator finds just its successor {element} on the live page"),

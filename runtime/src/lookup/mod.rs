@@ -20,6 +20,7 @@ mod columns;
 mod confirm;
 mod context;
 mod drift;
+mod hardening;
 mod may_heal;
 #[cfg(feature = "llm")]
 mod model;
@@ -30,6 +31,7 @@ mod record;
 mod renames;
 mod repair;
 mod report;
+mod restless;
 mod review;
 mod secrets;
 #[cfg(test)]
@@ -61,6 +63,9 @@ pub(crate) fn run<'a>(asked: Asked<'a>, call: &'a dyn Call, original: Original<'
 async fn follow(asked: Asked<'_>, call: &dyn Call, mut original: Original<'_>) {
     let Some(lookup) = &Lookup::begin(asked, call).await else { return drop(original.await) };
     secrets::note_set(lookup);
+    if let Some(task) = &lookup.process.config.hardening {
+        return passed_through(lookup, Box::pin(hardening::watch(lookup, task, original)).await);
+    }
     if !lookup.site.heals() || lookup.process.config.mode == Mode::Off {
         return passed_through(lookup, original.await);
     }

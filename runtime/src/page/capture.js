@@ -1,5 +1,5 @@
 /* global dom, collapse, parentOf, closedRootsAround, locate, roleOf, nameOf, generatedOf, withoutGlyphs, iconOf, firstIconOf,
-   symbolShapesOf, isEditable, isDisabled, routeOf, pulse, Findings, isFilled, SECRET_ATTRS, LAYERS, BUTTON_INPUTS, ICON_SIZE */
+   symbolShapesOf, isEditable, isDisabled, routeOf, pulse, hash, GLYPH, Findings, isFilled, SECRET_ATTRS, LAYERS, BUTTON_INPUTS, ICON_SIZE */
 /* exported capture */
 
 const UNRENDERED = /^(head|script|style|template|noscript|link|meta|br|wbr|source|track|title|desc|defs|symbol)$/;
@@ -31,6 +31,7 @@ const STATE_ATTRS = /^(aria-(valuenow|valuetext|checked|selected|expanded|curren
  * @property {boolean} typed inside editable content
  * @property {boolean} secret
  * @property {boolean} inIcon
+ * @property {boolean} recased a style changes the case of its text
  * @property {{left: number, top: number, right: number, bottom: number} | null} clip
  */
 
@@ -64,12 +65,10 @@ function capture(request) {
   /** @type {(element: Element, depth: number, position: number, inShadow: boolean, above: Inherited) => void} */
   const visit = (element, depth, position, inShadow, above) => {
     const tag = dom.tag(element);
-    const isHiddenInput = element instanceof HTMLInputElement && element.type === "hidden";
-    if (tag === "meta" || isHiddenInput) return found.noteValue(element, tag, false);
+    if (tag === "meta" || isHiddenInput(element)) return found.noteValue(element, tag, false);
     if (tag === "br") found.cross(tag);
-    if (UNRENDERED.test(tag)) return;
     const wanted = ids.has(element);
-    if (!wanted && (above.typed || (above.inIcon && !dom.is(element, "[id], [role], [data-testid], text")))) return;
+    if (UNRENDERED.test(tag) || (!wanted && isInnerPart(element, above))) return;
     if (count >= request.maxNodes) limit = "nodes";
     if (depth >= request.maxDepth) limit = "depth";
     if (limit) return;
@@ -81,13 +80,14 @@ function capture(request) {
     const place = box
       ? `${whole(box.left + scrollX)} ${whole(box.top + scrollY)} ${whole(box.width)} ${whole(box.height)}`
       : "0 0 0 0";
-    const attrs = attrsOf(element, tag, own.secret);
+    const { attrs, changes } = attrsOf(element, tag, own.secret);
+    const { omits, form } = formOf(element, own, ids);
     /** @type {(generation: Generation, icon: string) => string} */
     const line = (generation, icon) => {
       const role = roleOf(element, tag, generation);
       const name = own.secret ? role && "***" : nameOf(element, role, flags[0] === "h", blank, generation);
       const words = own.secret ? text && "***" : withoutGlyphs(text, generation);
-      return `${depth} ${position} ${place}\t${flags}${inShadow ? "s" : ""}\t${tag}\t${role}\t${name}\t${words}${attrs}${icon && `\t~icon=${icon}`}`;
+      return `${depth} ${position} ${place}\t${flags}${inShadow ? "s" : ""}${form}${changes}\t${tag}\t${role}\t${name}\t${words}${attrs}${omits && `\t~omits=${omits}`}${icon && `\t~icon=${icon}`}`;
     };
     const generation = { first: false, differs: false };
     const icon = own.secret ? "" : iconOf(element, tag, box, text);
@@ -116,7 +116,7 @@ function capture(request) {
   };
 
   const html = dom.html(document);
-  const top = { undisplayed: false, transparent: false, inert: false, pointer: false, typed: document.designMode === "on", secret: false, inIcon: false, clip: null };
+  const top = { undisplayed: false, transparent: false, inert: false, pointer: false, typed: document.designMode === "on", secret: false, inIcon: false, recased: false, clip: null };
   visit(html, 0, 1, false, top);
   if (limit) return { limit };
 
@@ -135,6 +135,64 @@ function capture(request) {
     inFront: document.visibilityState === "visible",
     pulse: pulse(),
   };
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isHiddenInput(element) {
+  return element instanceof HTMLInputElement && element.type === "hidden";
+}
+
+/**
+ * @param {Element} element
+ * @param {Inherited} above
+ * @returns {boolean} whether it is typed content or a stroke of an icon
+ */
+function isInnerPart(element, above) {
+  return above.typed || (above.inIcon && !dom.is(element, "[id], [role], [data-testid], text"));
+}
+
+/**
+ * How an element's content differs from what a screen holds of it, since a locator sees the page as it is.
+ * @param {Element} element
+ * @param {Inherited} own
+ * @param {Map<Element, number>} wanted
+ * @returns {{omits: string, form: string}} the children that are left out, and the flags of its text
+ */
+function formOf(element, own, wanted) {
+  const omitted = [];
+  let [position, texts, raw, omitsText] = [0, 0, "", false];
+  for (let child = dom.first(element); child; child = dom.next(child)) {
+    if (dom.type(child) === 3) {
+      texts++;
+      if (raw.length < 4000) raw += child.nodeValue;
+    } else if (dom.type(child) === 1) {
+      const inner = /** @type {Element} */ (child);
+      const tag = dom.tag(inner);
+      const isLeftOut = UNRENDERED.test(tag) || isHiddenInput(inner);
+      position++;
+      if (isLeftOut) omitted.push(`${position}:${tag}${tag === "input" ? marksOfInput(inner) : ""}`);
+      if (isLeftOut || (!wanted.has(inner) && isInnerPart(inner, own))) omitsText ||= Boolean(dom.text(inner));
+      // Between two words, an element may stand for a space or for none.
+      if (/[^ \t\r\n]/.test(raw)) raw += "\0";
+    }
+  }
+  const words = raw.replace(/^[ \t\r\n]+/, "").split("\0").filter((part) => /[^ \t\r\n]/.test(part));
+  const isOdd = words.length > 1 || words.some((part) => part.split(/[ \t\r\n]/).filter(Boolean).join(" ") !== part.trim() || /[^\S \t\r\n]/.test(part) || GLYPH.test(part));
+  const isPadded = /^[ \t\r\n]|[ \t\r\n](\0|$)|\0[ \t\r\n]/.test(raw);
+  const form = (isPadded ? "w" : "") + (texts > 1 && words.length ? "x" : "") + (isOdd ? "n" : "") + (omitsText ? "o" : "") + (own.recased && words.length ? "c" : "");
+  return own.secret || own.typed ? { omits: "", form: "" } : { omits: omitted.join(" "), form };
+}
+
+/**
+ * @param {Element} input a hidden one, which often has the name or class of a field that is shown
+ * @returns {string}
+ */
+function marksOfInput(input) {
+  const name = dom.attr(input, "name");
+  return `:${name === null ? "" : hash(name) & 0xffff}${dom.attr(input, "class") ? ":" : ""}`;
 }
 
 /**
@@ -179,6 +237,7 @@ function stateOf(element, tag, above, blank) {
   }
   const box = dom.box(element);
   own.pointer = style.cursor === "pointer";
+  own.recased = style.textTransform !== "none";
   own.transparent ||= style.opacity === "0";
   own.inIcon ||= tag === "svg" && box.width <= ICON_SIZE && box.height <= ICON_SIZE;
   if (own.clip && /^(fixed|absolute)$/.test(style.position)) own.clip = null;
@@ -222,7 +281,7 @@ function ownText(element) {
  * @param {Element} element
  * @param {string} tag
  * @param {boolean} secret
- * @returns {string}
+ * @returns {{attrs: string, changes: string}} those that are kept, and the flags of how they differ from the page's
  */
 function attrsOf(element, tag, secret) {
   const field = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element : null;
@@ -230,11 +289,14 @@ function attrsOf(element, tag, secret) {
   const typed = field && !fixedValue ? field.value : "";
   let attrs = "";
   let kept = 0;
+  let changes = "";
   for (const key of dom.attrNames(element)) {
     if (key === "value" ? !fixedValue : !(KEPT_ATTRS.test(key) || STATE_ATTRS.test(key)) || SECRET_ATTRS.test(key)) continue;
     if (key.startsWith("aria-value") && ((field && !fixedValue) || isEditable(element, tag))) continue;
     if (secret && !SAFE_ATTRS.test(key)) continue;
-    let value = collapse(dom.attr(element, key));
+    const raw = dom.attr(element, key) || "";
+    let value = collapse(raw);
+    let change = value === raw.slice(0, 400) ? "" : key === "class" ? "k" : "a";
     if (key.startsWith("data-")) {
       // Some libraries mirror a field's contents, or a whole data model, in an attribute.
       const mirrors = typed !== "" && !SAFE_ATTRS.test(key) && value.includes(typed);
@@ -244,10 +306,12 @@ function attrsOf(element, tag, secret) {
     } else if (/^(href|src|action|formaction)$/.test(key)) {
       if (/^(data|blob):/.test(value)) continue;
       if (value.startsWith(`${location.origin}/`)) value = value.slice(location.origin.length);
+      if (value !== raw) change = "r";
     }
+    changes += change;
     attrs += `\t${key}=${value}`;
   }
-  return attrs;
+  return { attrs, changes };
 }
 
 /**

@@ -55,6 +55,12 @@ impl Claim {
         Self { locators: self.locators.iter().map(respell).collect(), paths: self.paths.clone(), ..*self }
     }
 
+    /// The same claim, of those of its locators that pass.
+    pub fn keeping(&self, passes: impl Fn(&Locator) -> bool) -> Self {
+        let locators = self.locators.iter().filter(|locator| passes(locator)).cloned().collect();
+        Self { locators, paths: self.paths.clone(), ..*self }
+    }
+
     pub fn taking_first(self, first: bool) -> Self {
         Self { first, ..self }
     }

@@ -10,6 +10,7 @@ mod occurrence;
 mod place;
 mod record;
 mod release;
+mod relocate;
 mod renames;
 mod review;
 mod screen_id;

@@ -54,6 +54,19 @@ impl Review {
         Ok(review)
     }
 
+    /// The decision to keep a fragile locator as it is: a rejection that suggests the locator itself.
+    pub fn keeping(lookup: LookupId) -> Self {
+        let (suggested, intent) = (lookup.locator.clone(), Intent::default());
+        Self { lookup, suggested, accepted: false, intent, old: None, candidates: Vec::new(), chosen: 0 }
+    }
+
+    /// Whether it is that decision, for this locator in this function.
+    pub fn keeps(&self, lookup: &LookupId) -> bool {
+        !self.accepted
+            && self.suggested == self.lookup.locator
+            && (&self.lookup.function, &self.lookup.locator) == (&lookup.function, &lookup.locator)
+    }
+
     /// Whether it forbids healing `lookup` to `element`. That holds after the function is renamed,
     /// and whichever locator is written for the element.
     pub fn rejects(&self, lookup: &LookupId, suggested: &Locator, element: &Portrait) -> bool {

@@ -1,6 +1,7 @@
 //! `cargo heal` on scratch crates, with the real runtime and a real browser.
 
 mod fix;
+mod harden;
 mod html;
 mod libraries;
 mod parallel;

@@ -5,6 +5,7 @@
 mod basics;
 mod cache;
 mod disk;
+mod evaluator;
 mod flows;
 mod harness;
 mod kinds;

@@ -68,7 +68,7 @@ fn page() -> String {
     html("Awkward", &format!("<meta charset=utf-8><main id=all>{}{others}</main>", hostile.concat()))
 }
 
-async fn find_all(client: &Client, scope: Scope, locator: &Locator) -> Result<Vec<Element>, CmdError> {
+pub async fn find_all(client: &Client, scope: Scope, locator: &Locator) -> Result<Vec<Element>, CmdError> {
     use fantoccini::Locator::{Css, Id, LinkText, XPath};
     let value = locator.value.as_str();
     let locator = match locator.kind {

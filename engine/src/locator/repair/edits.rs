@@ -236,7 +236,7 @@ impl<'a> Editor<'a> {
         let condition = part.condition;
         let source = &self.source[condition.span.clone()];
         let replacements = match (&condition.rule, pair) {
-            (Rule::Test(Test::Text { operator, value, of, folded }), _) if part.state == State::Moved => {
+            (Rule::Test(Test::Text { operator, value, of, folded, .. }), _) if part.state == State::Moved => {
                 moved_text(source, *operator, value, *of, *folded || !is_inside(condition, link.step))
             }
             (_, _) if part.job == Job::Position => {
@@ -248,7 +248,14 @@ impl<'a> Editor<'a> {
             (Rule::Test(test), Some(pair)) => pair.replacements(test, source),
             (_, Some(pair)) => pair.features(),
         };
-        let mut fates: Vec<_> = replacements.into_iter().map(|(cost, text)| (cost, Fate::Replaced(text))).collect();
+        // To put in its place what the step says already is to drop it.
+        let bare = |text: &str| text.replace([' ', '\'', '"'], "");
+        let is_said = |text: &str| {
+            let mut kept = parts.iter().filter(|other| other.state == State::Holds);
+            kept.any(|other| bare(&self.source[other.condition.span.clone()]) == bare(text))
+        };
+        let fate = |text: String| if is_said(&text) { Fate::Dropped } else { Fate::Replaced(text) };
+        let mut fates: Vec<_> = replacements.into_iter().map(|(cost, text)| (cost, fate(text))).collect();
         if !is_inside(condition, link.step) {
             // Only its value can change, since the rest of its text is a path.
             let path = &source[..link.step.span.end.saturating_sub(condition.span.start).min(source.len())];
@@ -296,6 +303,7 @@ impl<'a> Editor<'a> {
             Rule::Test(Test::Id(value) | Test::Attribute { value, .. }) if numbers(value).next().is_some() => {
                 cost::LOST_DATA
             }
+            Rule::Test(Test::Class { name, .. }) if meaning::only_styles(name) && names.count() > 0 => cost::NEEDLESS,
             _ if outranked && (is_class(part) || !names_it(part)) => cost::NEEDLESS,
             _ => cost::DROPPED,
         }

@@ -3,15 +3,18 @@
 //! `survey` works out which of its conditions still hold, `edits` mends the others in place, and
 //! `rewrite` writes its end, or all of it, anew where that does not serve.
 
+mod chain;
 mod counterpart;
 mod edits;
+mod either;
 mod likeness;
 mod respell;
 mod rewrite;
 mod survey;
 
+pub use self::either::either;
 use self::{edits::Draft, survey::Survey};
-use super::{Kind, Locator, Relation, Test, avoid::Avoid, find, fragility, syntax::parse, terms};
+use super::{Found, Kind, Locator, Relation, Test, avoid::Avoid, find, find::Finder, fragility, syntax::parse, terms};
 use crate::{
     decision::Rename,
     intent::Action,
@@ -69,7 +72,7 @@ enum Fit {
     Misses,
     /// It finds others too.
     Wide,
-    /// Only the live page can tell whether it finds others too.
+    /// Only the live page can tell whether it finds just what is wanted.
     Undecided,
     Exact,
 }
@@ -97,9 +100,10 @@ impl Use<'_> {
         })
     }
 
-    /// Whether the screen shows that `locator` finds what is wanted.
+    /// Whether the screen shows that `locator` finds what is wanted. A state that it asks for and that no screen
+    /// records is taken to hold.
     pub fn is_served_by(&self, locator: &Locator) -> bool {
-        self.fit(locator, self.takes_first()) == Fit::Exact
+        self.fit(locator, self.takes_first()) == Fit::Exact && !respell::is_misread_as_link_text(locator, self.wanted)
     }
 
     /// Whether the old locator matched several and the test took the first, as a repair then may.
@@ -110,13 +114,27 @@ impl Use<'_> {
 
     fn fit(&self, locator: &Locator, takes_first: bool) -> Fit {
         let Target { screen, scope, nodes } = self.wanted;
-        let found = find(locator, screen, scope).unwrap_or_default();
-        if nodes.is_empty() || nodes.iter().any(|node| found.binary_search_by_key(node, |one| one.node).is_err()) {
+        let (paths, finder) = (parse(locator).unwrap_or_default(), Finder::like_browser(locator.kind, screen, scope));
+        let found = finder.run(&paths).unwrap_or_default();
+        let among =
+            |found: &[Found], node: &NodeId| found.binary_search_by_key(node, |one| one.node).ok().map(|at| found[at]);
+        if nodes.is_empty() || nodes.iter().any(|node| among(&found, node).is_none()) {
             return Fit::Misses;
         }
-        let is_rival = |node: NodeId| nodes.binary_search(&node).is_err() && !(takes_first && node > nodes[0]);
-        let rivals = found.iter().filter(|one| is_rival(one.node));
-        rivals.map(|rival| if rival.certain { Fit::Wide } else { Fit::Undecided }).min().unwrap_or(Fit::Exact)
+        let counts = |node: NodeId| !(takes_first && node > nodes[0]);
+        let mut rivals =
+            found.iter().filter(|one| nodes.binary_search(&one.node).is_err() && counts(one.node)).peekable();
+        if rivals.peek().is_some() {
+            return if rivals.any(|rival| rival.certain) { Fit::Wide } else { Fit::Undecided };
+        }
+        let is_sure = |found: &[Found]| nodes.iter().all(|node| among(found, node).is_some_and(|one| one.certain));
+        let is_sure_but_for_states = || {
+            let mut finder = Finder::like_browser(locator.kind, screen, scope);
+            finder.grants_states = true;
+            finder.run(&paths).is_some_and(|found| is_sure(&found))
+        };
+        let is_alone = !finder.omitted_matches(&paths).into_iter().any(counts);
+        if is_alone && (is_sure(&found) || is_sure_but_for_states()) { Fit::Exact } else { Fit::Undecided }
     }
 
     fn candidates(&self, sheds_fragile: bool) -> Vec<Locator> {
@@ -151,7 +169,10 @@ impl Use<'_> {
         let (sturdy, fragile): (Vec<_>, Vec<_>) = written.into_iter().partition(|one| fragility(one).is_none());
 
         let mut all: Vec<Locator> = Vec::new();
-        for candidate in [mended, sturdy, lossy, fragile].concat() {
+        let afresh = if chain::leads_to_a_name(self, &paths) { rewrite::afresh(self, &avoid) } else { Vec::new() };
+        let afresh = afresh.into_iter().filter(|one| fragility(one).is_none() && self.fit(one, false) > Fit::Wide);
+        for candidate in afresh.chain([mended, sturdy, lossy, fragile].concat()) {
+            let candidate = respell::apart_from_link_text(candidate, self.wanted);
             if candidate != *self.locator && !all.contains(&candidate) {
                 all.push(candidate);
             }

@@ -1,17 +1,42 @@
 //! Other spellings of a condition that need no look at the screen.
 
-use super::{edits::cost, survey::is_conjunction};
+use super::{Target, edits::cost, survey::is_conjunction};
 use crate::{
     locator::{
-        Kind, Locator, Operator, Test, TextOf,
+        Kind, Locator, Operator, Term, Test, TextOf, exact,
         selector::xpath_string,
         syntax::{Condition, Rule, Span, Step, parse},
+        terms,
     },
     order::Order,
 };
 
 /// How far from its old place an element is looked for.
 const FARTHEST_SHIFT: i64 = 3;
+
+/// How a search for part of a link's text is written as a locator, up to that text.
+const PARTIAL_LINK_TEXT: &str = ".//a[contains(., ";
+
+/// Whether the source may spell it as a search by link text, for which a driver reads the text as it is rendered, and
+/// what is rendered may be another.
+pub(super) fn is_misread_as_link_text(locator: &Locator, wanted: Target<'_>) -> bool {
+    let is_doubtful = |term: Term| match term.test {
+        Test::Text { operator, value, .. } => {
+            let rendered = Test::Text { operator, value, of: TextOf::Shown, folded: false, is_literal: false };
+            wanted.nodes.iter().any(|&id| exact::holds(&rendered, wanted.screen, id) != Some(true))
+        }
+        _ => false,
+    };
+    locator.value.starts_with(PARTIAL_LINK_TEXT) && terms(locator, None).into_iter().any(is_doubtful)
+}
+
+/// Such a locator, in a form that only XPath can spell.
+pub(super) fn apart_from_link_text(locator: Locator, wanted: Target<'_>) -> Locator {
+    match is_misread_as_link_text(&locator, wanted) {
+        true => Locator::new(locator.kind, locator.value.replacen("(.,", "(normalize-space(),", 1)),
+        false => locator,
+    }
+}
 
 /// `None` where two edits overlap.
 pub(super) fn apply(source: &str, mut edits: Vec<(Span, String)>) -> Option<String> {

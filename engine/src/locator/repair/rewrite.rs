@@ -44,6 +44,11 @@ pub(super) fn candidates(usage: &Use<'_>, base: &Locator, avoid: &Avoid<'_>) -> 
     all
 }
 
+/// New locators that keep nothing of the old one's way.
+pub(super) fn afresh(usage: &Use<'_>, avoid: &Avoid<'_>) -> Vec<Locator> {
+    Rewriter { usage, base: usage.locator, avoid }.write(usage.wanted.scope, avoid)
+}
+
 struct Rewriter<'a> {
     usage: &'a Use<'a>,
     base: &'a Locator,

@@ -202,7 +202,7 @@ impl<'a> Survey<'a> {
             }
             (rule, _) => rule.clone(),
         };
-        Some(Condition { rule, span: condition.span.clone(), removal: condition.removal.clone() })
+        Some(Condition { rule, span: condition.span.clone(), removal: condition.removal.clone(), asks_first: false })
     }
 }
 
@@ -214,6 +214,7 @@ fn loosened(rule: &Rule) -> Option<Rule> {
             value: value.clone(),
             of: TextOf::Whole,
             folded: *folded,
+            is_literal: false,
         })),
         Rule::Test(Test::Attribute { name, operator: Operator::Equals, value, .. }) if name == "class" => {
             let class = |name: &str| Condition::new(Rule::Test(Test::Class { name: name.into(), piece: false }), 0..0);

@@ -60,6 +60,8 @@ pub(crate) struct Condition {
     pub span: Span,
     /// What to cut out to be rid of it: with its brackets, or with its `and`.
     pub removal: Span,
+    /// Whether it ends a path of which only the first node counts, as in `contains(td, 'x')`.
+    pub asks_first: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -125,7 +127,7 @@ pub(crate) fn parse(locator: &Locator) -> Option<Vec<Path>> {
         Some(vec![vec![Step::bare(Axis::Root, 0), step]])
     };
     let link = |operator| {
-        let text = Test::Text { operator, value: value.clone(), of: TextOf::Shown, folded: false };
+        let text = Test::Text { operator, value: value.clone(), of: TextOf::Shown, folded: false, is_literal: false };
         anywhere(vec![Test::Tag("a".into()), text])
     };
     match locator.kind {
@@ -142,15 +144,28 @@ impl Step {
         self.axis == Axis::Itself && !self.deep
     }
 
+    /// Whether it leads out of the element where it starts.
+    pub fn goes_aside(&self) -> bool {
+        !matches!(self.axis, Axis::Child | Axis::Descendant | Axis::DescendantOrSelf | Axis::Itself)
+    }
+
     /// A step with no conditions and no text of its own.
     fn bare(axis: Axis, at: usize) -> Self {
         Self { deep: false, axis, conditions: Vec::new(), joint: at..at, span: at..at }
     }
 }
 
+impl Nth {
+    /// Whether a place, from 1, is one of them.
+    pub fn includes(self, place: i64) -> bool {
+        let distance = place - self.offset;
+        if self.every == 0 { distance == 0 } else { distance % self.every == 0 && distance / self.every >= 0 }
+    }
+}
+
 impl Condition {
     pub fn new(rule: Rule, span: Span) -> Self {
-        Self { rule, removal: span.clone(), span }
+        Self { rule, removal: span.clone(), span, asks_first: false }
     }
 }
 

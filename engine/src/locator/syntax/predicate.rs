@@ -27,6 +27,7 @@ struct Subject<'a> {
     folded: bool,
     /// Between spaces, which is how XPath asks for a whole word.
     padded: bool,
+    is_normalised: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -104,7 +105,7 @@ impl<'a> Reader<'a> {
             Some(place) => Rule::Compare(Number::Position, Comparison::Equal, place),
             None => self.condition(expression).rule,
         };
-        Condition { rule, span: expression.span.clone(), removal: brackets.clone() }
+        Condition { removal: brackets.clone(), ..Condition::new(rule, expression.span.clone()) }
     }
 
     fn condition(self, expression: &Expression<'a>) -> Condition {
@@ -204,13 +205,15 @@ impl<'a> Reader<'a> {
     }
 
     fn subject(self, expression: &Expression<'a>) -> Option<Subject<'a>> {
-        let plain = |path, value| Some(Subject { path, value, folded: false, padded: false });
+        let plain = |path, value| Some(Subject { path, value, folded: false, padded: false, is_normalised: false });
         let is_space = |text: &Expression<'_>| matches!(text.form, Form::String(" "));
         match &expression.form {
             Form::Path(moves) => self.path(moves).and_then(|(path, value)| plain(path, value)),
             Form::Call(function, arguments) => match (*function, &arguments[..]) {
-                ("normalize-space" | "string", []) => plain(Path::new(), self.dot),
-                ("normalize-space" | "string", [inner]) => self.subject(inner),
+                ("string", []) => plain(Path::new(), self.dot),
+                ("string", [inner]) => self.subject(inner),
+                ("normalize-space", []) => Some(Subject { is_normalised: true, ..plain(Path::new(), self.dot)? }),
+                ("normalize-space", [inner]) => Some(Subject { is_normalised: true, ..self.subject(inner)? }),
                 ("name" | "local-name", []) => plain(Path::new(), Value::Tag),
                 ("name" | "local-name", [inner]) => Some(Subject { value: Value::Tag, ..self.subject(inner)? }),
                 ("lower-case" | "upper-case", [inner]) => Some(Subject { folded: true, ..self.subject(inner)? }),
@@ -231,7 +234,9 @@ impl<'a> Reader<'a> {
     }
 
     fn asks(self, subject: &Expression<'a>, mut operator: Operator, mut text: String, span: &Span) -> Option<Rule> {
-        let Subject { mut path, value, folded, padded } = self.subject(subject)?;
+        let Subject { mut path, value, folded, padded, is_normalised } = self.subject(subject)?;
+        let is_in_function =
+            !matches!(subject.form, Form::Path(_)) || !matches!(operator, Operator::Equals | Operator::Exists);
         if padded {
             let word = text.strip_prefix(' ').and_then(|rest| rest.strip_suffix(' '));
             if operator == Operator::Contains && word.is_some_and(|word| !word.contains(' ')) {
@@ -239,8 +244,12 @@ impl<'a> Reader<'a> {
             }
             text = text.trim().into();
         }
+        // A function makes the empty string of a path that leads nowhere, so this may hold without such a node.
+        if is_in_function && text.is_empty() && operator != Operator::Exists && !path.iter().all(is_idle) {
+            return None;
+        }
         let test = match value {
-            Value::Text(of) => Test::Text { operator, value: text, of, folded },
+            Value::Text(of) => Test::Text { operator, value: text, of, folded, is_literal: !is_normalised },
             Value::Attribute(name) => Test::attribute(name.into(), operator, text, folded),
             Value::Tag if operator == Operator::Equals => Test::Tag(text),
             Value::Tag => return None,
@@ -248,7 +257,8 @@ impl<'a> Reader<'a> {
         if path.iter().all(is_idle) {
             return Some(Rule::Test(test));
         }
-        path.last_mut()?.conditions.push(Condition::new(Rule::Test(test), span.clone()));
+        let condition = Condition { asks_first: is_in_function, ..Condition::new(Rule::Test(test), span.clone()) };
+        path.last_mut()?.conditions.push(condition);
         Some(has(path, span))
     }
 }

@@ -78,7 +78,20 @@ pub(super) fn node(element: &Element<'_>, setting: Setting, generation: Generati
         in_bar: role == "toolbar" || (setting.in_bar && role.is_empty()),
         in_field: setting.in_field || field,
     };
-    (Node { position: element.position, tag, role: role.into(), name, text, attrs, rect: rect(element), flags }, inner)
+    (
+        Node {
+            omits: String::new(),
+            position: element.position,
+            tag,
+            role: role.into(),
+            name,
+            text,
+            attrs,
+            rect: rect(element),
+            flags,
+        },
+        inner,
+    )
 }
 
 /// A search bar has such an id too, but is itself tapped.

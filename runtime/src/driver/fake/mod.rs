@@ -50,6 +50,8 @@ struct Browser {
     /// The text of each element that was clicked.
     clicked: Vec<String>,
     refusal: Option<Refusal>,
+    /// What the page becomes after each capture, the last first.
+    renderings: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -75,6 +77,11 @@ impl Client {
     /// Changes the page, which makes its elements stale.
     pub fn show(&self, html: &str) {
         self.browser().page = Page::of(html);
+    }
+
+    /// Changes the page right after its next capture.
+    pub fn show_after_capture(&self, html: &str) {
+        self.browser().renderings.insert(0, html.into());
     }
 
     /// Fails every later command of ours with this WebDriver error, or as a dead driver does.
@@ -258,6 +265,9 @@ impl Connection for Client {
             other => panic!("the fake driver has no answer to {other:?}"),
         };
         browser.commands.push(name);
+        if let Some(html) = browser.renderings.pop_if(|_| name == "capture") {
+            browser.page = Page::of(&html);
+        }
         let stale = || Refusal { code: Some("stale element reference".into()), message: "it is stale".into() };
         Box::pin(std::future::ready(reply.ok_or_else(stale)))
     }

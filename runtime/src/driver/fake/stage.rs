@@ -103,8 +103,13 @@ impl Stage {
             Surroundings { package: "shop".into(), binary: "shop".into(), heal_dir, run_dir: run_dir.clone() };
         let process = Box::leak(Box::new(Process::new(self.dir(), Ok(self.config.clone()), surroundings)));
         process.tests.get_or_init(|| self.tests.clone());
-        let browser =
-            Browser { page: Page::of(&self.page.borrow()), commands: Vec::new(), clicked: Vec::new(), refusal: None };
+        let browser = Browser {
+            page: Page::of(&self.page.borrow()),
+            commands: Vec::new(),
+            clicked: Vec::new(),
+            refusal: None,
+            renderings: Vec::new(),
+        };
         let capabilities = json!({ "browserName": "fake" });
         let client = Client { id: unique_name(), capabilities, browser: Arc::new(Mutex::new(browser)) };
 

@@ -1,5 +1,7 @@
 //! A heal uses the repaired locator.
 
+use std::time::Duration;
+
 use healing_locator_engine::decision::Reason;
 
 use crate::{
@@ -41,4 +43,42 @@ fn a_blanked_key_stays_in_the_repair_and_out_of_the_log() {
     let outcome = format!("{:?}", run.attempts()[0].outcome);
     assert!(run.result.is_ok() && outcome.contains("[data-id='***") && outcome.contains("'] .buy"), "{outcome}");
     assert!(!format!("{:?}", run.records).contains(KEY));
+}
+
+#[test]
+fn a_page_that_renders_again_before_the_check_still_heals_to_the_same_element() {
+    let page = |above: &str, attrs: &str, name: &str| {
+        let row = |name, attrs| format!("<tr><td>{name}</td><td><button {attrs}>Archive</button></td></tr>");
+        format!("<h1>Orders</h1>{above}<table>{}{}</table>", row("Fern", ""), row(name, attrs))
+    };
+    let (old, new, toast) = ("id='archive'", "data-testid='archive'", "<p>Synced</p>");
+    let mut stage = Stage::new();
+    // As after a wait, which has had its time.
+    stage.config.settle = Duration::ZERO;
+    stage.record(&page("", old, "Moss"), async |c: &Client| clicks(c, "#archive").await);
+    let run = |next: String| {
+        stage.show(&page("", new, "Moss")).run(async |c: &Client| {
+            c.show_after_capture(&next);
+            clicks(c, "#archive").await
+        })
+    };
+    run(page(toast, new, "Ivy")).declines(Reason::Ambiguous).fails_with("the page kept changing");
+    run(page(toast, new, "Moss")).heals_to(&["[data-testid='archive']"]);
+}
+
+#[test]
+fn on_a_page_that_changed_a_name_takes_the_place_of_a_position() {
+    let page = |clock: u32, class: &str| {
+        format!(
+            "<h1>Orders</h1><div><p>Help</p></div><div><button class='{class}' data-testid='go'>Export</button></div><p>{clock}</p>"
+        )
+    };
+    let mut stage = Stage::new();
+    stage.config.settle = Duration::ZERO;
+    let test = async |c: &Client| clicks(c, "div:nth-child(3) .export").await;
+    let run = stage.record(&page(1, "export"), test).show(&page(1, "export-button")).run(async |c: &Client| {
+        c.show_after_capture(&page(2, "export-button"));
+        test(c).await
+    });
+    run.heals_to(&["[data-testid='go']"]);
 }

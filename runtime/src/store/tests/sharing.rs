@@ -15,6 +15,7 @@ fn drawn(sketches: &[Sketch]) -> Screen {
     for &(wanted, n) in sketches {
         depth = wanted.min(depth + 1);
         let node = Node {
+            omits: String::new(),
             position: (n % 3) as u32,
             tag: ["tr", "td", "button"][n % 3].into(),
             role: ["row", "", "button"][n % 3].into(),

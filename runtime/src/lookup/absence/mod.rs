@@ -12,7 +12,9 @@ use healing_locator_engine::{
     screen::Scope,
 };
 
-use super::{Attempt, Lookup, Standing, capture, polling, record, renames, repair::Secret, report, review};
+use super::{
+    Attempt, Lookup, Standing, capture, may_heal::may_heal, polling, record, renames, repair::Secret, report, review,
+};
 use crate::{
     cache::Entry,
     call::Reply,
@@ -101,6 +103,7 @@ pub(super) fn forget(lookup: &Lookup<'_>) {
 pub(super) async fn follow_instead(lookup: &Lookup<'_>, attempt: &Attempt) -> bool {
     let is_open = attempt.is_open() || attempt.decline().is_some_and(|decline| decline.reason != Reason::Rejected);
     is_open
+        && (may_heal(lookup) || !lookup.turn.has_found())
         && (follow_heal(lookup).await
             || ((lookup.id().list || !lookup.turn.has_found()) && follow_renames(lookup, &absences(lookup)).await))
 }

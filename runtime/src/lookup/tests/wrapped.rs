@@ -64,7 +64,8 @@ fn a_placeholder_does_not_end_a_polling_loop() {
             tokio::time::sleep(Duration::from_millis(200)).await;
             c.show(&basket("total", 15));
         };
-        Ok(assert_eq!(tokio::join!(total(c, drop), arrives).0?, "15"))
+        assert_eq!(tokio::join!(total(c, drop), arrives).0?, "15");
+        Ok(())
     });
     run.passes_untouched();
 }
@@ -73,7 +74,11 @@ fn a_placeholder_does_not_end_a_polling_loop() {
 fn a_polling_loop_heals_when_the_successor_arrives_and_captures_only_what_changed() {
     let (stage, loading) = (hasty(), "<h1>Basket</h1><p>One moment</p>");
     let run = |id: &str| {
-        let arrives = |c: &Client, round| (round == 20).then(|| c.show(&basket(id, 14))).unwrap_or_default();
+        let arrives = |c: &Client, round| {
+            if round == 20 {
+                c.show(&basket(id, 14));
+            }
+        };
         stage.show(loading).run(async |c| total(c, |round| arrives(c, round)).await.map(drop))
     };
     assert!(count(run("total").passes_untouched(), "capture") <= 3);

@@ -21,7 +21,7 @@ const MOST_REPAIRED: usize = 4;
 
 /// New texts for literals and templates.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Change {
+pub(super) struct NewTexts {
     pub texts: Rewording,
     /// The new kind, where the old constructor cannot spell the locator.
     pub kind: Option<Kind>,
@@ -43,7 +43,7 @@ struct Traced<'a> {
     derivations: Vec<Derivation>,
 }
 
-impl Change {
+impl NewTexts {
     /// The locator that a derivation gives after this change.
     pub fn applied_to(&self, derivation: &Derivation, tracer: &Tracer) -> Option<Locator> {
         let graph = &tracer.source.graph;
@@ -105,7 +105,7 @@ pub(super) fn choose(tracer: &Tracer, screens: &Screens, misses: &[Miss]) -> Res
 }
 
 /// The changes that make a derivation give `new`. Its constructor stays if it can.
-pub(super) fn rewordings(tracer: &Tracer, derivation: &Derivation, new: &Locator) -> Vec<Change> {
+pub(super) fn rewordings(tracer: &Tracer, derivation: &Derivation, new: &Locator) -> Vec<NewTexts> {
     let graph = &tracer.source.graph;
     let in_place = graph.spelling(derivation.variant).and_then(|name| spelling::text(name, new));
     let (text, kind) = in_place.map_or_else(|| (new.value.clone(), Some(new.kind)), |text| (text, None));
@@ -117,7 +117,7 @@ pub(super) fn rewordings(tracer: &Tracer, derivation: &Derivation, new: &Locator
             texts.entry(outermost).or_insert_with(|| pieces.clone());
         }
     }
-    all.into_iter().filter(|texts| !texts.is_empty()).map(|texts| Change { texts, kind }).collect()
+    all.into_iter().filter(|texts| !texts.is_empty()).map(|texts| NewTexts { texts, kind }).collect()
 }
 
 /// Repairs for a miss from the screen that it captured, for when its own does not serve the other uses.
@@ -138,7 +138,7 @@ fn try_change(
     traced: &[Traced],
     leader: &Traced,
     new: &Locator,
-    mut change: Change,
+    mut change: NewTexts,
 ) -> Result<Chosen, String> {
     let old = &leader.miss.attempt.lookup.locator;
     let misses: Vec<_> = traced.iter().map(|one| one.miss).collect();
@@ -176,7 +176,7 @@ fn try_change(
 }
 
 /// Makes the change cover one more derivation. False if that cannot be made to give `new`.
-pub(super) fn widen(tracer: &Tracer, change: &mut Change, derivation: &Derivation, new: &Locator) -> bool {
+pub(super) fn widen(tracer: &Tracer, change: &mut NewTexts, derivation: &Derivation, new: &Locator) -> bool {
     if !derivation.wording.is_touched_by(&change.texts) {
         let more = rewordings(tracer, derivation, new).into_iter().find(|more| more.kind == change.kind);
         change.texts.extend(more.into_iter().flat_map(|more| more.texts));

@@ -2,11 +2,11 @@
 
 use healing_locator_engine::locator::Kind;
 
-use super::{Edit, choice::Change, literal::restyle, trace::BLANK};
+use super::{Edit, choice::NewTexts, literal::restyle, trace::BLANK};
 use crate::source::{NodeId, NodeKind, Source};
 
 /// The edits in the order of the source, or why they cannot be made.
-pub(super) fn of(source: &Source, change: &Change) -> Result<Vec<Edit>, String> {
+pub(super) fn of(source: &Source, change: &NewTexts) -> Result<Vec<Edit>, String> {
     let mut edits = Vec::new();
     for (&node, pieces) in &change.texts {
         if pieces.iter().any(|piece| piece.contains(BLANK)) {
@@ -40,7 +40,7 @@ pub(super) fn objection_of_cucumber<'a>(source: &Source, edits: impl IntoIterato
 }
 
 /// Renames each constructor that wraps the text, unless it also wraps text that stays.
-fn of_constructors(source: &Source, text: NodeId, change: &Change, kind: Kind) -> Result<Vec<Edit>, String> {
+fn of_constructors(source: &Source, text: NodeId, change: &NewTexts, kind: Kind) -> Result<Vec<Edit>, String> {
     let (graph, new, mut edits) = (&source.graph, kind.variant(), Vec::new());
     for node in graph.downstream(text) {
         let NodeKind::Variant { spelling, prefix } = &graph.node(node).kind else { continue };

@@ -11,7 +11,7 @@ use healing_locator_engine::locator::{self, Hardening, Locator, fragility};
 
 use super::{
     Edit, Tracer,
-    choice::{self, Change},
+    choice::{self, NewTexts},
     edits,
     trace::Derivation,
     uses,
@@ -216,7 +216,7 @@ impl<'a, 't> Planner<'a, 't> {
         ))
     }
 
-    fn try_change(&self, group: &[usize], new: &Locator, mut change: Change) -> Result<Sturdier<'a>, String> {
+    fn try_change(&self, group: &[usize], new: &Locator, mut change: NewTexts) -> Result<Sturdier<'a>, String> {
         let place = |index: usize| format!("{}:{}", self.sightings[index].site.file, self.sightings[index].site.line);
         for &index in group {
             if !self.derivations[index].iter().all(|twin| choice::widen(self.tracer, &mut change, twin, new)) {
@@ -241,7 +241,7 @@ impl<'a, 't> Planner<'a, 't> {
     }
 
     /// What the change makes of a sighting, if its screen shows that it then finds the same.
-    fn moved(&self, index: usize, change: &Change) -> Option<Move<'a>> {
+    fn moved(&self, index: usize, change: &NewTexts) -> Option<Move<'a>> {
         let (sighting, derivations) = (&self.sightings[index], &self.derivations[index]);
         let mut all = derivations.iter().map(|one| change.applied_to(one, self.tracer));
         let locator = all.next()?.filter(|first| all.all(|other| other.as_ref() == Some(first)))?;
@@ -256,7 +256,7 @@ impl<'a, 't> Planner<'a, 't> {
         };
         let pattern = Derivation { wording: derivations[0].wording.with_unknowns(Former::HOLE), ..derivations[0] };
         let (old, new) =
-            (Change::default().applied_to(&pattern, self.tracer)?, change.applied_to(&pattern, self.tracer)?);
+            (NewTexts::default().applied_to(&pattern, self.tracer)?, change.applied_to(&pattern, self.tracer)?);
         let former = Former { function: sighting.lookup.function.clone(), old, new };
         serves.then_some(Move { index, sighting, locator, former })
     }

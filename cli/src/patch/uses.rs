@@ -16,7 +16,7 @@ use healing_locator_engine::{
     screen::Screen,
 };
 
-use super::{Follower, Tracer, choice::Change, trace::Derivation};
+use super::{Follower, Tracer, choice::NewTexts, trace::Derivation};
 use crate::{
     run::{Hit, Miss, TestId},
     source::{Coverage, Graph, Lookup, NodeId, NodeKind},
@@ -81,7 +81,7 @@ impl<'a> Screens<'a> {
 pub(super) fn check(
     tracer: &Tracer,
     screens: &Screens,
-    change: &Change,
+    change: &NewTexts,
     misses: &[&Miss],
 ) -> Result<Vec<Follower>, String> {
     let checker = Checker::new(tracer, screens, change, misses);
@@ -92,7 +92,7 @@ pub(super) fn check(
 }
 
 /// For a change that serves every use in a green run: why it is not safe all the same.
-pub(super) fn check_unseen(tracer: &Tracer, change: &Change) -> Result<(), String> {
+pub(super) fn check_unseen(tracer: &Tracer, change: &NewTexts) -> Result<(), String> {
     Checker::new(tracer, &Screens::new(tracer.workspace), change, &[]).unseen_uses("let `harden` run every test")
 }
 
@@ -148,7 +148,7 @@ pub(super) fn absence_checks(tracer: &Tracer, miss: &Miss) -> Vec<(NodeId, Deriv
 struct Checker<'a> {
     tracer: &'a Tracer<'a>,
     screens: &'a Screens<'a>,
-    change: &'a Change,
+    change: &'a NewTexts,
     misses: &'a [&'a Miss],
     /// All that the edited texts flow to.
     downstream: BTreeSet<NodeId>,
@@ -157,7 +157,7 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn new(tracer: &'a Tracer<'a>, screens: &'a Screens<'a>, change: &'a Change, misses: &'a [&'a Miss]) -> Self {
+    fn new(tracer: &'a Tracer<'a>, screens: &'a Screens<'a>, change: &'a NewTexts, misses: &'a [&'a Miss]) -> Self {
         let graph = &tracer.source.graph;
         let downstream: BTreeSet<_> = change.texts.keys().flat_map(|&node| graph.downstream(node)).collect();
         let constant = downstream.iter().find_map(|&node| match &graph.node(node).kind {

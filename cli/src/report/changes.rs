@@ -10,13 +10,13 @@ const NOTICEABLE: u32 = 8;
 
 /// One property. `None` is an attribute that is not there.
 #[derive(Debug, PartialEq, Serialize)]
-pub struct Change {
+pub struct PropertyChange {
     pub what: String,
     pub old: Option<String>,
     pub new: Option<String>,
 }
 
-impl fmt::Display for Change {
+impl fmt::Display for PropertyChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.old, &self.new) {
             (Some(old), Some(new)) => write!(f, "{} {old:?} → {new:?}", self.what),
@@ -26,12 +26,12 @@ impl fmt::Display for Change {
     }
 }
 
-pub fn between(old: &Portrait, new: &Portrait) -> Vec<Change> {
+pub fn between(old: &Portrait, new: &Portrait) -> Vec<PropertyChange> {
     let mut changes = Vec::new();
     let mut compare = |what: &str, read: &dyn Fn(&Portrait) -> Option<String>| {
         let (old, new) = (read(old), read(new));
         if old != new {
-            changes.push(Change { what: what.into(), old, new });
+            changes.push(PropertyChange { what: what.into(), old, new });
         }
     };
     let text = |text: &str| (!text.is_empty()).then(|| text.to_owned());

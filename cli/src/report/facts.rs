@@ -7,7 +7,7 @@ use healing_locator_engine::{decision::Reason, portrait::Portrait};
 
 use super::{
     Entry,
-    changes::{self, Change},
+    changes::{self, PropertyChange},
 };
 use crate::{
     patch::Patch,
@@ -80,7 +80,7 @@ impl Entry {
     }
 
     /// From the old element to the successor or the refused candidate.
-    pub fn changes(&self) -> Vec<Change> {
+    pub fn changes(&self) -> Vec<PropertyChange> {
         // A list's first old member and its least sure new one need not be a pair.
         let pair = self.evidence().old.as_ref().zip(self.best()).filter(|_| self.evidence().members.is_none());
         pair.map(|(old, best)| changes::between(old, &best.element)).unwrap_or_default()
@@ -142,7 +142,7 @@ impl Entry {
         facts.extend(self.found_instead().map(|found| ("now finds", found)));
         facts.extend(listed.iter().map(|one| (one.label.as_str(), one.description.clone())));
         if self.is_about_best() {
-            let changes: Vec<_> = self.changes().iter().map(Change::to_string).collect();
+            let changes: Vec<_> = self.changes().iter().map(PropertyChange::to_string).collect();
             facts.push((if self.decline().is_some() { "differs" } else { "changed" }, changes.join(", ")));
         }
         facts.extend(self.excuses().iter().map(|excuse| ("harmless", excuse.to_string())));

@@ -11,7 +11,7 @@ use std::{
 use regex::Regex;
 
 use super::{
-    NodeKind, Owner, Place, Source, SourceFile,
+    NodeKind, Owner, Source, SourceFile, TokenSpan,
     scenarios::{self, Step},
     steps::{Definition, Definitions},
 };
@@ -129,7 +129,7 @@ pub(super) fn read(file: SourceFile, source: &mut Source) -> Result<(), String> 
                 let (lines, in_line) = file.text[..bytes.start].rsplit_once('\n').unwrap_or_default();
                 let (line, column) = (lines.split('\n').count() as u32 + 1, in_line.chars().count() as u32 + 1);
                 let owner = Owner { scenario: Some(step.owner.clone()), ..Owner::default() };
-                let place = Place { file: files.len(), bytes: bytes.clone(), line, column };
+                let place = TokenSpan { file: files.len(), bytes: bytes.clone(), line, column };
                 let node =
                     *literals.entry(bytes).or_insert_with(|| graph.add(NodeKind::Literal(text.into()), place, owner));
                 graph.connect(node, parameter);

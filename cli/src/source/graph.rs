@@ -16,7 +16,7 @@ pub type NodeId = usize;
 
 /// A token in a file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct TokenSpan {
     /// An index into `Source::files`.
     pub file: usize,
     pub bytes: Range<usize>,
@@ -34,7 +34,7 @@ pub struct Owner {
 
 pub struct Node {
     pub kind: NodeKind,
-    pub place: Place,
+    pub place: TokenSpan,
     pub owner: Owner,
     sources: Vec<NodeId>,
     targets: Vec<NodeId>,
@@ -107,12 +107,12 @@ pub struct Origin {
 pub struct Graph {
     nodes: Vec<Node>,
     /// A file that several crates include is read once for each, but has each of these once.
-    tokens: HashMap<Place, NodeId>,
+    tokens: HashMap<TokenSpan, NodeId>,
     lookups: Vec<NodeId>,
 }
 
 impl Graph {
-    pub(super) fn add(&mut self, kind: NodeKind, place: Place, owner: Owner) -> NodeId {
+    pub(super) fn add(&mut self, kind: NodeKind, place: TokenSpan, owner: Owner) -> NodeId {
         let id = self.nodes.len();
         if matches!(
             kind,

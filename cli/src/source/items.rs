@@ -15,7 +15,7 @@ use syn::{
 };
 
 use super::{
-    Coverage, Lookup, NodeId, NodeKind, Owner, Place, Source, SourceFile,
+    Coverage, Lookup, NodeId, NodeKind, Owner, Source, SourceFile, TokenSpan,
     features::{self, Features},
     files::Folders,
     link::{Function, Links},
@@ -113,7 +113,7 @@ impl Reader {
         let (bytes, start) = (token.byte_range(), token.start());
         let skipped = self.source.files[self.here.file].skipped;
         let bytes = bytes.start + skipped..bytes.end + skipped;
-        let place = Place { file: self.here.file, bytes, line: start.line as u32, column: start.column as u32 + 1 };
+        let place = TokenSpan { file: self.here.file, bytes, line: start.line as u32, column: start.column as u32 + 1 };
         self.source.graph.add(kind, place, self.here.within.clone())
     }
 

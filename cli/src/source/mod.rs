@@ -19,7 +19,7 @@ mod template;
 use std::collections::HashSet;
 
 pub use files::{SourceFile, normalise};
-pub use graph::{Coverage, Graph, Lookup, NodeId, NodeKind, Origin, Owner, Place};
+pub use graph::{Coverage, Graph, Lookup, NodeId, NodeKind, Origin, Owner, TokenSpan};
 use healing_locator::__tool::log::Position;
 pub use template::Template;
 
@@ -61,7 +61,7 @@ impl Source {
     }
 
     /// A place as the run log would name it.
-    pub fn position(&self, place: &Place) -> Position {
+    pub fn position(&self, place: &TokenSpan) -> Position {
         Position { file: self.files[place.file].path.clone(), line: place.line, column: place.column }
     }
 

@@ -8,7 +8,7 @@ use healing_locator_engine::{
 };
 use tokio::task::JoinHandle;
 
-use super::{Lookup, baselines::Source};
+use super::{Lookup, baselines::Precedent};
 use crate::{
     cache::Entry,
     log::Evidence,
@@ -24,7 +24,7 @@ pub(super) struct Attempt {
     /// `waiting`: the real locator was not given its full time.
     pub cut_short: bool,
     /// `baselines`: what it may heal from, the closest first.
-    pub sources: Vec<Source>,
+    pub sources: Vec<Precedent>,
     /// `cache`: the lookup's earlier heals.
     pub remembered: Vec<Entry>,
     /// `cache`: the one that this heal turned out to repeat.
@@ -38,7 +38,7 @@ pub(super) struct Attempt {
     /// `capture`: the screenshot, which the browser draws while we match.
     pub drawing: Option<JoinHandle<Option<Picture>>>,
     /// `prove`: the baseline that it judged by.
-    pub basis: Option<(Source, Baseline)>,
+    pub basis: Option<(Precedent, Baseline)>,
     /// `prove`: the site's intent, as far as the baseline bears it out.
     pub intent: Intent,
     /// `prove`: best first, and in the order of those in `evidence`.
@@ -72,7 +72,7 @@ pub(super) enum Standing {
 }
 
 impl Attempt {
-    pub fn new(lookup: &Lookup<'_>, sources: Vec<Source>) -> Self {
+    pub fn new(lookup: &Lookup<'_>, sources: Vec<Precedent>) -> Self {
         Self {
             standing: Standing::Open,
             too_early: false,

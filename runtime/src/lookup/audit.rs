@@ -4,7 +4,7 @@ use healing_locator_engine::{portrait::Portrait, screen::NodeId};
 
 use super::{
     Attempt, Lookup, Standing,
-    baselines::Source,
+    baselines::Precedent,
     capture::{self, SeenBefore, scope_node},
     check, columns,
     drift::{self, Drifted},
@@ -70,7 +70,7 @@ pub(super) fn warn_before_refresh(lookup: &Lookup<'_>, capture: &Capture) {
 fn examine(lookup: &Lookup<'_>, capture: Capture) -> Option<(Attempt, Drifted)> {
     let found: NodeId = capture.marked.first().copied().flatten()?;
     let source =
-        Source { recorded: recorded(lookup)?.clone(), exact: true, own: true, unfamiliar: false, borrowed: false };
+        Precedent { recorded: recorded(lookup)?.clone(), exact: true, own: true, unfamiliar: false, borrowed: false };
     let mut attempt = Attempt { capture: Some(capture), ..Attempt::new(lookup, vec![source]) };
     prove::prove(lookup, &mut attempt);
     // A list's members are data, but not the column that they stand in.

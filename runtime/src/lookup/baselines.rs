@@ -16,7 +16,7 @@ const MOST_SOURCES: usize = 12;
 
 /// A baseline, and how closely it belongs to the lookup that missed.
 #[derive(Clone)]
-pub(super) struct Source {
+pub(super) struct Precedent {
     pub recorded: Recorded,
     /// Recorded at this very place in this test.
     pub exact: bool,
@@ -30,7 +30,7 @@ pub(super) struct Source {
 
 /// The closest kind of baseline that exists. A test that has its own never uses another
 /// test's: on a screen that it never saw, it has strayed.
-pub(super) fn sources(lookup: &Lookup<'_>) -> Vec<Source> {
+pub(super) fn sources(lookup: &Lookup<'_>) -> Vec<Precedent> {
     let (id, here) = (lookup.id(), lookup.turn.blank());
     let usable = |occurrence: &&Occurrence| {
         let scoped = occurrence.found.as_ref().map(|recorded| recorded.scope.is_some());
@@ -69,7 +69,7 @@ pub(super) fn sources(lookup: &Lookup<'_>) -> Vec<Source> {
         let (exact, borrowed) = (is_exact(&occurrence), !same_function(&occurrence));
         let unfamiliar = !own && occurrence.after != here.after;
         let recorded = occurrence.found?;
-        distinct.insert(recorded.digest()).then_some(Source { recorded, exact, own, unfamiliar, borrowed })
+        distinct.insert(recorded.digest()).then_some(Precedent { recorded, exact, own, unfamiliar, borrowed })
     };
     occurrences.into_iter().filter_map(source).take(MOST_SOURCES).collect()
 }

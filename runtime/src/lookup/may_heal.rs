@@ -6,7 +6,7 @@ use healing_locator_engine::{decision::Profile, locator::Locator};
 
 use super::{
     Attempt, Lookup, Standing,
-    baselines::{self, Source},
+    baselines::{self, Precedent},
     renames,
 };
 use crate::{
@@ -76,7 +76,7 @@ fn why_expected(lookup: &Lookup<'_>, attempt: &Attempt, new: &Locator) -> Option
 
 /// Turns a heal that may not be used into a suggestion.
 pub(super) fn limit(lookup: &Lookup<'_>, attempt: &mut Attempt) {
-    let is_needed = |source: &Source| source.exact || (source.own && !lookup.may_go_on());
+    let is_needed = |source: &Precedent| source.exact || (source.own && !lookup.may_go_on());
     attempt.evidence.may_be_expected |= !is_recorded_here(lookup) && !attempt.sources.iter().any(is_needed);
     let Some(locator) = attempt.healed_to().cloned() else { return };
     let evidence = &attempt.evidence;

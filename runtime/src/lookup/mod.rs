@@ -45,7 +45,7 @@ use crate::{
     driver::{ElementId, Pending},
 };
 use attempt::{Attempt, Standing};
-use baselines::Source;
+use baselines::Precedent;
 use capture::{Interruption, SeenBefore};
 pub(crate) use confirm::{acted, entered};
 use context::Lookup;
@@ -192,7 +192,7 @@ async fn decide(lookup: &Lookup<'_>, attempt: &mut Attempt) {
 }
 
 /// A fresh match, for a wait that may end early.
-async fn afresh(lookup: &Lookup<'_>, sources: &[Source]) -> Attempt {
+async fn afresh(lookup: &Lookup<'_>, sources: &[Precedent]) -> Attempt {
     let mut attempt = Attempt::new(lookup, sources.to_vec());
     examine(lookup, &mut attempt).await;
     may_heal::limit(lookup, &mut attempt);

@@ -10,7 +10,7 @@ use healing_locator_engine::{
 
 use super::{
     Attempt, Lookup, Standing,
-    baselines::{self, Source},
+    baselines::{self, Precedent},
     renames, secrets,
 };
 use crate::{page::Capture, store::Baseline};
@@ -22,7 +22,7 @@ const UNCOMPARED: &str = "text that would prove it is hidden until a selector un
 /// The engine's answer from one baseline.
 struct Comparison {
     judgement: Judgement,
-    basis: (Source, Baseline),
+    basis: (Precedent, Baseline),
     /// Whether it was recorded in the same browser, viewport and language.
     is_like: bool,
 }
@@ -62,7 +62,7 @@ pub(super) fn prove(lookup: &Lookup<'_>, attempt: &mut Attempt) {
 /// Decides from the baseline whose screen is showing. A baseline that cannot be read might have been that one.
 fn by_closest_baseline(
     lookup: &Lookup<'_>,
-    sources: &[Source],
+    sources: &[Precedent],
     capture: &Capture,
     question: &Question<'_>,
 ) -> Result<Option<Comparison>, String> {
@@ -103,7 +103,7 @@ fn by_closest_baseline(
 
 fn compare(
     lookup: &Lookup<'_>,
-    source: &Source,
+    source: &Precedent,
     baseline: Baseline,
     capture: &Capture,
     question: &Question<'_>,

@@ -10,7 +10,7 @@ use healing_locator_engine::{digest, locator::Locator};
 
 use super::{
     Attempt, Lookup, Standing, absence,
-    baselines::{self, Source},
+    baselines::{self, Precedent},
     cache, check,
     may_heal::may_heal,
     renames,
@@ -160,7 +160,7 @@ async fn stillness(lookup: &Lookup<'_>) -> Option<Stillness> {
 }
 
 /// A heal, if the page stays still for long enough.
-async fn heal_at_rest(lookup: &Lookup<'_>, sources: &[Source], still: Stillness) -> Option<Attempt> {
+async fn heal_at_rest(lookup: &Lookup<'_>, sources: &[Precedent], still: Stillness) -> Option<Attempt> {
     let Lookup { process, .. } = lookup;
     // An audit is to show why a test failed, and a heal that came too soon may be why.
     let rest = match () {
@@ -209,7 +209,7 @@ async fn watch_cache(lookup: &Lookup<'_>) -> Attempt {
 }
 
 /// A fresh match, if it bears out one of these cached locators.
-async fn heal_to_one_of(lookup: &Lookup<'_>, sources: &[Source], cached: &[Locator]) -> Option<Attempt> {
+async fn heal_to_one_of(lookup: &Lookup<'_>, sources: &[Precedent], cached: &[Locator]) -> Option<Attempt> {
     Some(super::afresh(lookup, sources).await)
         .filter(|attempt| attempt.healed_to().is_some_and(|new| cached.contains(new)))
 }

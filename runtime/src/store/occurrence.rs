@@ -55,7 +55,7 @@ pub struct Occurrence {
 }
 
 /// An owned [`Occurrence::key`].
-pub(super) type Place = (LookupId, u32, String);
+pub(super) type OwnedKey = (LookupId, u32, String);
 
 impl Occurrence {
     /// What tells it from the test's other occurrences, and orders them.
@@ -68,7 +68,7 @@ impl Occurrence {
         self.found.iter().chain(&self.absent)
     }
 
-    pub(super) fn place(&self) -> Place {
+    pub(super) fn owned_key(&self) -> OwnedKey {
         (self.lookup.clone(), self.nth, self.browser.clone())
     }
 

@@ -10,7 +10,7 @@ use std::{
 
 use super::{
     Baseline, Fault, Occurrence, Recorded, Store, StoreError, TestId,
-    occurrence::Place,
+    occurrence::OwnedKey,
     place::Shelf,
     test_files::{END, file_text, latest},
     unchanged::is_unchanged,
@@ -26,7 +26,7 @@ pub(crate) const MOST_ABSENCES: usize = 8;
 #[derive(Debug)]
 pub struct TestFile {
     test: TestId,
-    lines: BTreeMap<Place, Line>,
+    lines: BTreeMap<OwnedKey, Line>,
     /// Its length and time, which change when another process writes it: the same test in another browser, say.
     stamp: Option<(u64, SystemTime)>,
     /// Whether this process wrote it last, so that it ends as we end it.
@@ -51,9 +51,9 @@ impl TestFile {
     fn load(&mut self, lines: Vec<Occurrence>) {
         let (held, replaced) = latest(lines);
         let line = |occurrence: Occurrence| Line { json: occurrence.to_line(), occurrence, replaces: None };
-        self.lines = held.into_iter().map(|occurrence| (occurrence.place(), line(occurrence))).collect();
+        self.lines = held.into_iter().map(|occurrence| (occurrence.owned_key(), line(occurrence))).collect();
         for former in replaced.iter().filter(|former| former.screens().next().is_some()) {
-            self.lines.entry(former.place()).and_modify(|line| line.replaces = Some(former.to_line()));
+            self.lines.entry(former.owned_key()).and_modify(|line| line.replaces = Some(former.to_line()));
         }
         self.is_ours = false;
     }
@@ -156,7 +156,7 @@ impl Store {
                 read => read?,
             });
         }
-        let place = occurrence.place();
+        let place = occurrence.owned_key();
         let former = file.lines.get(&place);
         complete(&mut occurrence, former.map(|line| &line.occurrence), &mut file.shelf)?;
         if former.is_some_and(|line| line.occurrence == occurrence) {

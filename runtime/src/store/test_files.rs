@@ -55,7 +55,7 @@ pub(super) fn latest(lines: Vec<Occurrence>) -> (Vec<Occurrence>, Vec<Occurrence
     }
     let (mut held, mut replaced) = (BTreeMap::new(), Vec::new());
     for line in lines {
-        replaced.extend(held.insert(line.place(), line));
+        replaced.extend(held.insert(line.owned_key(), line));
     }
     (held.into_values().collect(), replaced)
 }

@@ -47,7 +47,7 @@ impl MadeUp {
     /// Remembers the value, so that it is recorded if it comes again.
     pub fn note(&mut self, lookup: &LookupId) {
         self.last_run();
-        self.this_run += &(lookup.digest() + "\n");
+        self.this_run.push_str(&(lookup.digest() + "\n"));
         let _ = self.file.parent().map(fs::create_dir_all);
         let _ = fs::write(&self.file, &self.this_run);
     }

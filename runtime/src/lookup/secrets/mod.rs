@@ -7,6 +7,7 @@ mod stale;
 use std::{collections::HashSet, sync::Arc};
 
 use healing_locator_engine::{
+    meaning::has_row_role,
     order::Order,
     screen::{NodeId, Screen},
 };
@@ -93,7 +94,7 @@ fn stored_screen(lookup: &Lookup<'_>, id: &str) -> Option<Arc<Screen>> {
 pub(super) fn rests_on_guess(capture: &Capture, nodes: &[NodeId]) -> bool {
     let screen = &capture.screen;
     nodes.iter().any(|&id| {
-        let around = screen.ancestors(id).find(|&up| selectors::is_row(screen.node(up))).unwrap_or(id);
+        let around = screen.ancestors(id).find(|&up| has_row_role(screen.node(up))).unwrap_or(id);
         let overlaps = |&guess: &NodeId| screen.subtree(around).contains(&guess) || screen.subtree(guess).contains(&id);
         capture.guessed.iter().any(overlaps)
     })

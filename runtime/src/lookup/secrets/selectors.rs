@@ -1,6 +1,9 @@
 //! CSS selectors that point a page's script at nodes of a screen.
 
-use healing_locator_engine::screen::{Flags, Node, NodeId, Screen, TEST_ID_ATTRS};
+use healing_locator_engine::{
+    meaning::has_row_role,
+    screen::{Flags, Node, NodeId, Screen, TEST_ID_ATTRS},
+};
 
 /// Selectors that go on finding a field when its type changes.
 pub(super) fn of_field(screen: &Screen, id: NodeId) -> Vec<String> {
@@ -30,15 +33,11 @@ pub(super) fn path(screen: &Screen, id: NodeId, any_row: bool) -> String {
             path = ":host".into();
         }
         path.extend([" > ", if is_plain(&node.tag) { &node.tag } else { "*" }]);
-        if !(any_row && is_row(node)) {
+        if !(any_row && has_row_role(node)) {
             path.push_str(&format!(":nth-child({})", node.position));
         }
     }
     path
-}
-
-pub(super) fn is_row(node: &Node) -> bool {
-    matches!(node.role.as_str(), "row" | "listitem")
 }
 
 /// Whether CSS needs no escape in it.

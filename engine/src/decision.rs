@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use crate::screen::Scope;
 use crate::{intent::Intent, locator::Locator, screen::NodeId};
+pub use crate::{locator::Rename, screen::Scope};
 
 /// How sure the engine must be before it heals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,23 +95,6 @@ pub struct Excuse {
 impl fmt::Display for Excuse {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} ({})", self.difference, self.rule.replace('-', " "))
-    }
-}
-
-/// A name in the markup that a release has changed.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Rename {
-    /// `class`, `id` or an attribute's name.
-    pub kind: String,
-    /// What the locator spells.
-    pub old: String,
-    /// What the successor has in its place.
-    pub new: String,
-}
-
-impl fmt::Display for Rename {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} `{}` is now `{}`", self.kind, self.old, self.new)
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) use axes::nodes_in;
 pub use find::{Found, find};
 pub use fragility::{Fragility, fragility};
 pub use harden::{Hardening, harden};
-pub use rename::{has_name, renamed, renames_between, spells};
+pub use rename::{Rename, has_name, renamed, renames_between, spells};
 pub use repair::{Target, Use, either, states};
 use serde::{Deserialize, Serialize};
 pub use terms::{Relation, Term, terms};

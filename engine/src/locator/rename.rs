@@ -1,7 +1,28 @@
 //! Reads renames from a pair of locators, and carries them into another.
 
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
 use super::{Locator, Test, terms};
-use crate::{decision::Rename, screen::Screen};
+use crate::screen::Screen;
+
+/// A name in the markup that a release has changed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Rename {
+    /// `class`, `id` or an attribute's name.
+    pub kind: String,
+    /// What the locator spells.
+    pub old: String,
+    /// What the successor has in its place.
+    pub new: String,
+}
+
+impl fmt::Display for Rename {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} `{}` is now `{}`", self.kind, self.old, self.new)
+    }
+}
 
 /// The kind and value of the name that a test spells.
 fn name(test: &Test) -> Option<(&str, &str)> {

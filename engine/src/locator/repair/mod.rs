@@ -14,9 +14,10 @@ mod survey;
 
 pub use self::either::either;
 use self::{edits::Draft, survey::Survey};
-use super::{Found, Kind, Locator, Relation, Test, avoid::Avoid, find, find::Finder, fragility, syntax::parse, terms};
+use super::{
+    Found, Kind, Locator, Relation, Rename, Test, avoid::Avoid, find, find::Finder, fragility, syntax::parse, terms,
+};
 use crate::{
-    decision::Rename,
     intent::Action,
     meaning::{is_data_attr, numbers},
     order::Order,

@@ -1,6 +1,9 @@
 //! Spares a user's polling loop a capture on every round.
 
-use std::time::{Duration, Instant};
+use std::{
+    ptr,
+    time::{Duration, Instant},
+};
 
 use super::{Lookup, absence, repair::Secret, waiting};
 use crate::{
@@ -44,7 +47,7 @@ pub(super) fn note_look(lookup: &Lookup<'_>, capture: Option<&Capture>) {
 }
 
 pub(super) fn note_heal(lookup: &Lookup<'_>, finding: &Finding) {
-    let healed = Some((finding.locator.clone(), finding.elements.clone()));
+    let healed = Some((lookup.site, finding.locator.clone(), finding.elements.clone()));
     let series = Series { place: place(lookup), looks: 0, last_look: (Instant::now(), None), healed };
     lookup.test.state().ledger.tallies[lookup.turn.key].series = Some(series);
 }
@@ -52,7 +55,8 @@ pub(super) fn note_heal(lookup: &Lookup<'_>, finding: &Finding) {
 /// Gives the test what the last round healed to, if that locator still finds the very elements that were proved.
 pub(super) async fn repeat_heal(lookup: &Lookup<'_>) -> bool {
     let healed = series(lookup).and_then(|series| series.healed).filter(|_| !lookup.site.method.acts());
-    let Some((locator, elements)) = healed else { return false };
+    // Another line with the same locator is no round of that loop, and needs a heal and a patch of its own.
+    let Some((_, locator, elements)) = healed.filter(|(site, ..)| ptr::eq(*site, lookup.site)) else { return false };
     let reply = lookup.call.try_with(Some(&Secret::of(lookup).put_into(&locator))).await;
     let is_given = matches!(reply, Reply::Found(found) if found == elements) && lookup.call.give(&elements);
     if is_given {

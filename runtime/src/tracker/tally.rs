@@ -59,8 +59,8 @@ pub(crate) struct Series {
     pub looks: u32,
     /// When it last was, and the page's pulse then.
     pub last_look: (Instant, Option<Pulse>),
-    /// What that look healed to.
-    pub healed: Option<(Locator, Vec<ElementId>)>,
+    /// Where that look healed, and to what.
+    pub healed: Option<(&'static Site, Locator, Vec<ElementId>)>,
 }
 
 impl Tally {

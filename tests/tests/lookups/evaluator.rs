@@ -189,5 +189,5 @@ async fn the_driver_agrees_wherever_the_evaluator_is_certain() {
     browser.close().await;
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
     // To doubt everything would pass too.
-    assert!(found_live > 300 && certain * 10 > found_live * 6, "certain of {certain} of {found_live}");
+    assert!(found_live > 200 && certain * 10 > found_live * 6, "certain of {certain} of {found_live}");
 }

@@ -165,10 +165,10 @@ fn continue_in_an_alert_is_told_from_continue_behind_it() {
 
 #[test]
 #[ignore = "needs Appium"]
-fn an_empty_list_gets_a_suggestion() {
+fn an_empty_list_heals() {
     let stage = recorded(&android(CONTINUE), "counts_buttons");
     let renamed = android(CONTINUE).replace("android.widget.Button", "shop.RoundButton");
-    run(&stage, &renamed, "counts_buttons").fails().says("suggests XPath(\"//shop.RoundButton\")");
+    run(&stage, &renamed, "counts_buttons").heals_to(&["//shop.RoundButton"]);
 }
 
 #[test]
@@ -188,7 +188,7 @@ fn recording_a_list_on_a_large_screen_leaves_the_tests_elements_usable() {
     // The list has its baseline.
     let renamed = screen.replace("android.widget.CheckBox", "shop.RoundCheckBox");
     let run = show_strictly(&stage, &renamed).run("holds_a_button_while_it_lists_rows");
-    run.fails().says("suggests XPath(\"//shop.RoundCheckBox\")");
+    run.heals_to(&["//shop.RoundCheckBox"]);
 }
 
 #[test]

@@ -219,8 +219,7 @@ impl Facts {
 fn form_sent_by(tree: &Tree<'_>, button: NodeId) -> Option<NodeId> {
     let submits = |&&unit: &&NodeId| {
         let node = &tree.nodes[unit];
-        matches!(tree.infos[unit].kind, Kind::Press)
-            && node.attr("type").map_or(node.tag == "button", |kind| kind == "submit")
+        matches!(tree.infos[unit].kind, Kind::Press) && node.submits()
     };
     let form =
         submits(&&button).then(|| tree.screen.ancestors(button).find(|&above| tree.nodes[above].tag == "form"))??;

@@ -89,7 +89,7 @@ pub(super) fn write_in_row(order: &Order<'_>, row: NodeId) -> Vec<Locator> {
         for (anchor, row) in anchors.iter().flat_map(|anchor| rows.iter().map(move |row| (anchor, row))) {
             let steps = anchor.iter().chain([row]).map(|it| it.step.clone()).chain(way.iter().cloned());
             let selector = Selector::Inside(steps.collect());
-            if writer.search.run(&selector) == writer.wanted && writer.add(cost, &selector) {
+            if writer.add_if_exact(cost, &selector) {
                 break;
             }
         }
@@ -115,8 +115,8 @@ pub(super) fn write_in_keyed(order: &Order<'_>, holder: NodeId) -> Vec<Locator> 
     let Some(mut writer) = Writer::new(order) else { return Vec::new() };
     let id = writer.screen.node(holder).attr("id").unwrap_or_default();
     let anchor = Feature { cost: cost::ID, step: Step::new(None, Test::Attr("id", id)) };
-    let mut inner = features(writer.screen, writer.wanted[0]);
-    inner.retain(|it| !it.step.is_any_wrapper() && order.avoid.within(holder).allows(writer.wanted[0], &it.step));
+    let (mut inner, avoid) = (features(writer.screen, writer.wanted[0]), order.avoid.within(holder));
+    inner.retain(|it| !it.step.is_any_wrapper() && avoid.allows(writer.wanted[0], &it.step));
     // The id already says which record it is.
     let names_record = |it: &Feature<'_>| {
         it.step.tests.iter().filter_map(Test::value).any(|value| meaning::numbers(value).next().is_some())
@@ -302,9 +302,7 @@ impl<'a> Writer<'a> {
         let Some(selector) = text.map(|text| Selector::Inside(vec![text.step, Step { tag, tests: Vec::new() }])) else {
             return;
         };
-        if self.search.run(&selector) == self.wanted {
-            self.add(cost::FIELD_LABEL, &selector);
-        }
+        self.add_if_exact(cost::FIELD_LABEL, &selector);
     }
 
     /// Tries each shared step as the first after the nearest heading or caption.
@@ -326,10 +324,7 @@ impl<'a> Writer<'a> {
             // With a twin under the same caption, "the first" would be a position.
             let has_twin = self.search.find(&feature.step).iter().any(|id| (target + 1..end).contains(id));
             let selector = Selector::Following(text.step.clone(), feature.step.clone());
-            if !has_twin
-                && self.search.run(&selector) == self.wanted
-                && self.add(cost::FOLLOWING + feature.cost, &selector)
-            {
+            if !has_twin && self.add_if_exact(cost::FOLLOWING + feature.cost, &selector) {
                 return;
             }
         }
@@ -337,8 +332,7 @@ impl<'a> Writer<'a> {
 
     fn add_inside(&mut self, anchor: &Feature<'a>, feature: &Feature<'a>) -> bool {
         let selector = Selector::Inside(vec![anchor.step.clone(), feature.step.clone()]);
-        self.search.run(&selector) == self.wanted
-            && self.add(cost::ANCHORED + anchor.cost / 2 + feature.cost, &selector)
+        self.add_if_exact(cost::ANCHORED + anchor.cost / 2 + feature.cost, &selector)
     }
 
     /// Adds the way by position to `end`, from the nearest ancestor that has a name, and ranks all.
@@ -369,6 +363,11 @@ impl<'a> Writer<'a> {
     fn syntax(&self) -> Kind {
         let xpath = self.preferred == Some(Kind::XPath) && !matches!(self.scope, Scope::Shadow(_));
         if xpath || !self.is_web() { Kind::XPath } else { Kind::Css }
+    }
+
+    /// Whether it finds just the wanted nodes, and serves on the other screens too.
+    fn add_if_exact(&mut self, cost: u32, selector: &Selector<'a>) -> bool {
+        self.search.run(selector) == self.wanted && self.add(cost, selector)
     }
 
     /// Whether it serves on the other screens too.

@@ -41,6 +41,11 @@ impl Node {
         self.attrs.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
+    /// Whether it is marked up to send the form that it is in.
+    pub(crate) fn submits(&self) -> bool {
+        self.attr("type").map_or(self.tag == "button", |kind| kind == "submit")
+    }
+
     /// Whether it is rendered.
     pub fn is_shown(&self) -> bool {
         !self.flags.has(Flags::HIDDEN)

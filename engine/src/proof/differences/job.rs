@@ -78,8 +78,7 @@ fn variety(node: &Node) -> Option<&'static str> {
 /// The form that a button sends, or that sends a field.
 fn form_of<'a>(tree: &Tree<'a>, control: NodeId) -> Option<&'a Node> {
     let node = &tree.nodes[control];
-    let takes_part =
-        tree.infos[control].kind.is_input() || node.attr("type").map_or(node.tag == "button", |kind| kind == "submit");
+    let takes_part = tree.infos[control].kind.is_input() || node.submits();
     tree.screen.ancestors(control).map(|above| &tree.nodes[above]).find(|above| takes_part && above.tag == "form")
 }
 

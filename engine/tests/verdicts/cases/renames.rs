@@ -1,20 +1,9 @@
 //! A name that the locator spells is gone, and needs a reason. Each heal has its twin, where the product has a bug.
 
-use healing_locator_engine::decision::Reason::Unproven;
-
-use super::{Case, declines, heals};
-
-fn page(part: &str) -> String {
-    format!("<h1>Garden</h1><label>Bed <input name=bed></label><button>Sow</button>{part}<a href=/help>Help</a>")
-}
-
-fn same(name: &'static str, locator: &str, old: &str, new: &str) -> Case {
-    heals(name, page(old), page(new)).by(locator)
-}
-
-fn likely(name: &'static str, locator: &str, old: &str, new: &str) -> Case {
-    declines(name, Unproven, page(old), page(new)).by(locator)
-}
+use super::{
+    Case,
+    terms::{likely, same},
+};
 
 #[rustfmt::skip]
 pub fn classes() -> Vec<Case> {

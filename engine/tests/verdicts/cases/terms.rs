@@ -8,11 +8,11 @@ fn page(part: &str) -> String {
     format!("<h1>Garden</h1><label>Bed <input name=bed></label><button>Sow</button>{part}<a href=/help>Help</a>")
 }
 
-fn same(name: &'static str, locator: &str, old: &str, new: &str) -> Case {
+pub(super) fn same(name: &'static str, locator: &str, old: &str, new: &str) -> Case {
     heals(name, page(old), page(new)).by(locator)
 }
 
-fn likely(name: &'static str, locator: &str, old: &str, new: &str) -> Case {
+pub(super) fn likely(name: &'static str, locator: &str, old: &str, new: &str) -> Case {
     declines(name, Unproven, page(old), page(new)).by(locator)
 }
 
